@@ -1,0 +1,1 @@
+"""The Hopfield model, in NumPy alone."""

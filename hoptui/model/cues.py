@@ -1,0 +1,86 @@
+"""Ways to make a starting state: noise, masks, superpositions and chance."""
+
+from collections.abc import Sequence
+from numbers import Real
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from hoptui.model.errors import HoptuiError, check_choice, check_whole
+from hoptui.model.patterns import Array, Patterns, Shape, State, check_limits, signs, spins
+from hoptui.model.seeds import Stream, resolve, stream
+
+SIDES = ("bottom", "right", "top", "left")
+
+
+def check_share(what: str, share: float) -> None:
+    if not isinstance(share, Real) or not 0 <= share <= 1:
+        raise HoptuiError(f"{what} is a share from 0 to 1, such as 0.3, not {share!r}.")
+
+
+def noise_count(noise: float, size: int) -> int:
+    """How many cells a share of noise flips, rounded half up."""
+    check_share("Noise", noise)
+    return int(round(noise * size, 6) + 0.5)  # 0.35 * 90 is 31.499... in binary
+
+
+def distort(pattern: ArrayLike, noise: float, seed: int | None = None) -> State:
+    """Flip a share of the cells. For one seed, more noise flips the same cells and more."""
+    state = spins(pattern, "the pattern").astype(np.int64).ravel()
+    cells = stream(resolve(seed), Stream.NOISE).permutation(state.size)
+    state[cells[: noise_count(noise, state.size)]] *= -1
+    return state
+
+
+def distort_rows(states: Array, noises: Sequence[float], rng: "np.random.Generator") -> Array:
+    """Each state at each noise, as (noises * states, N), every one with cells of its own."""
+    size = states.shape[1]
+    cues = np.empty((len(noises), *states.shape), np.int8)
+    for level, noise in enumerate(noises):
+        count = noise_count(noise, size)
+        lots = rng.random(states.shape)
+        bar = np.partition(lots, count - 1, axis=1)[:, count - 1, None] if count else -1
+        cues[level] = states * signs(lots > bar)
+    return cues.reshape(-1, size)
+
+
+def mask(pattern: ArrayLike, shape: Shape, side: str, seed: int | None = None) -> State:
+    """Make one half of a picture random."""
+    check_choice("side", side, SIDES)
+    state = spins(pattern, "the pattern").astype(np.int64)
+    if state.size != shape[0] * shape[1]:
+        raise HoptuiError(f"A pattern of {state.size} cells does not have the shape {shape}.")
+    grid = state.reshape(shape)
+    lines = grid if side in ("top", "bottom") else grid.T
+    half = (len(lines) + 1) // 2
+    hidden = lines[:half] if side in ("top", "left") else lines[-half:]
+    # Random signs, not random values: then masks, noise and inversion commute.
+    hidden *= coins(stream(resolve(seed), Stream.MASK), hidden.shape)
+    return grid.ravel()
+
+
+def superpose(patterns: ArrayLike, seed: int | None = None) -> State:
+    """The sign of the sum of some patterns. The seed breaks the ties."""
+    terms = spins(patterns, "the patterns")
+    if terms.ndim < 2 or not len(terms):
+        raise HoptuiError("Superpose takes a list of patterns, such as [a, b, -c].")
+    total = terms.sum(axis=0, dtype=np.int64).ravel()
+    return np.sign(2 * total + coins(stream(resolve(seed), Stream.TIES), total.shape))
+
+
+def coins(rng: "np.random.Generator", shape: tuple[int, ...], density: float = 0.5) -> Array:
+    return signs(rng.random(shape, dtype=np.float32) < density)
+
+
+def random_state(size: int, seed: int) -> State:
+    return coins(stream(seed, Stream.START), (size,)).astype(np.int64)
+
+
+def random_patterns(
+    count: int, shape: Shape = (10, 10), density: float = 0.5, seed: int | None = None
+) -> Patterns:
+    """Memories whose cells are +1 with chance `density`, each on its own."""
+    check_whole("The number of random memories", count, 1)
+    check_limits(count, shape)
+    check_share("Density", density)
+    return Patterns(coins(stream(resolve(seed), Stream.MEMORIES), (count, *shape), density))

@@ -1,0 +1,120 @@
+"""Which memories a network holds, why it drops the rest, and a cure that has been tried."""
+
+import time
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import dataclass
+
+import numpy as np
+
+from hoptui.model.network import Network
+from hoptui.model.patterns import Array, Patterns
+from hoptui.model.progress import Progress, slices, watching
+from hoptui.model.rules import rules_after
+
+HEBB_LIMIT = 0.138
+
+
+class _OutOfTime(Exception):
+    pass
+
+
+@dataclass(eq=False)
+class Diagnosis:
+    rule: str
+    stable: Array  # for each memory that was checked
+    count: int
+    remark: str = ""
+    cause: str = ""
+    cure: str = ""  # a rule that holds them all
+    complete: bool = False
+
+    @property
+    def held(self) -> int:
+        return int(self.stable.sum())
+
+    def sentences(self, switch: Callable[[str], str], brief: bool = False) -> str:
+        """`switch` words how a user gets to another rule. Empty when all is well."""
+        checked = len(self.stable)
+        said = f"{self.rule.capitalize()} holds {self.held:,} of "
+        if checked < self.count:
+            said += f"the first {checked:,}; {self.count - checked:,} memories are unchecked."
+        elif self.held < self.count:
+            said += f"{self.count:,}."
+        else:
+            return self.remark
+        if self.cure:
+            cure = f"{switch(self.cure)}: {self.cure} holds all {self.count:,}."
+        elif self.complete:
+            cure = "No rule holds them all."
+        else:
+            cure = "Other rules are unchecked." if checked == self.count else ""
+        return " ".join(filter(None, [said, *(() if brief else (self.remark, self.cause)), cure]))
+
+
+def diagnose(network: Network, tie: str, seconds: float) -> Diagnosis:
+    """Find out as much as the time allows."""
+    memories = network.memories
+    found = Diagnosis(network.rule, np.zeros(0, bool), len(memories), network.couplings.remark)
+    deadline = time.monotonic() + seconds
+
+    def watch(_: Progress) -> None:
+        if time.monotonic() > deadline:
+            raise _OutOfTime
+
+    with suppress(_OutOfTime), watching(watch):
+        for part in slices("Checking stability", len(memories), 64):
+            found.stable = np.append(found.stable, _holds(network, part, tie))
+        if found.held < len(memories):
+            found.cause = _cause(network)
+            found.cure = next(
+                (rule for rule in rules_after(network.rule) if _cures(network, rule, tie)), ""
+            )
+        found.complete = True
+    return found
+
+
+def _holds(network: Network, part: slice, tie: str) -> Array:
+    stable: Array = network.unstable_cells(network.memories.cells[part], tie) == 0
+    return stable
+
+
+def _cures(network: Network, rule: str, tie: str) -> bool:
+    memories = network.memories
+    if rule != "exponential" and len(memories) > 2 * memories.size > 100:
+        return False  # past Gardner's bound of 2N, training would only use up the time
+    other = Network(memories, rule, network.keep_diagonal)
+    return all(_holds(other, part, tie).all() for part in slices("Checking", len(memories), 64))
+
+
+def _cause(network: Network) -> str:
+    memories = network.memories
+    if len(memories) < 2:
+        return ""
+    first, second, dot = _closest_pair(memories)
+    pair = f"{memories.names[first]} and {memories.names[second]}"
+    if dot == memories.size - 2 and not network.keep_diagonal:
+        return f"{pair} are one cell apart: with no diagonal, that cell cannot suit both."
+    load = len(memories) / memories.size
+    if 2 * abs(dot) < memories.size and load > 0.1:
+        limit = f" (it fails by {HEBB_LIMIT:.2f})" if network.rule == "hebb" else ""
+        return f"The load p/N of {load:.2f} is too high{limit}."
+    return f"{pair} overlap by {dot / memories.size:.2f}."
+
+
+def _closest_pair(memories: Patterns) -> tuple[int, int, int]:
+    """Two memories one cell apart if there are any, or else the two most alike."""
+    cells = memories.cells.astype(np.float32)
+    best = (-1.0, 0, 1, 0)
+    for part in slices("Comparing memories", len(cells) - 1, 128):
+        dots = cells[part] @ cells[part.start + 1 :].T
+        score = np.triu(np.where(dots == memories.size - 2, np.inf, abs(dots) + 1))
+        row, column = map(int, np.unravel_index(score.argmax(), score.shape))
+        if score[row, column] > best[0]:
+            best = (
+                score[row, column],
+                part.start + row,
+                part.start + 1 + column,
+                int(dots[row, column]),
+            )
+    return best[1:]

@@ -1,0 +1,35 @@
+"""The one error that users see, and the words that messages share."""
+
+from collections.abc import Collection
+from numbers import Integral
+
+
+class HoptuiError(ValueError):
+    """Bad input. The message says where, and what to do."""
+
+    def __init__(self, message: str, *excerpt: str) -> None:
+        super().__init__("\n".join(map(printable, (message, *excerpt))))
+
+
+def printable(text: str) -> str:
+    """Spell out control characters, so that users' text cannot steer a terminal."""
+    if text.isprintable():
+        return text
+    return "".join(char if char.isprintable() else ascii(char)[1:-1] for char in text)
+
+
+def counted(number: int, noun: str) -> str:
+    """'1 cell', '2 cells', '3 memories'."""
+    if number != 1:
+        noun = noun[:-1] + "ies" if noun.endswith("y") else noun + "s"
+    return f"{number:,} {noun}"
+
+
+def check_choice(what: str, value: object, choices: Collection[str]) -> None:
+    if not isinstance(value, str) or value not in choices:
+        raise HoptuiError(f"Unknown {what} {value!r}. Choose from {', '.join(choices)}.")
+
+
+def check_whole(what: str, value: object, least: int) -> None:
+    if not isinstance(value, int | Integral) or int(value) < least:
+        raise HoptuiError(f"{what} must be a whole number, {least} or more, not {value!r}.")

@@ -1,0 +1,42 @@
+"""Long loops report here, so that any face can show progress and cancel them."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+from typing import Any, NamedTuple
+
+
+class Progress(NamedTuple):
+    task: str
+    share: float | None  # None where the end is not known
+    so_far: Callable[[], Any] | None  # an experiment's table, built only if someone looks
+
+
+class Cancelled(Exception):
+    """Raised by a watcher to stop the work that it watches."""
+
+
+Watcher = Callable[[Progress], None]
+_watchers: ContextVar[tuple[Watcher, ...]] = ContextVar("watchers", default=())
+
+
+def report(task: str, share: float | None = None, so_far: Callable[[], Any] | None = None) -> None:
+    for watcher in _watchers.get():
+        watcher(Progress(task, share, so_far))
+
+
+@contextmanager
+def watching(watcher: Watcher) -> Iterator[None]:
+    """Send this thread's reports to `watcher` too."""
+    token = _watchers.set((*_watchers.get(), watcher))
+    try:
+        yield
+    finally:
+        _watchers.reset(token)
+
+
+def slices(task: str, total: int, step: int) -> Iterator[slice]:
+    """Cut a job into parts, and report before each."""
+    for start in range(0, total, step):
+        report(task, start / total)
+        yield slice(start, min(start + step, total))

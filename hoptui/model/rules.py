@@ -1,0 +1,130 @@
+"""The learning rules. Each takes (p, N) memories to couplings, with no N×N matrix."""
+
+from collections.abc import Callable
+
+import numpy as np
+
+from hoptui.model.couplings import ROUNDING, Couplings, Exponential, Pairwise
+from hoptui.model.patterns import Array
+from hoptui.model.progress import report, slices
+
+MAX_EPOCHS = 1000
+CHUNK = 256  # memories handled between two chances to cancel
+
+
+def hebb(memories: Array, keep_diagonal: bool) -> Couplings:
+    # Fields are whole numbers of size up to pN, and float32 holds those exactly to 2²⁴.
+    factor = _columns(memories, np.float32 if memories.size < 2**23 else np.float64)
+    couplings = Pairwise(factor, factor, keep_diagonal, whole=True)
+    couplings.scale = memories.shape[1]
+    return couplings
+
+
+def projection(memories: Array, keep_diagonal: bool) -> Couplings:
+    """The projector onto the span of the memories, from an orthonormal basis of it."""
+    count, size = memories.shape
+    basis = np.empty((size, min(count, size)))
+    rank = 0
+    for part in slices("Training projection", count, CHUNK):
+        rest, known = _columns(memories[part], np.float64), basis[:, :rank]
+        for _ in range(2 if rank else 0):  # the second pass removes the first one's rounding
+            rest -= known @ (known.T @ rest)
+        lengths, directions = np.linalg.eigh(rest.T @ rest)
+        new = lengths > 1e-10 * size  # dependent memories add nothing
+        found = int(new.sum())
+        basis[:, rank : rank + found] = rest @ (directions[:, new] / np.sqrt(lengths[new]))
+        rank += found
+        if rank == size:
+            break
+    basis = np.ascontiguousarray(basis[:, :rank])
+    couplings = Pairwise(basis, basis, keep_diagonal, whole=False)
+    if not keep_diagonal and rank < size:
+        couplings.scale = 1 - rank / size
+    return couplings
+
+
+def perceptron(memories: Array, keep_diagonal: bool) -> Couplings:
+    """Add the Hebb terms of each cell whose field is short of the margin, until none is."""
+    count, size = memories.shape
+    patterns = _columns(memories, np.float64)
+    lessons = np.zeros_like(patterns)
+    for epoch in range(MAX_EPOCHS + 1):
+        left, right = np.hstack([lessons, patterns]), np.hstack([patterns, lessons])
+        couplings = Pairwise(left, right, keep_diagonal, whole=True)
+        support = _support(couplings, patterns, f"Training perceptron, epoch {epoch + 1}")
+        short = support <= 10 * size
+        if not short.any():
+            break
+        lessons += patterns * short
+    else:
+        couplings.remark = f"The perceptron did not converge in {MAX_EPOCHS:,} epochs."
+    couplings.scale = float(abs(support).mean()) or 1.0
+    return couplings
+
+
+def storkey(memories: Array, keep_diagonal: bool) -> Couplings:
+    """Storkey's rule. Off the diagonal it is W ← (1 + 2/N) W + (ξgᵀ + gξᵀ)/N, g = ξ/2 - Wξ.
+
+    So each memory adds two rows to the factors. The growth of W is kept apart, in `unit`.
+    """
+    count, size = memories.shape
+    left, right = np.empty((2, min(2 * count, 2 * size + 2), size))
+    own, kept = np.zeros((2, size))  # the factors' diagonal, and the rule's
+    rank, unit, growth = 0, 1.0, 1 + 2 / size
+    for index, memory in enumerate(memories):
+        report("Training storkey", index / count)
+        if rank == len(left):  # multiply out, and rescale: far past capacity W would overflow
+            weights = left.T @ right
+            np.fill_diagonal(weights, 0)
+            peak = max(abs(weights).max(), unit)
+            left[:size], right[:size], rank = weights / peak, np.eye(size), size
+            own, kept, unit = own * 0, kept / peak, unit / peak
+        fields = (right[:rank] @ memory) @ left[:rank] - own * memory
+        lesson = (unit * memory / 2 - fields) / (size + 2)
+        left[rank : rank + 2], right[rank : rank + 2] = (memory, lesson), (lesson, memory)
+        own += 2 * memory * lesson
+        kept = kept / growth + 2 * memory * lesson
+        rank, unit = rank + 2, unit / growth
+    couplings = Pairwise(left[:rank].T.copy(), right[:rank].T.copy(), False, whole=False)
+    if keep_diagonal:
+        couplings.set_diagonal(kept.clip(0)[:, None])  # below zero, a cell could flip for ever
+    support = _support(couplings, _columns(memories[-CHUNK:], np.float64), "Training storkey")
+    typical = float(abs(support).mean())
+    couplings.scale = typical if typical > ROUNDING else 1.0
+    return couplings
+
+
+def exponential(memories: Array, keep_diagonal: bool) -> Couplings:
+    couplings = Exponential(_columns(memories, np.float64))
+    if keep_diagonal:
+        couplings.remark = "The exponential rule has no weights, so no diagonal to keep."
+    return couplings
+
+
+RULES: dict[str, Callable[[Array, bool], Couplings]] = {
+    "hebb": hebb,
+    "projection": projection,
+    "perceptron": perceptron,
+    "storkey": storkey,
+    "exponential": exponential,
+}
+
+
+def rules_after(rule: str) -> list[str]:
+    """The other rules, in the order in which they come round."""
+    names = list(RULES)
+    place = names.index(rule)
+    return names[place + 1 :] + names[:place]
+
+
+def _columns(memories: Array, dtype: type[np.floating]) -> Array:
+    return np.ascontiguousarray(memories.T).astype(dtype)  # transposing bytes is quicker
+
+
+def _support(couplings: Pairwise, patterns: Array, task: str) -> Array:
+    """ξ_i h_i for each cell of each memory."""
+    support = np.empty_like(patterns)
+    for part in slices(task, patterns.shape[1], CHUNK):
+        states = patterns[:, part]
+        support[:, part] = states * couplings.fields(states, couplings.right.T @ states)
+    return support

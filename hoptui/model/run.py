@@ -1,0 +1,253 @@
+"""A run: a pure function of couplings, cue, dynamics and seed, worked out as far as needed."""
+
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+
+from hoptui.model.couplings import Couplings
+from hoptui.model.dynamics import MAX_SWEEPS, Batch, Dynamics
+from hoptui.model.errors import HoptuiError, check_whole
+from hoptui.model.history import Checkpoints, Recent
+from hoptui.model.outcomes import Outcome, classify
+from hoptui.model.patterns import Array, Patterns, State, pack, unpack
+from hoptui.model.progress import report
+
+KEPT_SWEEPS = 40
+FLIP_SEARCH = 1000  # sweeps; a cold thermal run may never flip again
+
+
+class Mark(NamedTuple):
+    """Where a run stands between two sweeps."""
+
+    bits: bytes
+    flips: int
+
+    def state(self, size: int) -> Array:
+        return unpack(self.bits, size)
+
+
+class Sweep(NamedTuple):
+    """N updates, from `start`."""
+
+    start: Mark
+    cells: Array
+    fields: Array  # in the couplings' own units
+    changes: Array  # -2, 0 or +2
+
+
+class Update(NamedTuple):
+    """What one update did."""
+
+    cell: int
+    field: float
+    old: int
+    new: int
+    energy_change: float
+
+
+class Run:
+    """Positions count the updates made so far. Under `sync`, N of them happen at once."""
+
+    def __init__(
+        self, memories: Patterns, couplings: Couplings, cue: Array, dynamics: Dynamics, seed: int
+    ) -> None:
+        self.memories, self.couplings = memories, couplings
+        self.dynamics, self.seed = dynamics, seed
+        self.size = memories.size
+        self.stride = self.size if dynamics.order == "sync" else 1
+        self.converged = self.cycled = False
+        self.end: int | None = None  # the last position, once it is known
+        self._made = 0  # sweeps
+        self._batch = Batch(couplings, cue[None], dynamics.tie)
+        self._batch_at: int | None = 0
+        first = Mark(pack(cue), 0)
+        self._mark_limit = min(4096, 2**27 // self.size)
+        self._marks = Checkpoints({0: first}, self._mark_limit)
+        self._sweeps: Recent[Sweep] = Recent(KEPT_SWEEPS)
+        self._energies: Recent[Array] = Recent(KEPT_SWEEPS)
+        self._look_for_end(first, None)
+
+    def __repr__(self) -> str:
+        return f"<Run seed={self.seed}: {self.outcome} after {self.updates} updates>"
+
+    @property
+    def updates(self) -> int:
+        """Up to the flip that reached the fixed point; else, all that have been worked out."""
+        return self._made * self.size if self.end is None else self.end
+
+    @property
+    def cue(self) -> State:
+        return self.state_at(0)
+
+    @property
+    def state(self) -> State:
+        return self.state_at(self.updates)
+
+    @property
+    def energy(self) -> float:
+        return self.energy_at(self.updates)
+
+    @property
+    def overlaps(self) -> Array:
+        return self.memories.dots(self.state) / self.size
+
+    @property
+    def outcome(self) -> Outcome:
+        if self.converged:
+            return self._fixed_point
+        return Outcome("cycle" if self.cycled else "unsettled")
+
+    @cached_property
+    def _fixed_point(self) -> Outcome:
+        return classify(self.memories, self.state)
+
+    def finish(self) -> None:
+        while self.end is None:
+            self._sweep(self._made)
+
+    def reach(self, update: int) -> int:
+        """Work the run out to `update`, and return the nearest position that it has."""
+        while self.end is None and self._made * self.size < update:
+            report("Running", self._made * self.size / update)
+            self._sweep(self._made)
+        update = max(0, min(update, self.updates))
+        return update - update % self.stride
+
+    def state_at(self, update: int) -> State:
+        """The state after `update` updates. A fixed point lasts for ever."""
+        check_whole("The update", update, 0)
+        position = self.reach(update)
+        if update > self.updates and not self.converged:
+            raise HoptuiError(f"The run stopped at update {self.updates}, before {update}.")
+        number, done = divmod(position, self.size)
+        if not done:
+            return self._mark(number).state(self.size).astype(np.int64)
+        sweep = self._sweep(number)
+        moved = np.bincount(sweep.cells[:done], sweep.changes[:done], self.size)
+        state: State = sweep.start.state(self.size) + moved.astype(np.int64)
+        return state
+
+    def energy_at(self, update: int) -> float:
+        number, done = divmod(self.reach(update), self.size)
+        if number and not done and self.stride == 1:  # the end of one sweep, not the next's start
+            number, done = number - 1, self.size
+        return float(self._energy(number, whole=bool(done))[done]) / self.couplings.scale + 0.0
+
+    def flips_at(self, update: int) -> int:
+        number, done = divmod(self.reach(update), self.size)
+        later = np.count_nonzero(self._sweep(number).changes[:done]) if done else 0
+        return self._mark(number).flips + int(later)
+
+    def update_at(self, position: int) -> Update:
+        """The update that led to `position`."""
+        number, index = divmod(self.reach(position) - 1, self.size)
+        sweep = self._sweep(number)
+        cell, field = int(sweep.cells[index]), float(sweep.fields[index])
+        new = int(self.state_at(position)[cell])
+        return Update(
+            cell,
+            field / self.couplings.scale if abs(field) >= self.couplings.tolerance else 0.0,
+            new - int(sweep.changes[index]),
+            new,
+            self.energy_at(position) - self.energy_at(position - self.stride),
+        )
+
+    def next_flip(self, position: int) -> int:
+        """The position just after the next flip, or as far as the search went."""
+        first = position // self.size
+        for number in range(first, first + FLIP_SEARCH):
+            if self.reach(number * self.size + self.stride) <= number * self.size:
+                break
+            if (later := (flips := self._flips(number))[flips > position]).size:
+                return int(later[0])
+        return self.reach((number + 1) * self.size)
+
+    def previous_flip(self, position: int) -> int:
+        """The position just after the last flip before this one, or else the cue."""
+        number = (position - 1) // self.size
+        while number >= 0:
+            if (earlier := (flips := self._flips(number))[flips < position]).size:
+                return int(earlier[-1])
+            number = number - 1 if self._mark(number).flips else -1
+        return 0
+
+    def frames(self, every: int | None = None, most: int | None = None) -> list[int]:
+        """The position of each frame from the cue to the last state, thinned to `most`."""
+        positions = range(0, self.updates, self.frame_size(every))
+        if most:
+            positions = positions[:: max(1, -(-len(positions) // (most - 1)))]
+        return [*positions, self.updates]
+
+    def frame_size(self, every: int | None) -> int:
+        if every is None:
+            return self.size
+        check_whole("A frame", every, 1)
+        return -(-every // self.stride) * self.stride
+
+    def bookmarks(self, position: int) -> dict[int, Mark]:
+        """What a later copy of this run needs to get to `position` at once."""
+        last = position // self.size - KEPT_SWEEPS
+        return self._marks.sample(last, 64) if last > 0 else {}
+
+    def adopt(self, bookmarks: dict[int, Mark]) -> None:
+        if bookmarks and self.end is None and max(bookmarks) > self._made:
+            self._marks = Checkpoints(bookmarks | {0: self._mark(0)}, self._mark_limit)
+            self._made = max(bookmarks)
+
+    def _flips(self, number: int) -> Array:
+        indices = np.flatnonzero(self._sweep(number).changes)
+        positions: Array = number * self.size + (indices // self.stride + 1) * self.stride
+        return positions
+
+    def _energy(self, number: int, whole: bool) -> Array:
+        """The energy at the start of a sweep and, if `whole`, after each of its updates."""
+        energies = self._energies.get(number)
+        if energies is None:
+            energies = Batch(self.couplings, self._mark(number).state(self.size)[None]).energy()
+        if whole and len(energies) == 1:
+            _, cells, fields, changes = self._sweep(number)
+            # A cell's coupling to itself is in its field, but does no work.
+            steps = -changes * (fields + self.couplings.diagonal[cells, 0] * changes / 2)
+            energies = np.concatenate([energies, steps]).cumsum()
+        self._energies.add(number, energies)
+        return energies
+
+    def _mark(self, number: int) -> Mark:
+        known, mark = self._marks.at_or_before(number)
+        for step in range(known, number):
+            report("Seeking", (step - known) / (number - known))
+            mark = self._make(step, mark)[1]
+        return mark
+
+    def _sweep(self, number: int) -> Sweep:
+        return self._sweeps.get(number) or self._make(number, self._mark(number))[0]
+
+    def _make(self, number: int, start: Mark) -> tuple[Sweep, Mark]:
+        if self._batch_at != number:
+            self._batch = Batch(self.couplings, start.state(self.size)[None], self.dynamics.tie)
+        self._batch_at = None  # in case the sweep is cancelled half way
+        order, temperature = self.dynamics.order, self.dynamics.temperature
+        cells, fields, changes = self._batch.sweep(order, self.seed, number, temperature)
+        self._batch_at = number + 1
+        sweep = Sweep(start, cells, fields[:, 0], changes[:, 0].astype(np.int8))
+        flips = start.flips + int(np.count_nonzero(sweep.changes))
+        after = Mark(pack(self._batch.states), flips)
+        self._sweeps.add(number, sweep)
+        self._marks.add(number + 1, after)
+        if number == self._made:
+            self._made += 1
+            self._look_for_end(after, sweep)
+        return sweep, after
+
+    def _look_for_end(self, mark: Mark, last: Sweep | None) -> None:
+        made, limit = self._made, self.dynamics.sweeps
+        if not self.dynamics.temperature:
+            limit = MAX_SWEEPS if limit is None else limit
+            self.converged = not np.count_nonzero(self._batch.unstable())
+            if self.stride > 1 and made > 1 and not self.converged:
+                self.cycled = mark.bits == self._mark(made - 2).bits
+        if self.converged and last and self.stride == 1:
+            self.end = (made - 1) * self.size + int(last.changes.nonzero()[0][-1]) + 1
+        elif self.converged or self.cycled or made == limit:
+            self.end = made * self.size
