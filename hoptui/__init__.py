@@ -1,0 +1,25 @@
+"""hoptui: the Hopfield associative memory, as a library, a command line and a simulator."""
+
+from hoptui.files.sources import load
+from hoptui.files.writer import save
+from hoptui.model.cues import distort, mask, random_patterns, superpose
+from hoptui.model.errors import HoptuiError
+from hoptui.model.network import Network
+from hoptui.model.outcomes import Outcome
+from hoptui.model.patterns import Patterns
+from hoptui.model.run import Run
+
+__version__ = "0.1.0"
+__all__ = [
+    "HoptuiError",
+    "Network",
+    "Outcome",
+    "Patterns",
+    "Run",
+    "distort",
+    "load",
+    "mask",
+    "random_patterns",
+    "save",
+    "superpose",
+]

@@ -1,0 +1,1 @@
+"""Patterns in and out: files, folders, images and the bundled sets."""

@@ -1,0 +1,218 @@
+"""Drawings and number grids, our own format among them: lines to blocks to patterns."""
+
+import re
+from collections import Counter
+from itertools import groupby
+
+import numpy as np
+
+from hoptui.files.hints import Block, Found, Hints
+from hoptui.files.labels import (
+    DECLARED,
+    Label,
+    check_headers,
+    is_header,
+    is_separator,
+    names_and_headers,
+)
+from hoptui.files.shapes import arrange
+from hoptui.files.spelling import (
+    SPACING,
+    Spelling,
+    find_spelling,
+    is_numbers,
+    space_packed_signs,
+)
+from hoptui.model.errors import HoptuiError
+from hoptui.model.patterns import MAX_MEMORIES, MAX_TOTAL_CELLS, Array
+from hoptui.model.progress import report
+
+_REMARK = re.compile(r"\s*+[#*%/!;=-]++:? \w.*")
+_OWN_FORMAT = re.compile(r"\s*+(?:[#.]*+\s*|name:.*)")
+
+
+def read_grids(lines: list[str], hints: Hints, stem: str) -> Found:
+    lines = space_packed_signs(lines)
+    tally = Counter(lines)
+    declared = {line for line in tally if DECLARED.fullmatch(line)}
+    for line in declared:
+        del tally[line]
+    if declared and hints.ink in (None, "#") and all(map(_OWN_FORMAT.fullmatch, tally)):
+        spelling = Spelling("symbols", "#", ".")
+    else:
+        spelling = find_spelling(tally, hints.ink)
+    rows, width = _rows(tally, spelling)
+    runs, above = _runs(lines, rows)
+    _check_damage(lines, above, runs, spelling, width)
+    if spelling.kind == "spaces":
+        runs, above, width = _pad(lines, rows, runs, above, hints)
+    names, headers = names_and_headers(above[:-1], [run.start + 1 for run in runs])
+    blocks = [
+        Block(_cells(lines, rows, run, spelling, width), name, run.start + 1)
+        for run, name in zip(runs, names, strict=True)
+    ]
+    own_format = spelling.symbols == "#." and bool(names[0])
+    found = arrange(
+        blocks, hints.shape, stem, digits=spelling.digits, declared=own_format or bool(declared)
+    )
+    check_headers(headers, found)
+    return found._replace(how=", ".join(filter(None, [found.how, str(spelling)])))
+
+
+def _rows(tally: Counter[str], spelling: Spelling) -> tuple[dict[str, str], int]:
+    """The cells of each line that is a row, and the usual number of them."""
+    rows = {}
+    widths: Counter[int] = Counter()
+    for index, (line, times) in enumerate(tally.items()):
+        report("Reading", index / len(tally))
+        if (cells := spelling.row(line)) and cells != " ":
+            rows[line] = cells
+            widths[len(cells)] += times * len(cells)
+    if widths.total() > MAX_TOTAL_CELLS + 1000:  # the slack is for names such as '10'
+        raise HoptuiError("it passes the limit of 50 million cells in all. Use fewer patterns.")
+    width = widths.most_common(1)[0][0] if rows else 0
+    if spelling.kind != "spaces":
+        rows = {line: cells for line, cells in rows.items() if not _is_label(line, cells, width)}
+    return rows, width
+
+
+def _is_label(line: str, cells: str, width: int) -> bool:
+    """A name such as '1' or 'X', or a header such as '10 10', spelt in the file's own symbols."""
+    if len(cells) == width:
+        return False
+    short = line.strip(SPACING).isalnum() and len(cells) <= 3 and 2 * len(cells) < width
+    return short or (is_header(line) and bool(re.search(r"\d\d\s+\d|\d\s+\d\d", line)))
+
+
+def _runs(lines: list[str], rows: dict[str, str]) -> tuple[list[range], list[list[Label]]]:
+    """Each run of rows, and the other lines above it. One more list holds those at the end."""
+    runs: list[range] = []
+    above: list[list[Label]] = [[]]
+    start = 0
+    for is_row, group in groupby(lines, rows.__contains__):
+        texts = list(group)
+        if is_row:
+            runs.append(range(start, start + len(texts)))
+            above.append([])
+        else:
+            above[-1] = [Label(text, n) for n, text in enumerate(texts, start + 1) if text.strip()]
+        if len(runs) > 2 * MAX_MEMORIES:
+            raise HoptuiError(f"it passes the limit of {MAX_MEMORIES:,} memories. Use fewer.")
+        start += len(texts)
+    return runs, above
+
+
+def _check_damage(
+    lines: list[str], above: list[list[Label]], runs: list[range], spelling: Spelling, width: int
+) -> None:
+    """No row may pass for a name: that would split a pattern, or drop one."""
+    after_row = {run.stop + 1 for run in runs}
+    for labels in above:
+        drawn_at = -1
+        for text, line in labels:
+            if DECLARED.fullmatch(text) or not text.strip(SPACING) or is_separator(text):
+                continue
+            drawn = len(set(text) - set(SPACING)) <= 2 < len(text.strip()) and not is_header(text)
+            if drawn and drawn_at == line - 1:
+                raise _damaged(lines, drawn_at - 1, spelling)
+            drawn_at = line if drawn else -1
+            if _is_damaged(text, spelling, width, line in after_row):
+                raise _damaged(lines, line - 1, spelling)
+    if not runs:
+        raise HoptuiError("no pattern found. Draw rows of '#' and '.'.")
+    for labels in above:
+        for text, line in labels:
+            if DECLARED.fullmatch(text) and (
+                labels is above[-1] or any(DECLARED.fullmatch(t) for t, n in labels if n > line)
+            ):
+                raise HoptuiError(
+                    f"line {line} names a pattern that has no rows. Draw or remove it."
+                )
+
+
+def _is_damaged(text: str, spelling: Spelling, width: int, after_row: bool) -> bool:
+    if spelling.kind == "numbers":
+        words = re.findall(f"[^{SPACING}]+", text)
+        if words == [str(number) for number in range(width)] and width > 2:
+            return False  # the column numbers of a table
+        if is_numbers(text):
+            return not is_header(text) or (len(words) == width > 1 and after_row)
+        return 2 * sum(bool(spelling.row(word)) for word in words) > len(words)
+    cells = "".join(spelling.cells(text).split(" "))
+    own = sum(map(cells.count, spelling.symbols))
+    if spelling.kind == "spaces":
+        excused = is_header(text) or (_REMARK.fullmatch(text) and not after_row)
+        return 2 * own > len(cells) and not excused or (after_row and 2 * own == len(cells))
+    if len(cells) == width:
+        wordy = len({char for char in cells if char.isalnum()} - set(spelling.symbols)) > 1
+        return 2 * own > width or (after_row and not wordy and width > 2)
+    if is_header(text) or (_REMARK.fullmatch(text) and own < width):
+        return False
+    return 2 * own > len(cells) and 2 * own > width
+
+
+def _damaged(lines: list[str], index: int, spelling: Spelling) -> HoptuiError:
+    line = lines[index]
+    column = max(0, spelling.fault(line))
+    if spelling.kind == "numbers":
+        found = re.split(f"[{SPACING}]", line[column : column + 30])[0]
+        cells = "1 and -1" if "-" in spelling.symbols else "1 and 0"
+    else:
+        found = line[column : column + 1]
+        cells = f"'{spelling.ink}' and '{spelling.background}'".replace("' '", "spaces")
+    return _marked(lines, index, column, f"'{found}' is not a cell. Rows here are {cells}.")
+
+
+def _marked(lines: list[str], index: int, column: int, problem: str) -> HoptuiError:
+    """An error that shows the line, with a mark under the column."""
+    from rich.cells import cell_len
+
+    start = max(0, column - 40)
+    shown = lines[index][start : column + 20].replace("\t", " ")
+    return HoptuiError(
+        f"line {index + 1}, column {column + 1}: {problem}",
+        f"  {shown}",
+        "  " + " " * cell_len(shown[: column - start]) + "^",
+    )
+
+
+def _pad(
+    lines: list[str],
+    rows: dict[str, str],
+    runs: list[range],
+    above: list[list[Label]],
+    hints: Hints,
+) -> tuple[list[range], list[list[Label]], int]:
+    """On a background of spaces, rows end early, and spaces alone are no pattern."""
+    inked = [any(rows[lines[index]].strip() for index in run) for run in runs]
+    runs = [run for run, keep in zip(runs, inked, strict=True) if keep]
+    merged: list[list[Label]] = [[]]
+    for labels, keep in zip(above, [*inked, False], strict=True):
+        merged[-1] += labels
+        merged += [[]] if keep else []
+    if all(len(run) == 1 for run in runs) and any(merged):
+        raise HoptuiError("no pattern found, only text. Draw rows of '#' and '.'.")
+    used = [rows[lines[index]] for run in runs for index in run]
+    width = max(map(len, used))
+    if hints.shape and max(len(row.rstrip()) for row in used) <= hints.shape[1]:
+        width = hints.shape[1]
+    if width * len(used) > MAX_TOTAL_CELLS:
+        raise HoptuiError("it passes the limit of 50 million cells in all. Use fewer patterns.")
+    return runs, merged, width
+
+
+def _cells(
+    lines: list[str], rows: dict[str, str], run: range, spelling: Spelling, width: int
+) -> Array:
+    texts = [rows[line] for line in lines[run.start : run.stop]]
+    if spelling.kind == "spaces":
+        texts = [text[:width].ljust(width) for text in texts]
+    elif len(widths := Counter(map(len, texts))) > 1:
+        usual = width if width in widths else widths.most_common(1)[0][0]
+        index, text = next(pair for pair in zip(run, texts, strict=True) if len(pair[1]) != usual)
+        problem = f"this row has {len(text)} cells, but the others have {usual}. Make them equal."
+        end = len(lines[index].rstrip())
+        raise _marked(lines, index, end - (len(text) > usual), problem)
+    codes = "".join(texts).replace(spelling.ink, "\0").encode("ascii", "replace")
+    cells: Array = np.frombuffer(codes, np.uint8).reshape(len(texts), -1) == 0
+    return cells

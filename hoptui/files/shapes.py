@@ -1,0 +1,92 @@
+"""From blocks of cells to patterns of one size, without guessing."""
+
+import re
+from collections.abc import Sequence
+from math import isqrt
+
+import numpy as np
+
+from hoptui.files.hints import Block, Found
+from hoptui.model.errors import HoptuiError, counted
+from hoptui.model.patterns import Shape, check_limits, size_text
+
+
+def arrange(
+    blocks: Sequence[Block], given: Shape | None, stem: str, *, digits: bool, declared: bool = False
+) -> Found:
+    """Only `digits` come flattened, and a `declared` block is a pattern whatever its shape."""
+    if given:
+        return _cut(blocks, given, digits)
+    if declared or not (doubt := _doubt(blocks, digits)):
+        first = blocks[0]
+        for block in blocks:
+            if block.cells.shape != first.cells.shape:
+                raise HoptuiError(
+                    f"{block.where} is {size_text(block.cells.shape)}, but {first.where} is "
+                    f"{size_text(first.cells.shape)}. Give all patterns one size."
+                )
+        return _cut(blocks, first.cells.shape, digits=False)
+    if match := re.search(r"(?<!\d)([1-9]\d{0,5})[xX×]([1-9]\d{0,5})(?!\d)", stem):
+        named = int(match[2]), int(match[1])
+        if all(_fits(block, named, digits) for block in blocks):
+            return _cut(blocks, named, digits)._replace(how="size from the file name")
+    if digits and (side := _square(blocks)):
+        return _cut(blocks, (side, side), digits)._replace(how="taken as square")
+    raise HoptuiError(doubt)
+
+
+def _doubt(blocks: Sequence[Block], digits: bool) -> str:
+    """Why the blocks may not be the patterns."""
+    rows, cols = blocks[0].cells.shape
+    lone = len(blocks) == 1
+    ask = "Give the size of one pattern, columns by rows, with --size"
+    if digits and cols == 1:
+        return f"one column of {rows:,} numbers does not show a shape. {ask}, {_guess(rows)}."
+    if digits and (cols > 2 * rows if lone else all(len(block.cells) == 1 for block in blocks)):
+        lines = counted(sum(len(block.cells) for block in blocks), "row")
+        return f"{lines} of {cols:,} cells may be one pattern a row. {ask}, {_guess(cols)}."
+    heights = [height for height in range(3, min(rows // 2, 3 * cols) + 1) if rows % height == 0]
+    if lone and rows > 2 * cols and cols > 2 and heights:
+        height = min(heights, key=lambda height: abs(height - 1.2 * cols))
+        return (
+            f"{rows:,} rows of {cols} cells may be several patterns with nothing between them. "
+            f"{ask}, such as {cols}x{height}, or {cols}x{rows} if it is all one."
+        )
+    return ""
+
+
+def _guess(cells: int) -> str:
+    cols = next(cols for cols in range(isqrt(cells), 0, -1) if cells % cols == 0)
+    return f"such as {cols}x{cells // cols} or {cells}x1" if cols > 1 else f"such as {cells}x1"
+
+
+def _square(blocks: Sequence[Block]) -> int | None:
+    """The side of a square, if the data is plainly flattened and has that many cells."""
+    rows, cols = blocks[0].cells.shape
+    cells = rows if cols == 1 else cols
+    side = isqrt(cells)
+    plainly_flat = cols == 1 or cols > 4 * rows
+    alike = all(block.cells.shape == (rows, cols) for block in blocks)
+    return side if side * side == cells and side > 2 and plainly_flat and alike else None
+
+
+def _fits(block: Block, shape: Shape, digits: bool) -> bool:
+    rows, cols = block.cells.shape
+    if cols == shape[1]:
+        return bool(rows % shape[0] == 0)
+    return digits and (rows if cols == 1 else cols) % (shape[0] * shape[1]) == 0
+
+
+def _cut(blocks: Sequence[Block], shape: Shape, digits: bool) -> Found:
+    for block in blocks:
+        if not _fits(block, shape, digits):
+            raise HoptuiError(
+                f"{block.where} is {size_text(block.cells.shape)}, which does not divide into "
+                f"patterns of {size_text(shape)}. Check --size: it is columns by rows."
+            )
+    counts = [block.cells.size // (shape[0] * shape[1]) for block in blocks]
+    check_limits(sum(counts), shape)
+    names = []
+    for block, count in zip(blocks, counts, strict=True):
+        names += [block.name] if count == 1 else [""] * count
+    return Found(np.concatenate([block.cells.reshape(-1, *shape) for block in blocks]), names)

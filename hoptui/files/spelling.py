@@ -1,0 +1,199 @@
+"""How a file spells its cells: in numbers, or in symbols on a visible or a blank background."""
+
+import re
+from collections import Counter
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Literal
+
+from hoptui.model.errors import HoptuiError
+
+INKS = "#*OoXx@+1█■●▓⬛"
+BACKGROUNDS = "._-0·░□○⬜"
+SPACING = ' \t,;"'
+UNSPACE = str.maketrans("", "", SPACING)
+
+_NUMERAL = r"[-+]?[01](?:\.0*+)?(?:[eE][-+]?0++)?"
+_CELLS = re.compile(rf"[{SPACING}]*+(?:{_NUMERAL}(?:[{SPACING}]++|$|(?=[-+])))*+")
+_DECIMALS = re.compile(r"\.0*|[eE][-+]?0+")
+_ANY_NUMBERS = re.compile(
+    rf"[{SPACING}]*+(?:[-+]?\d[\d.]*+(?:[eE][-+]?\d++)?(?:[{SPACING}]++|$))++"
+)
+_SAMPLE = 2000  # characters of a line that are enough to tell its kind
+
+
+@dataclass(frozen=True)
+class Spelling:
+    kind: Literal["numbers", "symbols", "spaces"]  # "spaces": the background is blank
+    ink: str
+    background: str
+    delimiter: str = ""  # between spreadsheet cells, of which the empty ones are background
+
+    @cached_property
+    def symbols(self) -> str:
+        return self.ink + self.background
+
+    @property
+    def digits(self) -> bool:
+        return self.kind == "numbers" or set(self.symbols) == set("01")
+
+    def __str__(self) -> str:
+        return f"ink '{'-1' if self.kind == 'numbers' and self.ink == '-' else self.ink}'"
+
+    def cells(self, line: str) -> str:
+        """A line as one character a cell, with whatever else it holds left in."""
+        if self.delimiter:
+            return "".join(cell.strip(' "') or " " for cell in line.split(self.delimiter))
+        if self.kind == "spaces":
+            return line
+        return (_plain_numbers(line) if self.kind == "numbers" else line).translate(UNSPACE)
+
+    def row(self, line: str) -> str | None:
+        """The cells of a line, if it is nothing but cells."""
+        if self.kind == "numbers" and not _CELLS.fullmatch(line):
+            return None
+        cells = self.cells(line)
+        return cells if cells and sum(map(cells.count, self.symbols)) == len(cells) else None
+
+    def fault(self, line: str) -> int:
+        """The index of the first character that is not a cell."""
+        if self.kind == "numbers":
+            good = _CELLS.match(line)
+            if good and good.end() < len(line):
+                return good.end()
+            return line.find("-1" if "0" in self.symbols else "0")
+        allowed = self.symbols + (SPACING if self.kind == "symbols" or self.delimiter else "")
+        return len(line) - len(line.lstrip(allowed))
+
+
+def is_numbers(line: str) -> bool:
+    return bool(_ANY_NUMBERS.fullmatch(line))
+
+
+def space_packed_signs(lines: list[str]) -> list[str]:
+    """'1-111' is numbers if each minus has its 1 and all rows have as many. Else it is drawn."""
+    rows = {line for line in set(lines) if re.fullmatch(r"\s*+(?=-*+1)[-1]{3,}+\s*", line)}
+    signed = all(re.fullmatch(r"\s*(?:-?1)++\s*", row) for row in rows)
+    if not (signed and len({row.count("1") for row in rows}) == 1 and "-" in "".join(rows)):
+        return lines
+    return [line.replace("1", "1 ") if line in rows else line for line in lines]
+
+
+def find_spelling(lines: Counter[str], ink: str | None) -> Spelling:
+    """Decide once for the whole file, from its distinct lines and how often each stands."""
+    return _as_numbers(lines, ink) or _as_symbols(lines, ink)
+
+
+def _plain_numbers(line: str) -> str:
+    if "." in line or "e" in line.lower():
+        line = _DECIMALS.sub("", line)
+    return line.replace("-0", "0").replace("-1", "-").replace("+", "")
+
+
+def _as_numbers(lines: Counter[str], ink: str | None) -> Spelling | None:
+    tally: Counter[str] = Counter()
+    numeric = drawn = 0
+    for line, times in lines.items():
+        start = line[:_SAMPLE]
+        match = _CELLS.match(start)
+        if match and (match.end() == len(start) or match.end() > _SAMPLE - 50):
+            cells = _plain_numbers(match[0])
+            numeric += times * len(start)
+            tally.update({symbol: times * cells.count(symbol) for symbol in "-01"})
+        elif len(set(start) - set(SPACING)) <= 2 < len(start) and (
+            len(set(start.strip())) > 1 or start.strip()[0].isdigit()
+        ):
+            drawn += times * len(start)
+    if numeric <= drawn or not (tally["0"] or tally["-"]):
+        return None
+    return _numbers("0" if tally["0"] > tally["-"] else "-", ink)
+
+
+def _numbers(low: str, ink: str | None) -> Spelling:
+    if ink not in (None, "1", "+", low):
+        raise HoptuiError(f"--ink '{ink}' is not in this file, which holds numbers. Leave it out.")
+    return Spelling("numbers", low, "1") if ink == low else Spelling("numbers", "1", low)
+
+
+def _as_symbols(lines: Counter[str], ink: str | None) -> Spelling:
+    groups: dict[frozenset[str], Counter[str]] = {}
+    for line, times in lines.items():
+        if 0 < len(symbols := frozenset(line).difference(SPACING)) <= 2:
+            groups.setdefault(symbols, Counter())[line] = times
+    tally: Counter[str] = Counter()
+    for symbols, rows in groups.items():
+        if len(symbols) > 1 or _could_be_cell(symbols, ink):
+            tally.update({symbol: _weight(rows, symbol) for symbol in sorted(symbols)})
+    if not tally:
+        raise HoptuiError(_nothing_found(lines))
+    main = tally.most_common(1)[0][0]
+    alone = groups.get(frozenset(main), Counter())
+    if other := _partner(main, groups, tally[main]):
+        return _pair(main, other, ink)
+    solid = len({line.strip(SPACING) for line in alone}) <= 1
+    if solid and main != ink and main in BACKGROUNDS:
+        return Spelling("symbols", ink or ("1" if main == "0" else "#"), main)
+    if ink and ink != main:
+        raise HoptuiError(f"--ink '{ink}' is not in this file, which is drawn in '{main}'.")
+    if solid and (main == "1" or not any(" " in line.strip() for line in alone)):
+        return Spelling("symbols", main, "0" if main == "1" else ".")
+    delimiter = next((mark for mark in ",;" if all(mark in line for line in alone)), "")
+    return Spelling("spaces", main, " ", delimiter)
+
+
+def _could_be_cell(symbols: frozenset[str], ink: str | None) -> bool:
+    """A line of '=' is a rule, but one of 'B' may be a row."""
+    return symbols == {ink} or not symbols & set("=~/|")
+
+
+def _weight(rows: Counter[str], symbol: str) -> int:
+    return sum(line.count(symbol) * times for line, times in rows.items())
+
+
+def _partner(main: str, groups: dict[frozenset[str], Counter[str]], total: int) -> str | None:
+    """The file's second symbol: one that shares rows with the first, or has rows of its own."""
+    shared = {
+        min(symbols - {main}): _weight(rows, main)
+        for symbols, rows in groups.items()
+        if main in symbols and len(symbols) == 2
+    }
+    if shared:
+        other = max(shared, key=shared.__getitem__)
+        if 10 * shared[other] > total or (main in BACKGROUNDS and other in INKS):
+            return other
+        if other in BACKGROUNDS and not any(" " in row.strip() for row in groups[frozenset(main)]):
+            return other
+    widths = {line.count(main) for line in groups.get(frozenset(main), ())}
+    stripes = {
+        symbol: _weight(rows, symbol)
+        for symbol in INKS + BACKGROUNDS
+        if symbol != main and (rows := groups.get(frozenset(symbol)))
+        if len(widths) == 1 and widths & {line.count(symbol) for line in rows}
+    }
+    return max(stripes, key=stripes.__getitem__, default=None)
+
+
+def _pair(first: str, second: str, ink: str | None) -> Spelling:
+    if ink is None:
+        inks = [symbol for symbol in (first, second) if symbol not in BACKGROUNDS]
+        if len(inks) != 1:
+            raise HoptuiError(
+                f"either of '{first}' and '{second}' could be the ink. Choose one with --ink."
+            )
+        ink = inks[0]
+    elif ink not in (first, second):
+        raise HoptuiError(
+            f"--ink '{ink}' is not in this file, which is drawn in '{first}' and '{second}'."
+        )
+    return Spelling("symbols", ink, second if ink == first else first)
+
+
+def _nothing_found(lines: Counter[str]) -> str:
+    longest = max(lines, key=len, default="")
+    symbols = sorted(set(longest) - set(SPACING))
+    if is_numbers(longest):
+        return "its numbers are not all 1 and -1, or 1 and 0. Turn them into those first."
+    if 2 < len(symbols) <= 4:
+        listed = ", ".join(f"'{symbol}'" for symbol in symbols)
+        return f"its rows mix {listed}. Use one symbol for ink and one for background."
+    return "no pattern found. Draw rows of '#' and '.', with a blank line between patterns."
