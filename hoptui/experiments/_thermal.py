@@ -1,0 +1,76 @@
+"""How well a memory lasts against temperature."""
+
+from collections.abc import Iterable
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from hoptui.experiments.table import Mean, Table, listed
+from hoptui.experiments.theory import mean_field_overlap
+from hoptui.files.sources import load
+from hoptui.model.cues import random_patterns
+from hoptui.model.dynamics import THERMAL_SWEEPS, Batch, Dynamics
+from hoptui.model.errors import HoptuiError, check_whole
+from hoptui.model.network import Network
+from hoptui.model.patterns import Patterns, Shape
+from hoptui.model.progress import report
+from hoptui.model.seeds import Stream, child, resolve, stream
+
+
+def thermal(
+    memories: Patterns | ArrayLike | None = None,
+    *,
+    temperature: float | Iterable[float] = tuple(step / 10 for step in range(1, 15)),
+    random: int | None = None,
+    shape: Shape = (10, 10),
+    density: float = 0.5,
+    rule: str = "hebb",
+    keep_diagonal: bool = False,
+    order: str = "shuffle",
+    tie: str = "up",
+    sweeps: int = THERMAL_SWEEPS,
+    trials: int = 20,
+    seed: int | None = None,
+) -> Table:
+    """Start at the first memory, and average the overlap with it after each sweep.
+
+    With `random`, each trial draws that many new memories.
+    """
+    check_whole("The number of trials", trials, 1)
+    check_whole("The number of sweeps", sweeps, 1)
+    if random is not None and memories is not None:
+        raise HoptuiError("Give memories or `random`, not both.")
+    heats = [Dynamics(order, tie, heat).temperature for heat in listed("temperature", temperature)]
+    seed, temperatures = resolve(seed), np.array(heats, float)
+    rng = stream(seed, Stream.TRIALS)
+    means = [(Mean(), Mean()) for _ in heats]
+
+    def table() -> Table:
+        rows = (
+            {"temperature": float(heat)}
+            | signed.columns("overlap")
+            | absolute.columns("abs_overlap")
+            | {"theory": mean_field_overlap(heat)}
+            for heat, (signed, absolute) in zip(heats, means, strict=True)
+            if signed.count
+        )
+        return Table(rows, seed=seed, trials=trials, sweeps=sweeps)
+
+    for trial in range(trials):
+        if random is not None:
+            net = Network(random_patterns(random, shape, density, child(rng)), rule, keep_diagonal)
+        elif not trial:
+            net = Network(load("classic") if memories is None else memories, rule, keep_diagonal)
+        batch = Batch(net.couplings, net.memories.cells[:1].repeat(len(heats), axis=0), tie)
+        first, own_seed = batch.states[:, 0].copy(), child(rng)
+        total, total_size = np.zeros((2, len(heats)))
+        for sweep in range(sweeps):
+            report("Thermal", (trial + sweep / sweeps) / trials, table)
+            batch.sweep(order, own_seed, sweep, temperatures)
+            dots = first @ batch.states
+            total += dots
+            total_size += abs(dots)
+        for (signed, absolute), one, other in zip(means, total, total_size, strict=True):
+            signed.add(one / (sweeps * net.size))
+            absolute.add(other / (sweeps * net.size))
+    return table()

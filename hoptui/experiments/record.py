@@ -1,0 +1,45 @@
+"""A run as plain data, for JSON and for filmstrips."""
+
+from collections.abc import Sequence
+
+from hoptui.experiments.table import Row
+from hoptui.model.errors import HoptuiError
+from hoptui.model.patterns import MAX_TOTAL_CELLS, picture
+from hoptui.model.progress import report
+from hoptui.model.run import Run
+
+
+def record(run: Run, positions: Sequence[int]) -> Row:
+    memories, outcome = run.memories, run.outcome
+    if len(positions) * (run.size + len(memories) + 100) > MAX_TOTAL_CELLS:
+        raise HoptuiError(
+            f"{len(positions):,} frames pass the limit of 50 million cells. Raise --frame."
+        )
+    frames = []
+    for index, position in enumerate(positions):
+        report("Collecting frames", index / len(positions))
+        state = run.state_at(position)
+        frames.append(
+            {
+                "update": position,
+                "energy": run.energy_at(position),
+                "overlaps": (memories.dots(state) / run.size).tolist(),
+                "picture": picture(state, memories.shape),
+            }
+        )
+    return {
+        "seed": run.seed,
+        "cue": frames[0]["picture"],
+        "final": frames[-1]["picture"],
+        "converged": run.converged,
+        "updates": run.updates,
+        "energy": run.energy,
+        "overlaps": frames[-1]["overlaps"],
+        "outcome": {
+            "kind": outcome.kind,
+            "terms": outcome.terms,
+            "names": outcome.names,
+            "label": str(outcome),
+        },
+        "frames": frames,
+    }

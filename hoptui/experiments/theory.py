@@ -1,0 +1,44 @@
+"""What the experiments are set beside: the theory, and the report's own figures."""
+
+from math import exp, lgamma, log, tanh
+
+# Mahiar Hamedi, "Memories based on the Hopfield model", Chalmers: N = 100, from p = 1.
+REPORT_UNSTABLE = (0, 0, 0, 0, 0, 30, 35, 35, 60, 65, 65, 75, 75, 75, 95, 100, 100)
+REPORT_ROBUSTNESS = (50, 40, 30, 30, 20, 10, 0)
+
+
+def report_share(percents: tuple[int, ...], p: int) -> float | None:
+    return percents[p - 1] / 100 if p <= len(percents) else None
+
+
+def bit_error(size: int, p: int, keep_diagonal: bool = False) -> float:
+    """The chance that one Hebb update breaks a cell of an unbiased random memory.
+
+    The crosstalk is a sum of (N - 1)(p - 1) coin tosses, so this is a binomial tail. A tie
+    breaks half the cells.
+    """
+    tosses = (size - 1) * (p - 1)
+    signal = size - 1 + p * keep_diagonal
+    bar = (tosses - signal) / 2  # fewer heads than this, and the crosstalk wins
+    if bar < 0:
+        return 0.0
+    heads = int(bar)
+    term = exp(
+        lgamma(tosses + 1) - lgamma(heads + 1) - lgamma(tosses - heads + 1) - tosses * log(2)
+    )
+    total = term / 2 if heads == bar else term
+    while heads and term > 1e-12 * total:
+        term *= heads / (tosses - heads + 1)
+        total, heads = total + term, heads - 1
+    return total
+
+
+def mean_field_overlap(temperature: float) -> float:
+    """The largest m with m = tanh(m/T), by bisection."""
+    if not 0 < temperature < 1:
+        return float(temperature == 0)
+    low, high = 0.0, 1.0
+    for _ in range(50):
+        middle = (low + high) / 2
+        low, high = (middle, high) if tanh(middle / temperature) > middle else (low, middle)
+    return low
