@@ -7,6 +7,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
+from stat import S_ISREG
+from zlib import crc32
 
 from hoptui.files.hints import Hints, parse_size
 from hoptui.files.reader import read_bytes
@@ -45,18 +47,21 @@ class Source:
         )
         return Source(tuple(places), self.hints, self.only)
 
-    def stamp(self) -> tuple[object, ...] | None:
-        """Something that changes when a file is saved, whether in place or by renaming."""
+    def stamp(self) -> int:
+        """A number that changes when a file is saved, whether in place or by renaming."""
         try:
             stats = [
-                (path, path.stat())
+                (path.name, path.stat())
                 for place in self.places
                 if not _is_bundled(place)
                 for path in _files(place)
             ]
-        except (OSError, HoptuiError):
-            return None
-        return tuple((path, stat.st_ino, stat.st_size, stat.st_mtime_ns) for path, stat in stats)
+        except (OSError, ValueError):
+            return -1
+        plain = [
+            (name, s.st_ino, s.st_size, s.st_mtime_ns) for name, s in stats if S_ISREG(s.st_mode)
+        ]
+        return crc32(ascii(plain).encode())
 
     def read(self) -> tuple[Patterns, str]:
         """The patterns, and a line that says what was read."""

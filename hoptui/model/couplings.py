@@ -88,6 +88,12 @@ class Pairwise:
     def block_size(self, batch: int) -> int:
         return 128 if batch < 8 else 50 if batch < 64 else 25
 
+    def row(self, cell: int) -> Array:
+        """One cell's weight to every cell."""
+        weights: Array = (self.right @ self.left[cell]).astype(np.float64)
+        weights[cell] = self.diagonal[cell, 0]
+        return weights / self.scale
+
     def mean_weights(self, edges: Array) -> Array:
         """The mean weight between each two runs of cells, where runs begin at `edges`."""
         left, right, excess = (

@@ -18,6 +18,19 @@ def check_share(what: str, share: float) -> None:
         raise HoptuiError(f"{what} is a share from 0 to 1, such as 0.3, not {share!r}.")
 
 
+def parse_share(what: str, text: str) -> float:
+    """'0.3', '30%' or '1/3'. A bare '30' is refused: it might mean cells."""
+    top, _, bottom = text.strip().removesuffix("%").partition("/")
+    try:
+        share = float(top) / float(bottom or 1) / (100 if text.strip().endswith("%") else 1)
+    except (ValueError, ZeroDivisionError):
+        share = -1
+    if not 0 <= share <= 1:
+        hint = f" Did you mean {top}%?" if 1 < share <= 100 and top == text else ""
+        raise HoptuiError(f"{what} takes a share from 0 to 1, as 0.3 or 30%, not '{text}'.{hint}")
+    return round(share, 15)
+
+
 def noise_count(noise: float, size: int) -> int:
     """How many cells a share of noise flips, rounded half up."""
     check_share("Noise", noise)

@@ -2,6 +2,9 @@
 
 from collections.abc import Collection
 from numbers import Integral
+from typing import TypeVar
+
+N = TypeVar("N", int, float)
 
 
 class HoptuiError(ValueError):
@@ -23,6 +26,14 @@ def counted(number: int, noun: str) -> str:
     if number != 1:
         noun = noun[:-1] + "ies" if noun.endswith("y") else noun + "s"
     return f"{number:,} {noun}"
+
+
+def parse_number(what: str, text: str, kind: type[N]) -> N:
+    try:
+        return kind(text)
+    except ValueError:
+        wanted = "a whole number" if kind is int else "a number"
+        raise HoptuiError(f"{what} takes {wanted}, not '{text}'.") from None
 
 
 def check_choice(what: str, value: object, choices: Collection[str]) -> None:

@@ -1,0 +1,1 @@
+"""What the user has on the bench, and everything that can be done to it."""

@@ -1,0 +1,150 @@
+"""Drawing the state, and changing the memories."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+
+from hoptui.files.sources import Source
+from hoptui.files.writer import save
+from hoptui.model.errors import HoptuiError, counted, printable
+from hoptui.model.patterns import Array, Patterns, Shape, pack, size_text
+from hoptui.model.start import Start
+from hoptui.workspace.bench import DRAWING, Bench, opening_start
+from hoptui.workspace.shelf import Part, Shelf
+from hoptui.workspace.workspace import Workspace
+
+HINTS = {
+    "run": "Space runs, and the arrows step.",
+    "draw": "Move with the arrows and toggle with Space, or click and drag.",
+    "explain": "Move with the arrows, or click a cell, to see its field.",
+}
+
+
+def pick_tool(ws: Workspace, tool: str) -> None:
+    ws.look(tool=tool, mark_flip=False)
+    ws.running = False
+    ws.say(HINTS[tool])
+
+
+def move_cursor(ws: Workspace, down: int, right: int) -> None:
+    rows, cols = ws.network.memories.shape
+    row, col = divmod(ws.focus.cursor, cols)
+    ws.look(cursor=min(max(row + down, 0), rows - 1) * cols + min(max(col + right, 0), cols - 1))
+
+
+def mark_unstable(ws: Workspace) -> None:
+    ws.look(mark_unstable=not ws.focus.mark_unstable)
+    marked = "Marked the cells that would flip: ++ to ink, -- to background."
+    ws.say(marked if ws.focus.mark_unstable else "Took the marks off.")
+
+
+def toggle(ws: Workspace, cell: int | None = None) -> None:
+    ws.look(cursor=ws.focus.cursor if cell is None else cell)
+    state = ws.state
+    state[ws.focus.cursor] *= -1
+    _draw(ws, state, HINTS["draw"])
+
+
+def drag(ws: Workspace, cells: Sequence[int]) -> None:
+    """Carry the value under the cursor over more cells, as part of the same stroke."""
+    state = ws.state
+    state[list(cells)] = state[ws.focus.cursor]
+    ws.look(cursor=cells[-1])
+    _draw(ws, state, HINTS["draw"], merge=True)
+
+
+def clear(ws: Workspace) -> None:
+    ws.change(replace(ws.bench, start=_blank(ws.network.size)), "Cleared. Press u to undo.")
+
+
+def shift(ws: Workspace, down: int, right: int) -> None:
+    grid = ws.state.reshape(ws.network.memories.shape)
+    _draw(
+        ws, np.roll(grid, (down, right), (0, 1)), "Shifted. What leaves one edge enters the other."
+    )
+
+
+def store(ws: Workspace, name: str) -> None:
+    """Keep the state as a memory, in place of any of that name."""
+    did = "Replaced" if name in ws.network.memories else "Added"
+    bench = Bench(
+        ws.bench.shelf.with_memory(name, ws.state), ws.bench.settings, Start(((1, name),))
+    )
+    ws.change(bench, f"{did} the memory {name}. Press s to save the set.")
+
+
+def rename(ws: Workspace, old: str, new: str) -> None:
+    start = ws.bench.start
+    terms = tuple((sign, new if name == old else name) for sign, name in start.terms)
+    bench = Bench(ws.bench.shelf.renamed(old, new), ws.bench.settings, replace(start, terms=terms))
+    ws.amend(bench, f"Renamed {old} to {new}.")
+
+
+def forget(ws: Workspace, name: str) -> None:
+    _restock(ws, ws.bench.shelf.without(name), f"Forgot {name}. Press u to undo.")
+
+
+def start_blank(ws: Workspace, shape: Shape) -> None:
+    shelf = Shelf.of("new set", Part(Patterns(np.ones((0, *shape)))))
+    bench = Bench(shelf, ws.bench.settings, _blank(shelf.memories.size))
+    ws.change(bench, f"A blank {size_text(shape)} set. Draw, then press a to add a memory.")
+
+
+def open_source(ws: Workspace, source: Source, add: bool = False) -> None:
+    part, said = Part.read(source)
+    if add:
+        return _restock(ws, ws.bench.shelf.extended(source.title, part), f"Added {said}.")
+    shelf = Shelf.of(source.title, part)
+    back = " Press u for your drawings." if ws.bench.unsaved else ""
+    return ws.change(Bench(shelf, ws.bench.settings, opening_start(shelf)), f"Read {said}.{back}")
+
+
+def reload(ws: Workspace, source: Source) -> None:
+    shelf, kept = ws.bench.shelf, "Kept the last good memories."
+    try:
+        fresh, said = Part.read(source)
+        if any(part.source == source and part != fresh for part in shelf.parts):
+            _restock(ws, shelf.reloaded(fresh), f"Reloaded {source.title}: {said}.")
+        elif ws.note.startswith(kept):
+            ws.say(f"Reloaded {source.title}: no change.")
+    except HoptuiError as error:
+        ws.say(f"{kept} {error}", alarm=True)
+
+
+def save_memories(ws: Workspace, path: Path) -> None:
+    shelf = ws.bench.shelf
+    save(shelf.memories, path)
+    # Not a step to undo: the memories are the same, and the file stays.
+    ws.bench = replace(ws.bench, shelf=shelf.saved_to(Source((str(path.absolute()),))))
+    ws.say(f"Saved {counted(len(shelf.memories), 'memory')} to {printable(str(path))}.")
+
+
+def save_state(ws: Workspace, path: Path) -> None:
+    start = ws.bench.start
+    save(Patterns(ws.state.reshape(1, *ws.network.memories.shape), [path.stem]), path)
+    if start.origin == DRAWING and not ws.position:
+        ws.bench = replace(ws.bench, start=replace(start, origin=printable(path.name)))
+    ws.say(f"Saved the state to {printable(str(path))}.")
+
+
+def _blank(size: int) -> Start:
+    return Start(bits=pack(np.zeros(size)), origin="blank")
+
+
+def _draw(ws: Workspace, state: Array, note: str, merge: bool = False) -> None:
+    start = Start(bits=pack(state), origin=DRAWING, restarts=ws.bench.start.restarts)
+    ws.change(replace(ws.bench, start=start), note, merge=merge)
+
+
+def _restock(ws: Workspace, shelf: Shelf, note: str) -> None:
+    """Change the memories, and keep the cue as far as it still makes sense."""
+    start = ws.bench.start
+    if shelf.memories.shape != ws.network.memories.shape:
+        if start.origin == DRAWING:
+            raise HoptuiError("The size has changed, and your drawing is unsaved. Save it with s.")
+        start = opening_start(shelf)
+    elif any(name not in shelf.memories for _, name in start.terms):
+        start = Start(bits=pack(ws.run.cue), origin="earlier cue")
+    ws.change(Bench(shelf, ws.bench.settings, start), note)
