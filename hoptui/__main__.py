@@ -1,0 +1,5 @@
+import sys
+
+from hoptui.cli import main
+
+sys.exit(main())

@@ -1,0 +1,57 @@
+"""From options to memories, settings and a start."""
+
+from hoptui.cli.options import Options
+from hoptui.files.hints import Hints
+from hoptui.files.sources import BUNDLED, Source
+from hoptui.model.cues import random_patterns
+from hoptui.model.dynamics import Dynamics
+from hoptui.model.errors import HoptuiError, counted
+from hoptui.model.patterns import Patterns, pack, size_text
+from hoptui.model.start import Start, parse_terms
+from hoptui.workspace.bench import Settings
+from hoptui.workspace.shelf import Part, Shelf
+
+START_OPTIONS = {"from", "cue", "invert", "mask", "noise"}
+
+
+def picked(options: Options, *flags: str, **renamed: str) -> Options:
+    """Keyword arguments, from those of these options that were given."""
+    names = {flag.replace("-", "_"): flag for flag in flags} | renamed
+    return {name: options[flag] for name, flag in names.items() if flag in options}
+
+
+def shelf(options: Options) -> tuple[Shelf, str]:
+    """The memories, and a line that says what they are."""
+    if "random" in options:
+        drawn = random_patterns(
+            options["random"], **picked(options, "density", "seed", shape="size")
+        )
+        drawn = drawn.only(options["only"]) if "only" in options else drawn
+        said = f"{counted(len(drawn), 'random pattern')}, {size_text(drawn.shape)}"
+        return Shelf.of("random", Part(drawn)), said
+    if "density" in options:
+        raise HoptuiError("--density is for random memories. Add --random P, or leave it out.")
+    hints = Hints(options.get("size"), options.get("ink"))
+    source = Source(tuple(options["sources"]) or BUNDLED[:1], hints, tuple(options.get("only", ())))
+    part, said = Part.read(source)
+    return Shelf.of(source.title, part), said
+
+
+def settings(options: Options) -> Settings:
+    dynamics = Dynamics(**picked(options, "order", "tie", "temperature", "sweeps"))
+    return Settings(dynamics=dynamics, **picked(options, "seed", "rule", "keep-diagonal", "frame"))
+
+
+def start(options: Options, memories: Patterns) -> Start:
+    changes = picked(options, "invert", "noise", side="mask")
+    if "cue" not in options:
+        return Start(parse_terms(options.get("from", memories.names[0]), memories), **changes)
+    # The memories settle the cue's size, and the ink too if the file does not.
+    source = Source((options["cue"],), Hints(memories.shape))
+    try:
+        cues, _ = source.read()
+    except HoptuiError as error:
+        if "ink" not in options or "--ink" not in str(error):
+            raise
+        cues, _ = Source(source.places, Hints(memories.shape, options["ink"])).read()
+    return Start(bits=pack(cues.cells[0]), origin=source.title, **changes)

@@ -1,0 +1,75 @@
+"""Results to standard output, and progress to standard error."""
+
+import csv
+import json
+import shutil
+import sys
+import time
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from typing import Any
+
+from hoptui.model.progress import Progress, watching
+from hoptui.render.charts import bar
+from hoptui.render.lines import Line
+
+QUIET_SECONDS = 0.5  # a shorter job shows no progress
+
+
+def width() -> int:
+    return min(max(shutil.get_terminal_size().columns, 40), 200)
+
+
+def print_lines(lines: Iterable[Line]) -> None:
+    if not sys.stdout.isatty():
+        sys.stdout.writelines("".join(part.text for part in line).rstrip() + "\n" for line in lines)
+        return
+    from rich.console import Console
+    from rich.segment import SegmentLines
+
+    Console().print(SegmentLines(lines, new_lines=True), crop=False)
+
+
+def print_json(document: dict[str, Any]) -> None:
+    print(json.dumps(document))
+
+
+def print_csv(heads: Sequence[str], rows: Iterable[Sequence[Any]]) -> None:
+    csv.writer(sys.stdout, lineterminator="\n").writerow(head.replace(";", ",") for head in heads)
+    # Quoted, so that a semicolon in a name cannot start a cell either.
+    writer = csv.writer(sys.stdout, lineterminator="\n", quoting=csv.QUOTE_NONNUMERIC)
+    writer.writerows(map(_cell, row) for row in rows)
+
+
+def _cell(value: Any) -> Any:
+    if isinstance(value, list):
+        return json.dumps(value, ensure_ascii=False)
+    if isinstance(value, str) and value.startswith(("=", "+", "-", "@")):
+        return "'" + value  # or a spreadsheet would run it
+    return value
+
+
+@contextmanager
+def progress_bar() -> Iterator[None]:
+    """A terminal gets a bar that is wiped at the end. A log gets a line every few seconds."""
+    live = sys.stderr.isatty()
+    due = time.monotonic() + (QUIET_SECONDS if live else 5)
+    experiment: Progress | None = None
+    drawn = False
+
+    def watch(progress: Progress) -> None:
+        nonlocal due, drawn, experiment
+        experiment = progress if progress.so_far else experiment  # it outranks its parts
+        if (now := time.monotonic()) < due:
+            return
+        task, share, _ = experiment or progress
+        words = f"{task}…" if share is None else f"{task} {bar(share, 30)}▏{share:.0%}"
+        print(f"\r{words}\x1b[K" if live else f"{words}\n", end="", file=sys.stderr, flush=True)
+        due, drawn = now + (0.1 if live else 5), True
+
+    try:
+        with watching(watch):
+            yield
+    finally:
+        if drawn and live:
+            print("\r\x1b[K", end="", file=sys.stderr, flush=True)

@@ -1,0 +1,76 @@
+"""A run for a lab report: its final pattern, a filmstrip or an animation, dark red on white."""
+
+from io import BytesIO
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from hoptui.files.writer import save, write_atomically
+from hoptui.model.errors import HoptuiError
+from hoptui.model.patterns import Patterns
+from hoptui.model.progress import report
+from hoptui.model.run import Run
+
+if TYPE_CHECKING:
+    from PIL.Image import Image
+
+SUFFIXES = (".txt", ".png", ".gif")
+STRIP_FRAMES = 40
+GIF_FRAMES = 100
+_PALETTE = [255, 255, 255, 139, 0, 0, 190, 190, 190, 40, 40, 40]  # paper, ink, edge, words
+_MARGIN, _CAPTION = 16, 48
+
+
+def check_path(path: Path) -> None:
+    if path.suffix.lower() not in SUFFIXES:
+        raise HoptuiError(f"Cannot tell what to write to {path}. End it in .txt, .png or .gif.")
+
+
+def export(run: Run, frame: int | None, path: Path) -> None:
+    """Write the run as far as it has been worked out."""
+    check_path(path)
+    suffix = path.suffix.lower()
+    if suffix == ".txt":
+        return save(Patterns(run.state.reshape(1, *run.memories.shape), [str(run.outcome)]), path)
+    data = BytesIO()
+    if suffix == ".png":
+        _strip(_panels(run, run.frames(frame, STRIP_FRAMES))).save(data, "PNG")
+    else:
+        # A whole sweep a frame would be over in two blinks.
+        first, *rest = _panels(run, run.frames(frame or max(1, run.updates // 40), GIF_FRAMES))
+        pauses = [800, *[80] * (len(rest) - 1), 2000] if rest else 2000
+        first.save(data, "GIF", save_all=True, append_images=rest, duration=pauses, loop=0)
+    return write_atomically(path, data.getvalue())
+
+
+def _panels(run: Run, positions: list[int]) -> list["Image"]:
+    from PIL import Image, ImageDraw, ImageFont
+
+    rows, cols = run.memories.shape
+    zoom, font = max(1, 256 // max(rows, cols)), ImageFont.load_default(16)
+    panels = []
+    for index, position in enumerate(positions):
+        report("Drawing frames", index / len(positions))
+        ink = (run.state_at(position) > 0).reshape(rows, cols).astype(np.uint8)
+        framed = np.pad(ink.repeat(zoom, axis=0).repeat(zoom, axis=1), 1, constant_values=2)
+        right = _MARGIN + max(0, 200 - framed.shape[1])
+        panel = Image.fromarray(np.pad(framed, ((_MARGIN, _CAPTION + _MARGIN), (_MARGIN, right))))
+        panel.putpalette(_PALETTE)
+        caption = f"update {position:,}, E = {run.energy_at(position):,.1f}"
+        caption += f"\n{run.outcome}" if position == run.updates else ""
+        ImageDraw.Draw(panel).text((_MARGIN, _MARGIN + len(framed) + 8), caption, 3, font)
+        panels.append(panel)
+    return panels
+
+
+def _strip(panels: list["Image"]) -> "Image":
+    from PIL import Image
+
+    width, height = panels[0].size
+    across = min(len(panels), 8)
+    strip = Image.new("P", (width * across, height * -(-len(panels) // across)))
+    strip.putpalette(_PALETTE)
+    for index, panel in enumerate(panels):
+        strip.paste(panel, (index % across * width, index // across * height))
+    return strip

@@ -1,0 +1,107 @@
+"""The simulator's page: header, stage, side panel, timeline and notes."""
+
+from collections.abc import Sequence
+
+from hoptui.model.progress import Progress
+from hoptui.model.rules import rules_after
+from hoptui.render import theme
+from hoptui.render.charts import bar
+from hoptui.render.lines import Line, beside, clip, indent, spread, text, width_of, wrap
+from hoptui.render.side import side_panel
+from hoptui.render.stage import Window, stage
+from hoptui.workspace.bench import Bench
+from hoptui.workspace.view import View
+
+NOTE_ROWS = 2
+
+
+def simulator(
+    view: View,
+    progress: Progress | None,
+    keys: Sequence[Line],
+    width: int,
+    height: int,
+    last: Window,
+) -> tuple[list[Line], Window]:
+    """Also returns where the state's cells are, for the mouse."""
+    side, body = (
+        28 if width < 80 else 32 if width < 100 else 34 if width < 170 else 42,
+        height - 2 - NOTE_ROWS,
+    )
+    pictures, window = stage(view, width - side, body, last)
+    lines = [
+        header(view.bench, width),
+        *beside([pictures, side_panel(view, side, body, keys)]),
+        _timeline(view, width),
+        *[[]] * NOTE_ROWS,
+    ]
+    notes = (
+        [progress_line(progress, width - 2)] if progress else _notes(view, width - 2)[: height // 2]
+    )
+    notes += [[]] * (NOTE_ROWS - len(notes))
+    lines[-len(notes) :] = indent(notes, 1)  # a long message covers the timeline, and more
+    return lines, window._replace(y=window.y + 1)
+
+
+def header(bench: Bench, width: int) -> Line:
+    """The least useful facts go first when the window is narrow."""
+    settings, memories = bench.settings, bench.shelf.memories
+    dynamics = settings.dynamics
+    facts = [
+        (2, f"N={memories.size:,}"),
+        (3, f"p={len(memories):,}"),
+        (0, f"load {len(memories) / memories.size:.2f}"),
+        (9, settings.rule + " + diagonal" * settings.keep_diagonal),
+        (1 if dynamics.order == "shuffle" else 8, dynamics.order),
+        (4, "tie keep" if dynamics.tie == "keep" else ""),
+        (9, f"T={dynamics.temperature:g}" if dynamics.temperature else ""),
+        (10, f"seed {settings.seed}"),
+    ]
+    name = text(" hoptui ", theme.CHOSEN) + text(" ")
+    title = text(bench.shelf.title, theme.STRONG)
+    unsaved = text(" unsaved" * bench.unsaved, theme.ALARM)
+    for least in range(11):
+        rest = text("".join(f"  {fact}" for rank, fact in facts if fact and rank >= least))
+        room = width - width_of(name + unsaved + rest)
+        if room >= min(width_of(title), 12):
+            break
+    return name + clip(title, room) + unsaved + rest
+
+
+def progress_line(progress: Progress, width: int) -> Line:
+    words = text(f"{progress.task}… ")
+    if progress.share is not None:
+        words += text(bar(progress.share, 20), theme.ACCENT) + text(f"▏{progress.share:.0%}")
+    return spread(words, text("esc", theme.KEY) + text(" Cancel"), width)
+
+
+def _timeline(view: View, width: int) -> Line:
+    pace = f"{view.pace:,.0f}" if view.pace >= 10 else f"{view.pace:.1f}"
+    label = text(f" {pace} updates/s ", theme.FAINT)
+    length = width - 1 - width_of(label)
+    page = 4 * view.memories.size
+    total = view.end if view.end is not None else page << (view.position // page).bit_length()
+    here = round(view.position / total * (length - 1)) if total else length - 1
+    track = ["─"] * length
+    if view.frame_size * length >= 4 * total > 0:
+        for tick in range(view.frame_size, total, view.frame_size):
+            track[round(tick / total * (length - 1))] = "┼"
+    done = text(" " + "━" * here + "●", theme.ACCENT)
+    return done + text("".join(track[here + 1 :]), theme.FAINT) + label
+
+
+def _notes(view: View, width: int) -> list[Line]:
+    note = wrap(view.note, width, theme.ALARM if view.alarm else None)
+    if not view.diagnosis:
+        return (
+            note + wrap("Checking which memories are stable…", width, theme.FAINT)[: 2 - len(note)]
+        )
+
+    def switch(rule: str) -> str:
+        presses = rules_after(view.bench.settings.rule).index(rule) + 1
+        return "Press l" + ("", " twice", " three times", " four times")[presses - 1]
+
+    advice = wrap(view.diagnosis.sentences(switch), width, theme.ALARM)
+    if len(advice) > 1 and view.position:
+        advice = wrap(view.diagnosis.sentences(switch, brief=True), width, theme.ALARM)
+    return note + (advice if len(note) == 1 or not view.position else [])

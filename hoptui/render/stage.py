@@ -1,0 +1,193 @@
+"""The stage: the state, and as much of the cue, the frames and the memories as there is room for."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from hoptui.model.errors import counted
+from hoptui.model.patterns import Array, Shape
+from hoptui.render import theme
+from hoptui.render.explain import explain_panel
+from hoptui.render.grid import MAX_ZOOM, best_zoom, card, card_size, size_at, zooms
+from hoptui.render.lines import Line, beside, box, fit, indent, pad, text, width_of
+from hoptui.workspace.view import FILM_FRAMES, View
+
+EXPLAIN_WIDTH = 26
+MAX_MARKS = 4000
+
+
+class Window(NamedTuple):
+    """Which cells the main picture shows, and where it is on the stage."""
+
+    zoom: float = 2
+    top: int = 0
+    left: int = 0
+    rows: int = 0
+    cols: int = 0
+    x: int = 0
+    y: int = 0
+
+    def cell_at(self, x: int, y: int) -> tuple[int, int] | None:
+        row, col = int((y - self.y) * 2 // self.zoom), int((x - self.x) // self.zoom)
+        inside = 0 <= row < self.rows and 0 <= col < self.cols
+        return (self.top + row, self.left + col) if inside else None
+
+
+def stage(view: View, width: int, height: int, last: Window) -> tuple[list[Line], Window]:
+    shape, tool = view.memories.shape, view.focus.tool
+    room = width - (max(EXPLAIN_WIDTH, width // 3) if tool == "explain" else 0)
+    zoom = _main_zoom(shape, room, height, pair=tool == "run")
+    window = _window(view, max(zoom, 2) if tool != "run" else zoom, room, height, last)
+    now = _now(view, window)
+    before, after = (
+        _companions(view, window.zoom, room - width_of(now[0])) if tool == "run" else ([], [])
+    )
+    top = beside([*before, now, *after])
+    lower = _strips(view, window.zoom, room, height - len(top))
+    x, y = (room - width_of(top[0])) // 2, (height - len(top) - len(lower)) // 2
+    lines = pad([*[[]] * y, *indent(top, x), *lower], room, height)
+    if view.explanation:
+        lines = beside([lines, explain_panel(view, view.explanation, width - room, height)])
+    x += sum(width_of(each[0]) for each in before)
+    x += (width_of(now[0]) - size_at((window.rows, window.cols), window.zoom)[0]) // 2
+    return lines, window._replace(x=x, y=y + 1)
+
+
+def _main_zoom(shape: Shape, width: int, height: int, pair: bool) -> float:
+    """Full blocks with the cue and a filmstrip if they fit; else the picture takes their room."""
+    for zoom in zooms():
+        wide, tall = card_size(shape, zoom)
+        film = card_size(shape, max(zoom // 4, 1) if shape[0] <= 16 else 0.5)[1]
+        if zoom >= 2 and wide * (1 + pair) <= width and tall + film <= height:
+            return zoom
+    return best_zoom(shape, width - 2, height - 2, MAX_ZOOM if max(shape) > 16 else 2)
+
+
+def _window(view: View, zoom: float, width: int, height: int, last: Window) -> Window:
+    """Under a cursor, cells stay big enough to click, and the picture pans to follow it."""
+    shape = view.memories.shape
+    if view.focus.tool == "run":
+        return Window(zoom, 0, 0, *shape)
+    rows, cols = (
+        min(shape[0], int(2 * (height - 2) // zoom)),
+        min(shape[1], int((width - 2) // zoom)),
+    )
+    row, col = divmod(view.focus.cursor, shape[1])
+    top = min(max(last.top, row - rows + 1), row, shape[0] - rows)
+    left = min(max(last.left, col - cols + 1), col, shape[1] - cols)
+    return Window(zoom, top, left, rows, cols)
+
+
+def _now(view: View, window: Window) -> list[Line]:
+    shape, focus = view.memories.shape, view.focus
+    crop = np.s_[window.top : window.top + window.rows, window.left : window.left + window.cols]
+    grid = view.state.reshape(shape)[crop]
+    marks = (
+        _marks(view.unstable.reshape(shape)[crop], grid, "--", "++") if focus.mark_unstable else {}
+    )
+    caption = ""
+    if focus.tool != "run":
+        row, col = divmod(focus.cursor, shape[1])
+        marks[row - window.top, col - window.left] = "▓▓" if view.state[focus.cursor] > 0 else "[]"
+        caption = f"row {row + 1}, column {col + 1}"
+        if len(caption) > window.cols * window.zoom:
+            caption = f"{row + 1},{col + 1}"
+    elif view.last_cell is not None:
+        ink = view.state[view.last_cell] > 0
+        marks[divmod(view.last_cell, shape[1])] = "▓▓" if ink else "░░"
+    if window.zoom < 0.5:
+        caption = f"1 cell in {round(0.5 / window.zoom) ** 2:,}; x zooms in"
+    title = text({"run": "now", "draw": "drawing", "explain": "now"}[focus.tool], theme.KEY)
+    if grid.shape != shape:
+        title += text(" (part)", theme.FAINT)
+    return card(grid, window.zoom, title, text(caption, theme.FAINT), lit=True, marks=marks)
+
+
+def _marks(
+    where: Array, grid: Array, on_ink: str, on_background: str
+) -> dict[tuple[int, int], str]:
+    spots = np.argwhere(where)
+    return {
+        (row, col): on_ink if grid[row, col] > 0 else on_background
+        for row, col in spots[:: len(spots) // MAX_MARKS + 1].tolist()
+    }
+
+
+def _companions(view: View, zoom: float, spare: int) -> tuple[list[list[Line]], list[list[Line]]]:
+    """The cue to the left of the state, and the nearest memory to its right."""
+    shape = view.memories.shape
+    wide, tall = card_size(shape, zoom)
+    small = best_zoom(shape, spare - 2, tall - 2, zoom)
+    if small < min(0.5, zoom) or card_size(shape, small)[0] > spare:
+        return [], []
+    cue = card(
+        view.cue.reshape(shape), small, text("cue", theme.STRONG), text(str(view.bench.start))
+    )
+    if (nearest := view.nearest) is None:
+        return [cue], []
+    sign = 1 if view.overlaps[nearest] >= 0 else -1
+    memory = sign * view.memories.grids[nearest]
+    wrong = memory != view.state.reshape(shape)
+    name = ("inverse of " if sign < 0 else "") + view.memories.names[nearest]
+    title = text("nearest ", theme.STRONG) + text(name)
+    caption = text(f"{counted(int(wrong.sum()), 'cell')} wrong")
+    stacked = small < zoom and 2 * len(cue) <= tall
+    last = small if stacked else best_zoom(shape, spare - width_of(cue[0]) - 2, tall - 2, small)
+    if not stacked and (
+        last < min(zoom, 2) or card_size(shape, last)[0] + width_of(cue[0]) > spare
+    ):
+        return [cue], []
+    marks = _marks(wrong, memory, "▒▒", "··") if last >= 2 else None
+    target = card(memory, last, title, caption, marks=marks)
+    return ([cue + target], []) if stacked else ([cue], [target])
+
+
+def _strips(view: View, zoom: float, width: int, height: int) -> list[Line]:
+    """The filmstrip, and under it the memories. With a cursor, the memories alone."""
+    shape, lines = view.memories.shape, []
+    makers = [_film, _gallery] if view.focus.tool == "run" else [_gallery]
+    for make in makers:
+        room = height - len(lines)
+        thumb = best_zoom(shape, width // 4 - 2, room - 2, max(zoom / 2, 0.5))
+        if (
+            thumb > 1
+            and make is _film
+            and room - card_size(shape, thumb)[1] < card_size(shape, 1)[1]
+        ):
+            thumb = best_zoom(shape, width, room, thumb - 1)  # leave room for the memories
+        wide, tall = card_size(shape, thumb)
+        if tall <= room and (thumb >= 0.5 or tall >= 7):
+            lines += [fit(line, width, "centre") for line in make(view, thumb, width // wide)]
+    return lines
+
+
+def _film(view: View, zoom: float, slots: int) -> list[Line]:
+    shape, slots = view.memories.shape, min(slots, FILM_FRAMES)
+    wide, tall = card_size(shape, zoom)
+    cards = []
+    for number, position, state in view.film[-slots:]:
+        live = position == view.position
+        title = f"frame {number}" if len(str(number)) <= wide - 8 else f"{number}"
+        caption = text(f"{position:,}", theme.FAINT)
+        cards.append(
+            card(state.reshape(shape), zoom, text(title, theme.KEY if live else None), caption)
+        )
+    return beside(cards + [box([[]] * (tall - 2), wide - 2, [])] * (slots - len(cards)))
+
+
+def _gallery(view: View, zoom: float, slots: int) -> list[Line]:
+    memories, stable = view.memories, view.diagnosis.stable if view.diagnosis else ()
+    first = (view.nearest or 0) // slots * slots
+    return beside(
+        [
+            card(
+                memories.grids[index],
+                zoom,
+                text(memories.names[index], theme.KEY if index == view.nearest else None),
+                text("! unstable", theme.ALARM)
+                if index < len(stable) and not stable[index]
+                else None,
+            )
+            for index in range(len(memories))[first : first + slots]
+        ]
+    )

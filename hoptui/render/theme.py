@@ -1,0 +1,21 @@
+"""Every style. They are the terminal's own 16 colours, so they suit dark and light themes."""
+
+from rich.style import Style
+
+FAINT = Style(dim=True)
+STRONG = Style(bold=True)
+ACCENT = Style(color="cyan")
+KEY = Style(color="cyan", bold=True)
+CHOSEN = Style(color="cyan", bold=True, reverse=True)
+GOOD = Style(color="green", bold=True)
+ALARM = Style(color="red", bold=True)
+
+# Nearly black, so that a grid shows on a black terminal. With 16 colours it is black.
+GRID = Style(color="bright_red", bgcolor="grey11")
+MARK = Style(color="bright_yellow", bgcolor="grey11", bold=True)
+POSITIVE = Style(color="red")
+NEGATIVE = Style(color="bright_blue")
+HEAT = ("bright_blue", "color(18)", "grey11", "color(88)", "bright_red")
+SERIES = tuple(
+    Style(color=name) for name in ("cyan", "magenta", "green", "red", "bright_blue", "yellow")
+)
