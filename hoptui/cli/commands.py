@@ -120,7 +120,7 @@ def recall(options: Options) -> None:
         run.finish()
         result = record(run, run.frames(settings.frame, None if machine else FRAMES_SHOWN))
         if "out" in options:
-            export.export(run, settings.frame, Path(options["out"]))
+            export.export(run, settings.frame, Path(options["out"]), run.updates)
     names, ties = shelf.memories.names, bench.start.ties(shelf.memories)
     if machine:
         rows = [
@@ -192,7 +192,7 @@ def experiment(name: str, options: Options) -> None:
 
 def _flat(row: Row) -> Row:
     """A row with no tables in it, for CSV."""
-    outcome = row.get("outcome", {})
+    outcome: Row = row.get("outcome", {})
     return {key: value for key, value in row.items() if key not in ("outcome", "frames")} | outcome
 
 

@@ -44,7 +44,8 @@ _whole = partial(parse_number, kind=int)
 OPTIONS = {
     "size": Option(
         "WxH",
-        "columns by rows: of random memories (10x10), of a scaled image, or of the patterns in an ambiguous file",
+        "columns by rows: of random memories (10x10), of a scaled image, or "
+        "of the patterns in an ambiguous file",
         lambda _, text: parse_size(text),
     ),
     "ink": Option("CHAR", "the symbol that means +1"),
@@ -68,7 +69,8 @@ OPTIONS = {
     "mask": Option("SIDE", f"make a half random: {', '.join(SIDES)}"),
     "noise": Option(
         "X",
-        "flip a share of the cells, as 0.3 or 30%%. 100%% is the inverse: for a random state, use --from random",
+        "flip a share of the cells, as 0.3 or 30%%. 100%% is the inverse: "
+        "for a random state, use --from random",
         parse_share,
     ),
     "frame": Option("K", "updates a frame (N)", _whole),

@@ -14,11 +14,13 @@ from hoptui.model.patterns import Patterns
 from hoptui.model.progress import report, slices
 from hoptui.model.seeds import Stream, child, resolve, stream
 
+NOISES = tuple(step / 20 for step in range(11))
+
 
 def basins(
     memories: Patterns | ArrayLike | None = None,
     *,
-    noise: float | Iterable[float] = tuple(step / 20 for step in range(11)),
+    noise: float | Iterable[float] = NOISES,
     rule: str = "hebb",
     keep_diagonal: bool = False,
     order: str = "shuffle",

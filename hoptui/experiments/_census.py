@@ -57,7 +57,7 @@ def census(
         def ci(tally: _Tally) -> float | None:
             return tally.shares.padded(gap.count).ci
 
-        rows = [
+        rows: list[Row] = [
             row | {"share": tally.starts / started, "share_ci": ci(tally)}
             for row, tally in attractors.values()
         ]

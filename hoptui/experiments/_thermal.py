@@ -16,11 +16,13 @@ from hoptui.model.patterns import Patterns, Shape
 from hoptui.model.progress import report
 from hoptui.model.seeds import Stream, child, resolve, stream
 
+TEMPERATURES = tuple(step / 10 for step in range(1, 15))
+
 
 def thermal(
     memories: Patterns | ArrayLike | None = None,
     *,
-    temperature: float | Iterable[float] = tuple(step / 10 for step in range(1, 15)),
+    temperature: float | Iterable[float] = TEMPERATURES,
     random: int | None = None,
     shape: Shape = (10, 10),
     density: float = 0.5,

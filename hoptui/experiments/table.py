@@ -2,12 +2,11 @@
 
 from collections.abc import Iterable
 from math import sqrt
-from typing import Any, TypeVar
+from typing import Any
 
 from hoptui.model.errors import HoptuiError
 
 Row = dict[str, Any]
-T = TypeVar("T")
 Z = 1.96
 
 
@@ -59,10 +58,10 @@ def share_ci(share: float, trials: int) -> float:
     return Z * sqrt(spread) / (1 + Z**2 / trials)
 
 
-def listed(what: str, values: T | Iterable[T]) -> list[T]:
+def listed(what: str, values: Any) -> list[Any]:
     """One value, or several."""
     if isinstance(values, str) or not isinstance(values, Iterable):
-        return [values]  # type: ignore[list-item]
+        return [values]
     if found := list(dict.fromkeys(values)):
         return found
     raise HoptuiError(f"Give at least one {what}.")

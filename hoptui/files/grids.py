@@ -142,7 +142,7 @@ def _is_damaged(text: str, spelling: Spelling, width: int, after_row: bool) -> b
     own = sum(map(cells.count, spelling.symbols))
     if spelling.kind == "spaces":
         excused = is_header(text) or (_REMARK.fullmatch(text) and not after_row)
-        return 2 * own > len(cells) and not excused or (after_row and 2 * own == len(cells))
+        return (2 * own > len(cells) and not excused) or (after_row and 2 * own == len(cells))
     if len(cells) == width:
         wordy = len({char for char in cells if char.isalnum()} - set(spelling.symbols)) > 1
         return 2 * own > width or (after_row and not wordy and width > 2)

@@ -53,7 +53,7 @@ def names_and_headers(
     if names[0] and not any(names[1:]) and _is_title(names, kept[0][-1].line, first_rows[0]):
         names[0] = ""
     names = _undecorated(names)
-    for index, labels in enumerate(above):
+    for index, labels in enumerate(kept):
         for label in labels:
             if declared := DECLARED.fullmatch(label.text):
                 names[index] = declared[1]

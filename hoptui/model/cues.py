@@ -78,7 +78,8 @@ def superpose(patterns: ArrayLike, seed: int | None = None) -> State:
     if terms.ndim < 2 or not len(terms):
         raise HoptuiError("Superpose takes a list of patterns, such as [a, b, -c].")
     total = terms.sum(axis=0, dtype=np.int64).ravel()
-    return np.sign(2 * total + coins(stream(resolve(seed), Stream.TIES), total.shape))
+    state: State = np.sign(2 * total + coins(stream(resolve(seed), Stream.TIES), total.shape))
+    return state
 
 
 def coins(rng: "np.random.Generator", shape: tuple[int, ...], density: float = 0.5) -> Array:

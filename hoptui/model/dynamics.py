@@ -135,7 +135,7 @@ def settle(couplings: Couplings, cues: Array, dynamics: Dynamics, seed: int) -> 
     active = np.arange(len(cues))
     past: list[Array] = []
     for number in range(MAX_SWEEPS):
-        moving = batch.unstable().any(axis=0)
+        moving = np.asarray(batch.unstable().any(axis=0))
         if dynamics.order == "sync":
             past = [*past[-2:], batch.states]
             if len(past) == 3:

@@ -45,7 +45,7 @@ def projection(memories: Array, keep_diagonal: bool) -> Couplings:
 
 def perceptron(memories: Array, keep_diagonal: bool) -> Couplings:
     """Add the Hebb terms of each cell whose field is short of the margin, until none is."""
-    count, size = memories.shape
+    size = memories.shape[1]
     patterns = _columns(memories, np.float64)
     lessons = np.zeros_like(patterns)
     for epoch in range(MAX_EPOCHS + 1):

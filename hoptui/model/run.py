@@ -172,12 +172,15 @@ class Run:
             number = number - 1 if self._mark(number).flips else -1
         return 0
 
-    def frames(self, every: int | None = None, most: int | None = None) -> list[int]:
+    def frames(
+        self, every: int | None = None, most: int | None = None, last: int | None = None
+    ) -> list[int]:
         """The position of each frame from the cue to the last state, thinned to `most`."""
-        positions = range(0, self.updates, self.frame_size(every))
+        last = self.updates if last is None else last
+        positions = range(0, last, self.frame_size(every))
         if most:
             positions = positions[:: max(1, -(-len(positions) // (most - 1)))]
-        return [*positions, self.updates]
+        return [*positions, last]
 
     def frame_size(self, every: int | None) -> int:
         if every is None:

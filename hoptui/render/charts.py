@@ -41,17 +41,13 @@ def signed_bar(value: float, width: int) -> Line:
 def area(
     values: Array, points: int, low: float, high: float, width: int, height: int
 ) -> list[Line]:
-    """The first few of `points` values, as columns."""
-    picks = np.linspace(0, points - 1, width).round().astype(int)
+    """The first few of `points` values, as columns of dots."""
+    picks = np.linspace(0, points - 1, 2 * width).round().astype(int)
     shown = values[picks[picks < len(values)]]
-    eighths = 1 + ((shown - low) / (high - low or 1) * (8 * height - 1)).round().astype(int)
-    return [
-        text(
-            "".join(" ▁▂▃▄▅▆▇█"[n] for n in (eighths - 8 * row).clip(0, 8)).ljust(width),
-            theme.ACCENT,
-        )
-        for row in reversed(range(height))
-    ]
+    tops = np.full(2 * width, -1.0)
+    tops[: len(shown)] = ((shown - low) / (high - low or 1) * (4 * height - 1)).round()
+    dots = np.arange(4 * height)[::-1, None] <= tops
+    return [text(line[0].text, theme.ACCENT) for line in draw(dots, 0.5)]
 
 
 def chart(
@@ -99,9 +95,9 @@ def chart(
         ]
         lines.append(text(axis, theme.FAINT) + plot)
     ticks = ""
-    for x in every_x:
-        start = min(7 + column(x) - len(x_label(x)) // 2, width - len(x_label(x)))
-        ticks = ticks.ljust(start) + x_label(x) if start > len(ticks) else ticks
+    for place, label in ((column(x), x_label(x)) for x in every_x):
+        start = min(7 + place - len(label) // 2, width - len(label))
+        ticks = ticks.ljust(start) + label if start > len(ticks) else ticks
     legend = [
         [fit(text(marker, style) + text(f" {each.label}"), min(len(each.label) + 2, 26))]
         for each, (marker, style) in zip(series, looks, strict=True)

@@ -28,7 +28,7 @@ def explain_panel(view: View, why: Explanation, width: int, height: int) -> list
     source = "" if why.nearest is None else f" {names[why.nearest]}"
     lines = [
         text(verdict, theme.ALARM if why.flips else theme.GOOD),
-        figure("energy if flipped", why.energy_change),
+        figure("energy on a flip", why.energy_change),
         [],
         figure(f"  signal{source}", why.signal),
         figure("+ crosstalk", why.crosstalk),

@@ -27,18 +27,20 @@ def check_path(path: Path) -> None:
         raise HoptuiError(f"Cannot tell what to write to {path}. End it in .txt, .png or .gif.")
 
 
-def export(run: Run, frame: int | None, path: Path) -> None:
-    """Write the run as far as it has been worked out."""
+def export(run: Run, frame: int | None, path: Path, last: int) -> None:
+    """Write the run up to the position `last`."""
     check_path(path)
     suffix = path.suffix.lower()
     if suffix == ".txt":
-        return save(Patterns(run.state.reshape(1, *run.memories.shape), [str(run.outcome)]), path)
+        return save(
+            Patterns(run.state_at(last).reshape(1, *run.memories.shape), [str(run.outcome)]), path
+        )
     data = BytesIO()
     if suffix == ".png":
-        _strip(_panels(run, run.frames(frame, STRIP_FRAMES))).save(data, "PNG")
+        _strip(_panels(run, run.frames(frame, STRIP_FRAMES, last))).save(data, "PNG")
     else:
         # A whole sweep a frame would be over in two blinks.
-        first, *rest = _panels(run, run.frames(frame or max(1, run.updates // 40), GIF_FRAMES))
+        first, *rest = _panels(run, run.frames(frame or max(1, last // 40), GIF_FRAMES, last))
         pauses = [800, *[80] * (len(rest) - 1), 2000] if rest else 2000
         first.save(data, "GIF", save_all=True, append_images=rest, duration=pauses, loop=0)
     return write_atomically(path, data.getvalue())
@@ -58,7 +60,7 @@ def _panels(run: Run, positions: list[int]) -> list["Image"]:
         panel = Image.fromarray(np.pad(framed, ((_MARGIN, _CAPTION + _MARGIN), (_MARGIN, right))))
         panel.putpalette(_PALETTE)
         caption = f"update {position:,}, E = {run.energy_at(position):,.1f}"
-        caption += f"\n{run.outcome}" if position == run.updates else ""
+        caption += f"\n{run.outcome}" if position == positions[-1] else ""
         ImageDraw.Draw(panel).text((_MARGIN, _MARGIN + len(framed) + 8), caption, 3, font)
         panels.append(panel)
     return panels

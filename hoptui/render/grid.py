@@ -15,6 +15,7 @@ Marks = Mapping[tuple[int, int], str]  # two characters, for a (row, column)
 MAX_ZOOM = 16
 
 _HALVES = np.array([ord(glyph) for glyph in " ▀▄█"], np.uint32)
+_STYLES = theme.GRID, theme.MARK, theme.INK_MARK
 _DOTS = np.array([[1, 8], [2, 16], [4, 32], [64, 128]], np.uint32)
 
 
@@ -52,7 +53,7 @@ def draw(grid: Array, zoom: float, marks: Marks | None = None) -> list[Line]:
         step = round(0.5 / zoom)
         dots = (_tiles(ink[::step, ::step], 4, 2) * _DOTS[:, None, :]).sum(axis=(1, 3))
         codes = np.where(dots, 0x2800 + dots, ord(" ")).astype(np.uint32)
-    marked = np.zeros(codes.shape, bool)
+    marked = np.zeros(codes.shape, int)
     for (row, column), glyphs in (marks or {}).items():
         if zoom >= 2:
             tall, wide = int(zoom) // 2, int(zoom)
@@ -64,13 +65,13 @@ def draw(grid: Array, zoom: float, marks: Marks | None = None) -> list[Line]:
                 int(column * zoom) : int(column * zoom) + 1,
             ]
             codes[spot] = ord(glyphs[0])
-        marked[spot] = True
+        marked[spot] = 1 + ink[row, column]
     rows = np.ascontiguousarray(codes).view(f"U{codes.shape[1]}")[:, 0].tolist()
     lines = [[Segment(row, theme.GRID)] for row in rows]
     for y in np.flatnonzero(marked.any(axis=1)):
         edges = [0, *(np.flatnonzero(np.diff(marked[y])) + 1), codes.shape[1]]
         lines[y] = [
-            Segment(rows[y][start:stop], theme.MARK if marked[y, start] else theme.GRID)
+            Segment(rows[y][start:stop], _STYLES[marked[y, start]])
             for start, stop in pairwise(edges)
         ]
     return lines

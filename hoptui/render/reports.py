@@ -13,9 +13,9 @@ from hoptui.render.charts import Series, bar, chart
 from hoptui.render.grid import best_zoom, card
 from hoptui.render.lines import Line, beside, fit, flow, table, text, width_of, wrap
 from hoptui.render.runs import ending, filmstrip
+from hoptui.workspace.lab import MAX_CHOICES
 
 MAX_ROWS = 200
-MAX_ATTRACTORS = 48
 
 
 class Room(NamedTuple):
@@ -85,7 +85,8 @@ def capacity(rows: Table, room: Room) -> Report:
             "probably alike: memories with a third of their cells on overlap more, and fit its "
             "figures. That is a fit and no proof, since the pictures are gone.",
             min(room.width, 100),
-        ) + [[]]
+        )
+        lines.append([])
     tables = [_capacity_table(label, group) for label, group in groups.items()]
     return Report(lines + flow(tables, room.width, 4, 1))
 
@@ -153,14 +154,14 @@ def census(rows: Table, room: Room) -> Report:
     lines += [*wrap(_claims(rows), min(room.width, 100)), []]
     entries = [
         _attractor(row, index == room.chosen, room.width)
-        for index, row in enumerate(rows[:MAX_ATTRACTORS])
+        for index, row in enumerate(rows[:MAX_CHOICES])
     ]
     across, spans = max(1, room.width // max(width_of(entry[0]) for entry in entries)), []
     for start in range(0, len(entries), across):
         top = len(lines) if start else 0
         lines += beside(entries[start : start + across])
         spans += [range(top, len(lines))] * len(entries[start : start + across])
-    return Report(lines + _more(len(rows) - MAX_ATTRACTORS, "attractors"), spans)
+    return Report(lines + _more(len(rows) - MAX_CHOICES, "attractors"), spans)
 
 
 def _claims(rows: Table) -> str:
@@ -197,7 +198,9 @@ def _attractor(row: Row, lit: bool, width: int) -> list[Line]:
         text(f"{_percent(row, 'share')}%"),
         text(f"energy {row['energy']:,.2f}", theme.FAINT),
     ]
-    return beside([pictures, [fit(line, 25) for line in [[]] * (len(pictures) > 4) + words]], 1)
+    if len(pictures) > 4:
+        words.insert(0, [])
+    return beside([pictures, [fit(line, 25) for line in words]], 1)
 
 
 def thermal(rows: Table, room: Room) -> Report:
@@ -226,7 +229,8 @@ def thermal(rows: Table, room: Room) -> Report:
         ]
         for row in rows
     ]
-    note = "The theory is for one memory and large N. A small network also visits the inverse, so compare it with |m|."
+    note = "The theory is for one memory and large N. A small network "
+"also visits the inverse, so compare it with |m|."
     return Report(
         [
             *lines,

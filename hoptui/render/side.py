@@ -47,7 +47,7 @@ def bar_rows(
     """A signed bar for each of the `count` largest values, in the memories' order."""
     shown = sorted(np.argsort(-abs(values), kind="stable")[:count].tolist())
     longest = max(map(cell_len, names[:100]), default=0)
-    name_width = max(2, min(longest, width - 18, 20))
+    name_width = max(2, min(longest, width - 15 - 3 * (width > 25), 20))
     digits = len(str(len(names))) if width > 25 and not all(map(str.isdecimal, names[:100])) else 0
     return [
         text("▸" if index == lead else " ", theme.KEY)

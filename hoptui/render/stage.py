@@ -1,4 +1,4 @@
-"""The stage: the state, and as much of the cue, the frames and the memories as there is room for."""
+"""The stage: the state, and as much of the cue, the frames and the memories as fits."""
 
 from typing import NamedTuple
 
@@ -55,6 +55,10 @@ def stage(view: View, width: int, height: int, last: Window) -> tuple[list[Line]
 
 def _main_zoom(shape: Shape, width: int, height: int, pair: bool) -> float:
     """Full blocks with the cue and a filmstrip if they fit; else the picture takes their room."""
+    for zoom in zooms():  # a large window has room for the nearest memory, and all memories, too
+        wide, tall = card_size(shape, zoom)
+        if pair and zoom >= 4 and 3 * wide <= width and 1.8 * tall <= height:
+            return zoom
     for zoom in zooms():
         wide, tall = card_size(shape, zoom)
         film = card_size(shape, max(zoom // 4, 1) if shape[0] <= 16 else 0.5)[1]
@@ -116,7 +120,7 @@ def _marks(
 def _companions(view: View, zoom: float, spare: int) -> tuple[list[list[Line]], list[list[Line]]]:
     """The cue to the left of the state, and the nearest memory to its right."""
     shape = view.memories.shape
-    wide, tall = card_size(shape, zoom)
+    tall = card_size(shape, zoom)[1]
     small = best_zoom(shape, spare - 2, tall - 2, zoom)
     if small < min(0.5, zoom) or card_size(shape, small)[0] > spare:
         return [], []
@@ -131,11 +135,9 @@ def _companions(view: View, zoom: float, spare: int) -> tuple[list[list[Line]], 
     name = ("inverse of " if sign < 0 else "") + view.memories.names[nearest]
     title = text("nearest ", theme.STRONG) + text(name)
     caption = text(f"{counted(int(wrong.sum()), 'cell')} wrong")
-    stacked = small < zoom and 2 * len(cue) <= tall
-    last = small if stacked else best_zoom(shape, spare - width_of(cue[0]) - 2, tall - 2, small)
-    if not stacked and (
-        last < min(zoom, 2) or card_size(shape, last)[0] + width_of(cue[0]) > spare
-    ):
+    stacked = 2 * width_of(cue[0]) > spare
+    last = best_zoom(shape, spare - 2, tall - len(cue) - 2, small) if stacked else small
+    if stacked and (last < 0.5 or len(cue) + card_size(shape, last)[1] > tall):
         return [cue], []
     marks = _marks(wrong, memory, "▒▒", "··") if last >= 2 else None
     target = card(memory, last, title, caption, marks=marks)
@@ -144,7 +146,8 @@ def _companions(view: View, zoom: float, spare: int) -> tuple[list[list[Line]], 
 
 def _strips(view: View, zoom: float, width: int, height: int) -> list[Line]:
     """The filmstrip, and under it the memories. With a cursor, the memories alone."""
-    shape, lines = view.memories.shape, []
+    shape = view.memories.shape
+    lines: list[Line] = []
     makers = [_film, _gallery] if view.focus.tool == "run" else [_gallery]
     for make in makers:
         room = height - len(lines)

@@ -13,6 +13,7 @@ ALARM = Style(color="red", bold=True)
 # Nearly black, so that a grid shows on a black terminal. With 16 colours it is black.
 GRID = Style(color="bright_red", bgcolor="grey11")
 MARK = Style(color="bright_yellow", bgcolor="grey11", bold=True)
+INK_MARK = Style(color="bright_yellow", bgcolor="red", bold=True)
 POSITIVE = Style(color="red")
 NEGATIVE = Style(color="bright_blue")
 HEAT = ("bright_blue", "color(18)", "grey11", "color(88)", "bright_red")

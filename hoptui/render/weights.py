@@ -22,7 +22,7 @@ def matrix(network: Network, width: int, height: int, colour: bool) -> list[Line
     weights = network.pairwise().mean_weights(edges)
     about = f"The weight from each of the {size:,} cells to each, row by row."
     if len(edges) < size:
-        about += f" A dot is the mean over about {size / len(edges):.3g} by {size / len(edges):.3g} cells."
+        about += f" Each dot is a mean, over runs of about {size / len(edges):,.0f} cells."
     return _figure(weights, room // len(edges), "weights", about, colour, None)
 
 

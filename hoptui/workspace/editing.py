@@ -40,8 +40,11 @@ def mark_unstable(ws: Workspace) -> None:
     ws.say(marked if ws.focus.mark_unstable else "Took the marks off.")
 
 
-def toggle(ws: Workspace, cell: int | None = None) -> None:
-    ws.look(cursor=ws.focus.cursor if cell is None else cell)
+def point(ws: Workspace, cell: int) -> None:
+    ws.look(cursor=cell % ws.network.size)
+
+
+def toggle(ws: Workspace) -> None:
     state = ws.state
     state[ws.focus.cursor] *= -1
     _draw(ws, state, HINTS["draw"])

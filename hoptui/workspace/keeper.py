@@ -80,9 +80,9 @@ class Keeper:
             if self._stop.is_set() or (not last and _same_place(snapshot, self._opening)):
                 return
             recent = time.monotonic() - self._written_at < RUNNING_PERIOD
-            if last and last.moment.bench == snapshot.moment.bench and recent:
-                if self._engine.view.status == "running":
-                    return
+            running = self._engine.view.status == "running"
+            if last and last.moment.bench == snapshot.moment.bench and recent and running:
+                return
             problem = self._save(snapshot)
         if problem and not self._failed:
             self._engine.do(lambda ws: ws.say(problem, alarm=True))

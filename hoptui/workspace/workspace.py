@@ -22,6 +22,7 @@ class Workspace:
         self.left: list[Moment] = []  # sets that were replaced, until their drawings are saved
         self.running = False
         self.owed = 0.0  # the part of an update that running has yet to make
+        self.position = self.furthest = 0
         self.diagnosis: Diagnosis | None = None
         self._enter(moment, None)
         self.say(note)

@@ -1,0 +1,35 @@
+"""The one widget of our own: it shows the lines that a pure function draws."""
+
+from collections.abc import Callable
+
+from textual.geometry import Size
+from textual.strip import Strip
+from textual.widget import Widget
+
+from hoptui.render.lines import Line, pad
+
+Draw = Callable[[int, int], list[Line]]
+
+
+class Canvas(Widget):
+    ALLOW_SELECT = False
+
+    def __init__(self, draw: Draw, classes: str | None = None) -> None:
+        super().__init__(classes=classes)
+        self._draw = draw
+        self._strips: list[Strip] = []
+        self._drawn_at: Size | None = None
+
+    def update(self) -> None:
+        """Draw again at the next paint, however many updates come before it."""
+        self._drawn_at = None
+        self.refresh()
+
+    def render_line(self, y: int) -> Strip:
+        width, height = size = self.size
+        if self._drawn_at != size:
+            self._strips = [
+                Strip(line, width) for line in pad(self._draw(width, height), width, height)
+            ]
+            self._drawn_at = size
+        return self._strips[y] if y < height else Strip.blank(width)

@@ -1,0 +1,163 @@
+"""The open dialog: path completion, the bundled sets, and a preview of the reading."""
+
+import asyncio
+import os
+import time
+from collections.abc import Callable
+from contextlib import suppress
+
+from hoptui.files.hints import Hints, parse_size
+from hoptui.files.sources import BUNDLED, Source, expand, listing
+from hoptui.model.errors import HoptuiError, printable
+from hoptui.model.patterns import Patterns
+from hoptui.render import theme
+from hoptui.render.grid import best_zoom, card, card_size
+from hoptui.render.lines import Line, beside, flow, pad, text, wrap
+from hoptui.tui.dialogs.dialog import Choice, Dialog, Text
+from hoptui.tui.dialogs.lists import MOVES, menu
+from hoptui.workspace.engine import Job
+
+LIST_WIDTH = 24
+
+
+class Opener(Dialog):
+    hints = "↑↓ Choose  tab Complete, then next field  enter Open"
+    body_height = 17
+
+    def __init__(
+        self, add: bool, done: Callable[[Source, bool], object], tell: Callable[[], object]
+    ) -> None:
+        self._path = Text("path", hint="a file, a folder or a bundled set")
+        fields = (
+            self._path,
+            Text("size", hint="columns x rows, as 10x16: to scale images, or split a file"),
+            Text("ink", hint="the symbol for +1, if the file leaves it open"),
+            Choice("memories", ("replace", "add"), "add" if add else "replace"),
+        )
+        super().__init__("open", fields, done)
+        self._tell = tell
+        self._typed: str | None = None
+        self._entries: list[str] = []
+        self._place = 0
+        self._job: Job | None = None
+        self._read: tuple[Patterns, str] | str = ""  # a reading, or why there is none
+
+    def on_mount(self) -> None:
+        self.on_input_changed()
+
+    def on_unmount(self) -> None:
+        if self._job:
+            self._job.cancel()
+
+    def on_input_changed(self) -> None:
+        if self._path.value != self._typed:
+            self._typed, self._entries, self._place = (
+                self._path.value,
+                _entries(self._path.value),
+                0,
+            )
+        self._preview()
+
+    def steer(self, key: str) -> bool:
+        if self.focused is self._path and key in MOVES:
+            self._place = max(0, min(self._place + MOVES[key], len(self._entries) - 1))
+            self._preview()
+            return True
+        if self.focused is self._path and key == "tab" and self._entries:
+            common = (
+                self._entries[self._place] if self._place else os.path.commonprefix(self._entries)
+            )
+            whole = common if len(common) > len(self._path.value) else self._entries[self._place]
+            if printable(whole) == whole != self._path.value:
+                self._path.value, self._path.cursor_position = whole, len(whole)
+                self.on_input_changed()
+                return True
+        return super().steer(key)
+
+    async def submit(self) -> None:
+        """A quick refusal keeps the dialog open. A long read goes on behind a progress bar."""
+        deadline = time.monotonic() + 0.5
+        while self._job and not self._job.done.is_set() and time.monotonic() < deadline:
+            await asyncio.sleep(0.002)
+        if not (isinstance(self._read, str) and self._read):
+            await super().submit()
+
+    def answer(self) -> tuple[Source, bool]:
+        _, size, ink, how = (field.value.strip() for field in self.fields)
+        place = self._entries[self._place] if self._entries else self._path.value.strip()
+        path = expand(place)
+        with suppress(OSError):
+            if place == "-" or (path.exists() and not (path.is_file() or path.is_dir())):
+                raise HoptuiError(f"{place} is not a file or a folder.")
+        return Source(
+            (place,), Hints(parse_size(size) if size else None, ink or None)
+        ), how == "add"
+
+    def body(self, width: int, height: int) -> list[Line]:
+        labels = [printable(_label(entry)) for entry in self._entries]
+        names = pad(menu(labels, self._place, LIST_WIDTH, height - 2), LIST_WIDTH, height - 2)
+        room = width - LIST_WIDTH - 2 if labels else width
+        if isinstance(self._read, str):
+            words = self._read.replace("--size", "the size field").replace("--ink", "the ink field")
+            preview = wrap(words, room, theme.ALARM) or [text("Reading…", theme.FAINT)]
+        else:
+            patterns, said = self._read
+            preview = wrap(said, room, theme.STRONG)
+            preview += _thumbnails(patterns, room, height - 2 - len(preview))
+        return [[], *(beside([names, preview], 2) if labels else preview)]
+
+    def _preview(self) -> None:
+        self.on_unmount()
+        self._read, self._job = "", None
+        try:
+            source, _ = self.answer()
+        except HoptuiError as error:
+            self._read = str(error)
+            return
+        self._wanted = source
+
+        def read() -> None:
+            try:
+                result: tuple[Patterns, str] | str = source.read()
+            except HoptuiError as error:
+                result = str(error)
+            if self._wanted is source and self._job:
+                self._read = result
+                self._tell()
+
+        self._job = Job(read)
+
+
+def _entries(typed: str) -> list[str]:
+    """What the text may be the start of. What it names exactly comes first."""
+    head, slash, start = typed.rpartition("/")
+    entries = [name for name in BUNDLED if name.startswith(typed)]
+    with suppress(OSError, ValueError):
+        for path in listing(expand(head + slash)):
+            if path.name.startswith(start):
+                prefix = head + slash or ("./" if path.name in BUNDLED else "")
+                entries.append(prefix + path.name + "/" * path.is_dir())
+        if typed and typed not in entries and f"{typed}/" not in entries and expand(typed).exists():
+            entries.insert(0, typed)
+    return sorted(
+        entries,
+        key=lambda entry: typed not in (entry, entry[:-1]) or (entry[-1] != "/" and entry != typed),
+    )
+
+
+def _label(entry: str) -> str:
+    if entry in BUNDLED:
+        return f"{entry} (bundled)"
+    return entry.rstrip("/").rpartition("/")[2] + "/" * entry.endswith("/")
+
+
+def _thumbnails(patterns: Patterns, width: int, height: int) -> list[Line]:
+    zoom = best_zoom(
+        patterns.shape,
+        width // min(len(patterns), 2) - 2,
+        height - 2,
+        1 if len(patterns) > 2 else 2,
+    )
+    wide, tall = card_size(patterns.shape, zoom)
+    shown = range(len(patterns))[: max(1, width // wide * (height // tall))]
+    return flow([card(patterns.grids[i], zoom, text(patterns.names[i])) for i in shown], width)

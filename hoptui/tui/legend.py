@@ -1,0 +1,85 @@
+"""The table of commands in words: for the footer, the help and the palette."""
+
+import re
+
+from hoptui.render import theme
+from hoptui.render.lines import Line, fit, text, width_of
+from hoptui.tui.commands import COMMANDS, GROUPS, PAGES, Command
+
+_CHOICE = re.compile(r"\{(.*)\}")
+_NAMES = {
+    "up": "↑",
+    "down": "↓",
+    "left": "←",
+    "right": "→",
+    "escape": "esc",
+    "backspace": "bksp",
+    "pageup": "pgup",
+    "pagedown": "pgdn",
+}
+
+
+def key_names(command: Command) -> list[str]:
+    return [_NAMES.get(key, key) for key in command.keys.split()]
+
+
+def keys_of(command: Command) -> str:
+    names = key_names(command)
+    return f"1-{max(names)}" if names[0] == "1" else " ".join(names)
+
+
+def title_of(command: Command) -> str:
+    def either(match: re.Match[str]) -> str:
+        first, *rest = match[1].split("|")
+        return f"{first} or {rest[0].lower()}" if len(rest) == 1 else ", ".join([first, *rest])
+
+    return _CHOICE.sub(either, command.title)
+
+
+def titles_of(command: Command) -> list[str]:
+    """One for each key that the palette can stand in for."""
+    if choice := _CHOICE.search(command.title):
+        return [_CHOICE.sub(word, command.title) for word in choice[1].split("|")]
+    return [command.title] if len(command.keys.split()) <= 2 else []
+
+
+def key_line(command: Command, width: int = 10) -> Line:
+    return fit(text(keys_of(command), theme.KEY), width) + text(title_of(command))
+
+
+def key_groups() -> list[list[Line]]:
+    return [[text(name, theme.STRONG), *map(key_line, group)] for name, group in GROUPS.items()]
+
+
+def spare_keys(mode: str) -> list[Line]:
+    """Those that the footer leaves out."""
+    return [
+        key_line(each, 6) for each in _in_mode(mode) if not each.footer and len(keys_of(each)) < 6
+    ]
+
+
+def footer(mode: str, width: int, running: bool = False) -> Line:
+    """As many as fit, and always the ways to help and out."""
+
+    def entry(command: Command) -> Line:
+        names = key_names(command)
+        keys = "".join(names) if len(names) > 2 or names[0] == "→" else names[0]
+        label = "Pause" if running and command.footer == "Run" else command.footer
+        return text(" ") + text(keys.replace("→←", "←→"), theme.KEY) + text(f" {label} ")
+
+    listed = [each for each in _in_mode(mode) if each.footer]
+    fixed = ("Help", "Quit", "Back") if mode in PAGES.split() else ("Help", "Quit")
+    last = [part for each in listed if each.footer in fixed for part in entry(each)]
+    line: Line = []
+    for command in listed:
+        if command.footer not in (*fixed, "Back"):
+            if width_of(line + entry(command) + last) > width + 1:
+                break
+            line += entry(command)
+    return fit(line, width - width_of(last) + 1) + last[:-1] + text(last[-1].text.rstrip())
+
+
+def _in_mode(mode: str) -> list[Command]:
+    """A tool's own commands first."""
+    commands = [command for command in COMMANDS if mode in command.modes.split()]
+    return sorted(commands, key=lambda command: "run" in command.modes)
