@@ -17,6 +17,7 @@ from hoptui.files.labels import (
 )
 from hoptui.files.shapes import arrange
 from hoptui.files.spelling import (
+    NO_PATTERN,
     SPACING,
     Spelling,
     find_spelling,
@@ -44,6 +45,9 @@ def read_grids(lines: list[str], hints: Hints, stem: str) -> Found:
     rows, width = _rows(tally, spelling)
     runs, above = _runs(lines, rows)
     _check_damage(lines, above, runs, spelling, width)
+    only_rules = all(len(run) == 1 and is_separator(lines[run.start]) for run in runs)
+    if only_rules and not declared and any(above) and spelling.symbols != "#.":
+        raise HoptuiError(NO_PATTERN)
     if spelling.kind == "spaces":
         runs, above, width = _pad(lines, rows, runs, above, hints)
     names, headers = names_and_headers(above[:-1], [run.start + 1 for run in runs])
@@ -119,7 +123,7 @@ def _check_damage(
             if _is_damaged(text, spelling, width, line in after_row):
                 raise _damaged(lines, line - 1, spelling)
     if not runs:
-        raise HoptuiError("no pattern found. Draw rows of '#' and '.'.")
+        raise HoptuiError(NO_PATTERN)
     for labels in above:
         for text, line in labels:
             if DECLARED.fullmatch(text) and (
@@ -191,7 +195,7 @@ def _pad(
         merged[-1] += labels
         merged += [[]] if keep else []
     if all(len(run) == 1 for run in runs) and any(merged):
-        raise HoptuiError("no pattern found, only text. Draw rows of '#' and '.'.")
+        raise HoptuiError(NO_PATTERN)
     used = [rows[lines[index]] for run in runs for index in run]
     width = max(map(len, used))
     if hints.shape and max(len(row.rstrip()) for row in used) <= hints.shape[1]:

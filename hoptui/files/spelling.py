@@ -12,6 +12,7 @@ INKS = "#*OoXx@+1█■●▓⬛"
 BACKGROUNDS = "._-0·░□○⬜"
 SPACING = ' \t,;"'
 UNSPACE = str.maketrans("", "", SPACING)
+NO_PATTERN = "no pattern found. Draw rows of '#' and '.', with a blank line between patterns."
 
 _NUMERAL = r"[-+]?[01](?:\.0*+)?(?:[eE][-+]?0++)?"
 _CELLS = re.compile(rf"[{SPACING}]*+(?:{_NUMERAL}(?:[{SPACING}]++|$|(?=[-+])))*+")
@@ -196,4 +197,4 @@ def _nothing_found(lines: Counter[str]) -> str:
     if 2 < len(symbols) <= 4:
         listed = ", ".join(f"'{symbol}'" for symbol in symbols)
         return f"its rows mix {listed}. Use one symbol for ink and one for background."
-    return "no pattern found. Draw rows of '#' and '.', with a blank line between patterns."
+    return NO_PATTERN

@@ -71,15 +71,20 @@ class Pairwise:
         right = left if self.right is self.left else self.right.take(cells, axis=0)
         fields = left @ summary
         fields -= self._excess.take(cells, axis=0) * states
-        earlier = None
+        couplings, many = None, left.shape[1] > 24 * states.shape[1]
 
         def fields_after(change: Array) -> Array:
-            nonlocal earlier
-            if earlier is None:
-                # The copy keeps NumPy off its path for A @ A.T, which is slower at this size.
-                earlier = left @ right.T.copy()
-                earlier *= _below_diagonal(len(cells), left.dtype)
-            after: Array = earlier @ change
+            nonlocal couplings
+            earlier = _below_diagonal(len(cells), left.dtype)
+            # With many memories, it pays to work out only the couplings from cells that moved.
+            moved = np.flatnonzero(change.any(axis=1)) if couplings is None and many else cells
+            if 3 * len(moved) < len(cells):
+                after: Array = (left @ right[moved].T * earlier.take(moved, axis=1)) @ change[moved]
+            else:
+                if couplings is None:
+                    couplings = left @ right.T.copy()  # the copy keeps BLAS on its quick path
+                    couplings *= earlier
+                after = couplings @ change
             after += fields
             return after
 

@@ -73,7 +73,7 @@ def storkey(memories: Array, keep_diagonal: bool) -> Couplings:
     rank, unit, growth = 0, 1.0, 1 + 2 / size
     for index, memory in enumerate(memories):
         report("Training storkey", index / count)
-        if rank == len(left):  # multiply out, and rescale: far past capacity W would overflow
+        if rank + 2 > len(left):  # multiply out, and rescale: far past capacity W would overflow
             weights = left.T @ right
             np.fill_diagonal(weights, 0)
             peak = max(abs(weights).max(), unit)
@@ -118,7 +118,11 @@ def rules_after(rule: str) -> list[str]:
 
 
 def _columns(memories: Array, dtype: type[np.floating]) -> Array:
-    return np.ascontiguousarray(memories.T).astype(dtype)  # transposing bytes is quicker
+    count, size = memories.shape
+    # Rows a power of two apart fight for the same cache lines, and transpose four times slower.
+    spaced = np.empty((count, size + 64), np.int8)[:, :size]
+    spaced[:] = memories
+    return np.ascontiguousarray(spaced.T).astype(dtype)
 
 
 def _support(couplings: Pairwise, patterns: Array, task: str) -> Array:

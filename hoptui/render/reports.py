@@ -229,8 +229,10 @@ def thermal(rows: Table, room: Room) -> Report:
         ]
         for row in rows
     ]
-    note = "The theory is for one memory and large N. A small network "
-"also visits the inverse, so compare it with |m|."
+    note = (
+        "The theory is for one memory and large N. A small network "
+        "also visits the inverse, so compare it with |m|."
+    )
     return Report(
         [
             *lines,

@@ -1,0 +1,11 @@
+"""python -m benchmarks [peers] [wide] [link]: see docs/performance.md."""
+
+import os
+import sys
+from importlib import import_module
+
+os.environ |= {"OPENBLAS_NUM_THREADS": "1", "OMP_NUM_THREADS": "1", "MPLBACKEND": "Agg"}
+
+for name in sys.argv[1:] or ("peers", "wide", "link"):
+    import_module(f"benchmarks.{name}").main()
+    print()

@@ -1,0 +1,354 @@
+"""Look-alikes of the files that people write, and what must be refused."""
+
+import json
+import os
+from pathlib import Path
+
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from PIL import Image
+
+import hoptui
+from hoptui import HoptuiError, Patterns
+from hoptui.model.patterns import picture
+
+T = ["#####", "..#..", "..#..", "..#.."]
+L = ["#....", "#....", "#...#", "#####"]
+BITS = [[[int(cell == "#") for cell in row] for row in rows] for rows in (T, L)]
+SIGNS = (2 * np.array(BITS) - 1).tolist()
+
+
+def spell(rows, ink, background, gap="", end=""):
+    return "\n".join(gap.join(ink if c == "#" else background for c in row) + end for row in rows)
+
+
+def both(*spelling, between="\n\n", **more):
+    return spell(T, *spelling, **more) + between + spell(L, *spelling, **more) + "\n"
+
+
+def labelled(first, second, *spelling, between="\n\n"):
+    return f"{first}\n{spell(T, *spelling)}{between}{second}\n{spell(L, *spelling)}\n"
+
+
+def read(content, name="set.txt", **options):
+    Path(name).write_bytes(content if isinstance(content, bytes) else content.encode())
+    return hoptui.load(name, **options)
+
+
+def pictures(patterns):
+    return [picture(cells, patterns.shape) for cells in patterns]
+
+
+NUMBERS, NAMES = ("1", "2"), ("T", "L")
+VISIBLE = {
+    "own": (labelled("name: T", "name: L", "#", "."), NAMES),
+    "bare names": (labelled("T", "L", "#", "."), NAMES),
+    "no names": (both("#", "."), NUMBERS),
+    "no blank line": (labelled("T:", "L:", "#", ".", between="\n"), NAMES),
+    "remarks": (
+        "# Two letters, by me.\n# '*' is on\n\n" + labelled("#: T", "#: L", "*", ".", " "),
+        NAMES,
+    ),
+    "hash remarks": (labelled("# T", "# L", "#", "."), NAMES),
+    "banners": (labelled("== T ==", "== L ==", "X", "_"), NAMES),
+    "named in the ink": (labelled("X", "Y", "X", "."), ("X", "Y")),
+    "words with the ink in": (
+        labelled("cross", "arrow", "o", "-", between="\n"),
+        ("cross", "arrow"),
+    ),
+    "rules": (both("@", ".", between="\n-----\n"), NUMBERS),
+    "semicolons": (both("+", "-", between="\n;\n"), NUMBERS),
+    "blocks": (both("█", "·"), NUMBERS),
+    "emoji": (both("⬛\ufe0f", "⬜"), NUMBERS),
+    "header": ("20 (cells)\n2 (patterns)\n" + both("o", "-"), NUMBERS),
+    "packed": ("20\t5\t4\n" + labelled("0", "1", "1", "0"), ("0", "1")),
+    "spaced bits": (both("1", "0", " "), NUMBERS),
+    "signs": (labelled("T", "L", "1", "-1", " "), NAMES),
+    "aligned signs": (both(" 1", "-1", " "), NUMBERS),
+    "packed signs": (both("1", "-1"), NUMBERS),
+    "packed plus signs": (both("+1", "-1"), NUMBERS),
+    "real minus": (both("1", "\u22121", " "), NUMBERS),
+    "a header each": ("2\n" + labelled("4 5", "4 5", "+1", "-1", " ", between="\n"), NUMBERS),
+    "commas": (both("1", "-1", ",", end=","), NUMBERS),
+    "spreadsheet": (labelled("T;;;;", "L;;;;", "1", "0", ";", between="\n;;;;\n"), NAMES),
+    "tabs": (both("1", "0", "\t"), NUMBERS),
+    "quotes": (both('"1"', '"-1"', ","), NUMBERS),
+    "floats": (both("1.0", "0.0", " "), NUMBERS),
+    "savetxt": (both("1.000e+00", "-1.000e+00", " "), NUMBERS),
+    "json": (json.dumps(dict(zip("TL", SIGNS, strict=True)), indent=1), NAMES),
+    "nested": (json.dumps(BITS), NUMBERS),
+    "lists": (f"{SIGNS[0]}\n\n{SIGNS[1]}\n", NUMBERS),
+    "python": (f"T = np.array({SIGNS[0]})\nL={SIGNS[1]};\n".replace("]]", "],]"), NAMES),
+    "printed": (str(np.array(SIGNS, float)), NUMBERS),
+    "matlab": (
+        "T = [{}];\nL = [{}];".format(
+            *(spell(r, "1", "-1", " ").replace("\n", "; ") for r in (T, L))
+        ),
+        NAMES,
+    ),
+    "show --json": (
+        json.dumps(
+            {"rows": 4, "patterns": [{"name": "T", "picture": T}, {"name": "L", "picture": L}]}
+        ),
+        NAMES,
+    ),
+}
+SPACED = {
+    "spaces": (both("*", " "), NUMBERS),
+    "ragged spaces": (
+        "\n".join(map(str.rstrip, labelled("=T", "=L", "*", " ", between="\n").split("\n"))) + "=",
+        NAMES,
+    ),
+    "ones on spaces": (both("1", " "), NUMBERS),
+    "rules on spaces": (both("#", " ", between="\n-----\n"), NUMBERS),
+    "empty cells": (both("x", "", ","), NUMBERS),
+}
+SAVINGS = {
+    "clean": lambda text: text,
+    "crlf": lambda text: text.replace("\n", "\r\n"),
+    "cr": lambda text: text.replace("\n", "\r"),
+    "bom": lambda text: "\ufeff" + text,
+    "title": lambda text: "My patterns, week 2\n\n" + text,
+    "close title": lambda text: "Homework for Monday\n" + text,
+    "fence": lambda text: f"Here they are:\n```text\n{text.rstrip(chr(10))}\n```\n",
+    "no last newline": lambda text: text.rstrip("\n"),
+}
+PADDINGS = {
+    "trailing": lambda text: text.replace("\n", "  \n"),
+    "indented": lambda text: "    " + text.replace("\n", "\n    "),
+}
+
+
+@pytest.mark.parametrize("dialect", VISIBLE | SPACED)
+def test_each_dialect_however_it_is_saved(dialect):
+    text, names = (VISIBLE | SPACED)[dialect]
+    for how, change in (SAVINGS | (PADDINGS if dialect in VISIBLE else {})).items():
+        patterns = read(change(text))
+        assert (how, pictures(patterns), patterns.names) == (how, [T, L], names)
+
+
+def flat(rows):
+    return ",".join(str(cell) for row in rows for cell in row)
+
+
+def test_flat_and_stacked_data():
+    lines = "\n".join(map(flat, SIGNS))
+    assert pictures(read(lines, "letters_5x4.csv")) == [T, L]
+    assert pictures(read(lines, size="5x4")) == [T, L]
+    assert pictures(read(lines.replace("\n", ","), size=(5, 4))) == [T, L]
+    assert pictures(read(lines.replace(",", "\n"), size="5x4")) == [T, L]
+    assert pictures(read(both("1", "0", " ", between="\n") * 2, size="5x4")) == [T, L, T, L]
+    square = [row[:4] for row in SIGNS[1]]
+    assert (
+        pictures(read(flat(square)))
+        == pictures(read(flat(square).replace(",", "\n")))
+        == [[row[:4] for row in L]]
+    )
+
+
+def test_declared_formats():
+    assert pictures(read("P1\n# a T\n5 4\n" + spell(T, "1", "0", " "), "t.pbm")) == [T]
+    assert pictures(read(labelled("P1", "P2", "1", "0", " "))) == [T, L]
+    life = read("!Name: Hook\n!Small.\nO\n\n.OO\n", "hook.cells")
+    assert (life.names, pictures(life)) == (("Hook",), [["#..", "...", ".##"]])
+    np.save("set.npy", np.array(BITS, bool))
+    assert pictures(hoptui.load("set.npy")) == [T, L]
+
+
+def test_a_line_of_spaces_is_a_blank_row():
+    assert pictures(read(" * \n   \n * \n\n***\n* *\n***")) == [
+        [".#.", "...", ".#."],
+        ["###", "#.#", "###"],
+    ]
+
+
+@pytest.mark.parametrize("mode", ["1", "L", "RGB", "P", "RGBA", "I;16"])
+def test_images_have_dark_ink_on_a_light_or_transparent_ground(mode):
+    ink = np.array(BITS[1], np.uint8).repeat(8, 0).repeat(8, 1)
+    if mode == "RGBA":
+        image = Image.fromarray(np.dstack([0 * ink] * 3 + [255 * ink]))
+    elif mode == "I;16":
+        image = Image.fromarray(np.where(ink, 9000, 60000).astype(np.uint16))
+    else:
+        image = Image.fromarray(255 - 255 * ink).convert(mode)
+    image.save("ell.png")
+    assert pictures(hoptui.load("ell.png", size="5x4")) == [L]
+    assert hoptui.load("ell.png").shape == (32, 40)
+
+
+def test_a_folder_is_one_set_in_natural_order_with_distinct_names():
+    Path("set").mkdir()
+    for name, text in {
+        "p10.txt": T,
+        "p2.txt": L,
+        "z.txt": ["name: p2", *T],
+        "README.md": ["Hi"],
+        ".swp": ["?"],
+    }.items():
+        Path("set", name).write_text("\n".join(text))
+    patterns = hoptui.load("set")
+    assert (patterns.names, pictures(patterns)) == (("p2", "p10", "p2 (2)"), [L, T, T])
+    assert hoptui.load("set/p10.txt", "set/p2.txt", only="2").names == ("p2",)
+
+
+@pytest.mark.parametrize(
+    ("content", "words"),
+    [
+        ("", "empty"),
+        (b"\x00\x01\xfe", "binary"),
+        ("#.\n.#".encode("utf-16"), "UTF-8"),
+        ("é\n#.\n.#".encode("latin-1"), "UTF-8"),
+        ("Title\n=====\n\nSome words about it.\n\n---\nMore words.", "no pattern found"),
+        ("#.#\n#.\n#.#", "line 2, column 3: this row has 2 cells"),
+        ("#.#.#\n#.x.#\n#.#.#", r"line 2, column 3: 'x' is not a cell.*\n  #\.x\.#\n    \^$"),
+        ("#.#.#\n#xxx#\n#.#.#", "line 2, column 2"),
+        ("* * *\n*x* *\n * **\n*   *\n" + "*****\n" * 9, "line 2, column 2"),
+        ("1 -1 1 1\n1 -1 2 1\n1 1 1 -1", "line 2, column 6: '2'"),
+        ("1 -1 1 1\n1 -1 0 1\n1 1 1 -1", "line 2, column 6: '0'"),
+        ("0 0 0 0\n0 255 255 0\n0 0 0 0", "'255' is not a cell"),
+        ("0.5 0.2 0.7\n0.1 0.3 0.9", "not all 1 and -1"),
+        (spell(T, "#", ".") + "\n\n" + spell(L, "X", "O"), "is not a cell|--ink"),
+        ("##\n#.\n\n###\n#..", "line 4 is 3x2, but the pattern at line 1 is 2x2"),
+        ("name: A\n##\n#.\n\nname: B\n", "line 5 names a pattern that has no rows"),
+        (both("X", "O"), "--ink"),
+        (both("1", "0", " ", between="\n") * 2, "--size"),
+        (both("#", ".", between="\n") * 2, "--size"),
+        ("\n".join(map(flat, SIGNS)), "--size"),
+        ("3 5 4\n" + both("#", "."), "line 1 says '3 5 4'"),
+        ("[[1, -1], [1", "never closed"),
+        ("[[1, -1], [1]]", "differ in length"),
+        ("[" * 100_000, "too deeply"),
+        ("#", "from 2 to"),
+        ("#.\n\n" * 10_001, "limit of 10,000"),
+        (("#." * 257 + "\n") * 512, "512x512"),
+        (b"\x89PNG\r\n\x1a\nbroken", "image"),
+        (b"\x93NUMPY\x01\x00broken", "cannot read the array"),
+    ],
+    ids=lambda value: repr(value)[:30],
+)
+def test_refusals_name_the_file_and_the_cause(content, words):
+    with pytest.raises(HoptuiError, match=f"^set.txt: .*({words})"):
+        read(content)
+
+
+def test_the_ink_settles_two_inks():
+    assert pictures(read(both("X", "O"), ink="X")) == [T, L]
+    with pytest.raises(HoptuiError, match="not in this file"):
+        read(both("X", "O"), ink="#")
+
+
+def test_a_pickle_is_never_loaded():
+    np.save("set.npy", np.array([{"a": 1}], object))
+    with pytest.raises(HoptuiError, match="allow_pickle"):
+        hoptui.load("set.npy")
+
+
+def test_limits_come_before_the_allocation():
+    with Path("huge.txt").open("wb") as file:
+        file.truncate(2**40)
+    with pytest.raises(HoptuiError, match="128 MB"):
+        hoptui.load("huge.txt")
+    with Path("lie.npy").open("wb") as file:
+        np.lib.format.write_array_header_1_0(
+            file, {"descr": "<f8", "fortran_order": False, "shape": (10**6, 10**6)}
+        )
+    with pytest.raises(HoptuiError, match="50 million"):
+        hoptui.load("lie.npy")
+    Image.new("1", (600, 600)).save("big.png")
+    with pytest.raises(HoptuiError, match="--size"):
+        hoptui.load("big.png")
+
+
+odd_names = st.sampled_from(
+    ["#", "1", "...", "name: x", "[[1, 0]]", "P1", "```", "5 5", "A", "\u2212", '"q",']
+)
+
+
+@settings(max_examples=300)
+@given(
+    st.lists(st.text(max_size=6) | odd_names, min_size=1, max_size=4),
+    st.integers(1, 14),
+    st.integers(1, 14),
+    st.sampled_from([0, 0.5, 1]),
+    st.sampled_from(["set.txt", "3x3.csv", "set.cells", "set.pbm"]),
+)
+def test_whatever_is_saved_reads_back_exactly(names, rows, cols, density, name):
+    shape = (rows, cols) if rows * cols > 1 else (1, 2)
+    patterns = Patterns(hoptui.random_patterns(len(names), shape, density, seed=1).grids, names)
+    hoptui.save(patterns, name)
+    assert hoptui.load(name) == patterns
+
+
+pieces = st.sampled_from(
+    [
+        *"#.*O01-+,; \t\n\n\n[]{}\"':=x!e",
+        "name:",
+        "-1",
+        "P1\n",
+        "5 5\n",
+        "!Name:",
+        "```",
+        "猫",
+        "  ",
+    ]
+)
+
+
+@settings(max_examples=2000)
+@given(
+    st.text() | st.lists(pieces, max_size=40).map("".join),
+    st.sampled_from([None, None, "2x2"]),
+    st.sampled_from([None, None, "#", "0"]),
+)
+def test_any_text_gives_patterns_or_our_error(text, size, ink):
+    from hoptui.files.hints import Hints, parse_size
+    from hoptui.files.reader import read_bytes
+
+    try:
+        found = read_bytes(text.encode(), "set.txt", Hints(size and parse_size(size), ink))
+    except HoptuiError as error:
+        assert str(error).replace("\n", "").isprintable()
+    else:
+        assert len(Patterns(found.grids, found.names)) > 0
+
+
+@settings(max_examples=400)
+@given(st.sampled_from(list(VISIBLE.values())[:28]), st.data())
+def test_one_mistyped_cell_is_never_misread(case, data):
+    rows = [
+        n
+        for n, line in enumerate(case[0].split("\n"))
+        if len(line) >= 5 and not set(line) & set("TLPcprs(=\t;")
+    ]
+    if not rows:
+        return
+    lines, number = case[0].split("\n"), data.draw(st.sampled_from(rows))
+    column = data.draw(st.integers(0, len(lines[number]) - 1))
+    lines[number] = (
+        lines[number][:column] + data.draw(st.sampled_from("z?7")) + lines[number][column + 1 :]
+    )
+    try:
+        assert pictures(read("\n".join(lines))) == [T, L]
+    except HoptuiError:
+        return
+
+
+def test_a_failed_save_leaves_the_old_file_and_no_litter(monkeypatch):
+    def full(_):
+        raise OSError(28, "No space left on device")
+
+    Path("set.txt").write_text("old")
+    monkeypatch.setattr(os, "fsync", full)
+    with pytest.raises(HoptuiError, match="No space left"):
+        hoptui.save(hoptui.load(), "set.txt")
+    assert [(path.name, path.read_text()) for path in Path().iterdir()] == [("set.txt", "old")]
+
+
+def test_saving_keeps_links_and_permissions():
+    Path("real.txt").touch(0o640)
+    Path("link.txt").symlink_to("real.txt")
+    hoptui.save(hoptui.load(), "link.txt")
+    assert hoptui.load("real.txt") == hoptui.load()
+    assert Path("real.txt").stat().st_mode & 0o777 == 0o640
