@@ -103,7 +103,9 @@ def peer_capacity(tool):
                 memories = np.where(rng.random((count, 100)) < density, 1, -1)
                 given = tool.prepare(memories)
                 seconds += best(partial(stable, tool, given, memories), 0) * 160 / PEER_SETS
-                probe = partial(robustness, tool(given), memories[:12][stable(tool, given, memories)[:12]], rng)
+                probe = partial(
+                    robustness, tool(given), memories[:12][stable(tool, given, memories)[:12]], rng
+                )
                 seconds += best(probe, 0, 1) * 20 / PEER_SETS
     return seconds
 
@@ -126,7 +128,8 @@ def largest():
         "import hoptui, time; memories = hoptui.random_patterns(100, (512, 512), seed=1);"
         "cue = hoptui.distort(memories[0], 0.2, 1); began = time.perf_counter();"
         "assert hoptui.Network(memories).recall(cue).outcome.terms == [1];"
-        "print(time.perf_counter() - began, open('/proc/self/status').read().split('VmHWM:')[1].split()[0])"
+        "print(time.perf_counter() - began, "
+        "open('/proc/self/status').read().split('VmHWM:')[1].split()[0])"
     )
     seconds, kilobytes = map(float, subprocess.check_output([sys.executable, "-c", code]).split())
     return f"{duration(seconds)}, {kilobytes * 1.024 / 1e3:.0f} MB in all"
@@ -139,14 +142,30 @@ def compare(job, target, measure):
 
 def main():
     heading("Job", "hoptui", "hopfieldnetwork", "hopfieldkit", "Against the faster", "Target")
-    for size, count, cues, target in ((100, 5, 50, 2), (1024, 50, 5, 20), (4096, 200, 2, 100), (10_000, 100, 1, 250)):
+    for size, count, cues, target in (
+        (100, 5, 50, 2),
+        (1024, 50, 5, 20),
+        (4096, 200, 2, 100),
+        (10_000, 100, 1, 250),
+    ):
         memories, starts = problem(size, count, cues)
         measure = partial(store_and_recall, memories=memories, cues=starts)
         compare(f"Store and recall, N = {size:,}, p = {count}", target, measure)
     ours, *peers = (peak(tool, memories, starts[0]) for tool in (Ours, *PEERS))
-    row("Peak memory of that", *(f"{each:,.0f} MB" for each in (ours, *peers)), f"**{min(peers) / ours:.0f}x**", "10x")
+    row(
+        "Peak memory of that",
+        *(f"{each:,.0f} MB" for each in (ours, *peers)),
+        f"**{min(peers) / ours:.0f}x**",
+        "10x",
+    )
     memories, starts = problem(100, 10, 5000)
-    compare("`settle`, 5,000 cues, N = 100, p = 10", 50, partial(settle, memories=memories, cues=starts))
+    compare(
+        "`settle`, 5,000 cues, N = 100, p = 10", 50, partial(settle, memories=memories, cues=starts)
+    )
     table = partial(experiments.capacity, seed=1)
-    compare("The default `capacity` table", 20, lambda tool: best(table) if tool is Ours else peer_capacity(tool))
+    compare(
+        "The default `capacity` table",
+        20,
+        lambda tool: best(table) if tool is Ours else peer_capacity(tool),
+    )
     row("Store and recall, 512x512, p = 100", largest(), "not run", "not run", "", "1 GB")

@@ -103,7 +103,7 @@ def test_every_end_state_has_its_name():
 
 
 def test_near_says_how_many_cells_are_wrong():
-    net = Network(random_patterns(14, seed=3))
+    net = Network(random_patterns(17, seed=3))
     runs = [net.recall(memory, 1) for memory in net.memories]
     index, run = next(pair for pair in enumerate(runs) if pair[1].outcome.kind == "near")
     wrong = (run.state != net.memories[index]).sum()
@@ -172,7 +172,7 @@ def test_recall_collapses_past_the_critical_load(count, low, high):
 def test_duplicate_inverse_and_dependent_memories(rule):
     a, b = random_patterns(2, seed=1)
     c, d = np.r_[a[:50], b[50:]], np.r_[b[:50], a[50:]]  # a + b = c + d
-    assert held(Network([a, a, -a, b, c, d], rule)) == 6
+    assert held(Network([a, -a, b, b, c, c, d, d], rule)) == 8
 
 
 @pytest.mark.parametrize("rule", RULES)

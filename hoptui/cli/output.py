@@ -2,11 +2,13 @@
 
 import csv
 import json
+import re
 import shutil
 import sys
 import time
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
+from itertools import chain
 from typing import Any
 
 from hoptui.model.progress import Progress, watching
@@ -14,6 +16,8 @@ from hoptui.render.charts import bar
 from hoptui.render.lines import Line
 
 QUIET_SECONDS = 0.5  # a shorter job shows no progress
+# A spreadsheet runs a cell that starts so, and in many countries it splits cells at semicolons.
+_FORMULA = re.compile(r'(^|;)(?=[ "]*[=+@-])')
 
 
 def width() -> int:
@@ -35,18 +39,14 @@ def print_json(document: dict[str, Any]) -> None:
 
 
 def print_csv(heads: Sequence[str], rows: Iterable[Sequence[Any]]) -> None:
-    csv.writer(sys.stdout, lineterminator="\n").writerow(head.replace(";", ",") for head in heads)
-    # Quoted, so that a semicolon in a name cannot start a cell either.
-    writer = csv.writer(sys.stdout, lineterminator="\n", quoting=csv.QUOTE_NONNUMERIC)
-    writer.writerows(map(_cell, row) for row in rows)
+    writer = csv.writer(sys.stdout, lineterminator="\n")
+    writer.writerows(map(_cell, row) for row in chain([heads], rows))
 
 
 def _cell(value: Any) -> Any:
     if isinstance(value, list):
-        return json.dumps(value, ensure_ascii=False)
-    if isinstance(value, str) and value.startswith(("=", "+", "-", "@")):
-        return "'" + value  # or a spreadsheet would run it
-    return value
+        value = json.dumps(value, ensure_ascii=False)
+    return _FORMULA.sub(r"\1'", value) if isinstance(value, str) else value
 
 
 @contextmanager

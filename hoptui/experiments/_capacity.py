@@ -90,9 +90,7 @@ def _counts(p: int | Iterable[int], shape: Shape, given: Patterns | None) -> lis
     return counts
 
 
-def _robustness(
-    net: Network, stable: Array, dynamics: Dynamics, rng: "np.random.Generator"
-) -> float:
+def _robustness(net: Network, stable: Array, dynamics: Dynamics, rng: np.random.Generator) -> float:
     """The mean, over a sample of memories, of the most noise that all their cues survive."""
     sample = rng.permutation(len(stable))[: max(1, min(SAMPLE, net.batch_size // (3 * CUES)))]
     left = net.memories.cells[sample[stable[sample]]]

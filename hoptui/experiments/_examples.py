@@ -59,7 +59,7 @@ def examples(
 ) -> Table:
     """Try each start with `trials` seeds, and show the first run that ends as the report's did.
 
-    Where the report names no ending, or no run has it, the run shown is the first.
+    Where the report names no ending, or no run has it, the commonest ending is shown.
     """
     check_whole("The number of trials", trials, 1)
     net = Network(load("classic") if memories is None else memories, rule, keep_diagonal)
@@ -75,7 +75,8 @@ def examples(
         for index, (example, start) in enumerate(zip(EXAMPLES, starts, strict=True)):
             if not (seen := seeds[index]):
                 break
-            ending = example.ending if example.ending in seen else next(iter(seen))
+            commonest = endings[index].most_common(1)[0][0]
+            ending = example.ending if example.ending and example.ending in seen else commonest
             run = net.recall(
                 start.cue(net.memories, seen[ending]), seen[ending], order=order, tie=tie
             )

@@ -91,7 +91,7 @@ class Pairwise:
         return Block(fields, fields_after, right)
 
     def block_size(self, batch: int) -> int:
-        return 128 if batch < 8 else 50 if batch < 64 else 25
+        return 128 if batch < 32 else 64 if batch < 256 else 34
 
     def row(self, cell: int) -> Array:
         """One cell's weight to every cell."""

@@ -45,7 +45,7 @@ def distort(pattern: ArrayLike, noise: float, seed: int | None = None) -> State:
     return state
 
 
-def distort_rows(states: Array, noises: Sequence[float], rng: "np.random.Generator") -> Array:
+def distort_rows(states: Array, noises: Sequence[float], rng: np.random.Generator) -> Array:
     """Each state at each noise, as (noises * states, N), every one with cells of its own."""
     size = states.shape[1]
     cues = np.empty((len(noises), *states.shape), np.int8)
@@ -82,7 +82,7 @@ def superpose(patterns: ArrayLike, seed: int | None = None) -> State:
     return state
 
 
-def coins(rng: "np.random.Generator", shape: tuple[int, ...], density: float = 0.5) -> Array:
+def coins(rng: np.random.Generator, shape: tuple[int, ...], density: float = 0.5) -> Array:
     return signs(rng.random(shape, dtype=np.float32) < density)
 
 

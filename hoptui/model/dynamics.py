@@ -112,7 +112,7 @@ class Batch:
         if up.tobytes() == guess.tobytes():
             return fields, np.zeros_like(old)
         while True:
-            new = signs(up)
+            new = signs(up).astype(old.dtype)
             change = new - old
             if up[:-1].tobytes() == guess[:-1].tobytes():  # nothing depends on the last cell
                 break

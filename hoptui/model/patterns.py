@@ -14,6 +14,8 @@ Array = NDArray[Any]
 State = NDArray[np.int64]  # wide, so that users' own dot products cannot overflow
 Shape = tuple[int, int]  # rows, columns
 
+_ONE = np.array(1, np.int8)
+
 MAX_CELLS = 512 * 512
 MAX_MEMORIES = 10_000
 MAX_TOTAL_CELLS = 50_000_000
@@ -53,7 +55,8 @@ def numbers(values: ArrayLike, what: str) -> Array:
 
 def signs(ink: Array) -> NDArray[np.int8]:
     """+1 where `ink` is true, else -1."""
-    return ink.view(np.int8) * np.int8(2) - np.int8(1)
+    bits = ink.view(np.int8)
+    return bits + bits - _ONE
 
 
 def spins(values: ArrayLike, what: str) -> NDArray[np.int8]:

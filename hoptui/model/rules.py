@@ -74,7 +74,7 @@ def storkey(memories: Array, keep_diagonal: bool) -> Couplings:
     for index, memory in enumerate(memories):
         report("Training storkey", index / count)
         if rank + 2 > len(left):  # multiply out, and rescale: far past capacity W would overflow
-            weights = left.T @ right
+            weights = left[:rank].T @ right[:rank]
             np.fill_diagonal(weights, 0)
             peak = max(abs(weights).max(), unit)
             left[:size], right[:size], rank = weights / peak, np.eye(size), size

@@ -2,8 +2,13 @@
 
 import random
 from enum import IntEnum
+from hashlib import shake_128
+from typing import Any
 
 import numpy as np
+from numpy.random import PCG64, Generator
+from numpy.random.bit_generator import ISeedSequence
+from numpy.typing import DTypeLike
 
 from hoptui.model.errors import check_whole
 
@@ -20,9 +25,18 @@ class Stream(IntEnum):
     TRIALS = 8
 
 
-def stream(seed: int, purpose: Stream, *key: int) -> "np.random.Generator":
-    sequence = np.random.SeedSequence(seed, spawn_key=(purpose, *key))
-    return np.random.Generator(np.random.PCG64(sequence))
+class _Hashed(ISeedSequence):
+    """NumPy's SeedSequence takes as long as a sweep of 100 cells, and each sweep needs one."""
+
+    def __init__(self, key: str) -> None:
+        self._hash = shake_128(key.encode())
+
+    def generate_state(self, n_words: int, dtype: DTypeLike = np.uint32) -> Any:
+        return np.frombuffer(self._hash.digest(8 * n_words), dtype, n_words)
+
+
+def stream(seed: int, purpose: Stream, *key: int) -> Generator:
+    return Generator(PCG64(_Hashed(" ".join(map(str, (seed, purpose.value, *key))))))  # type: ignore[arg-type]
 
 
 def resolve(seed: int | None) -> int:
@@ -38,6 +52,6 @@ def short_seed() -> int:
     return random.SystemRandom().randrange(1, 100_000)
 
 
-def child(rng: "np.random.Generator") -> int:
+def child(rng: Generator) -> int:
     """A seed for one trial of many."""
     return int(rng.integers(2**48))

@@ -24,7 +24,7 @@ _LOOKALIKES = {
     "<": "←",
     ">": "→▸",
     ".": "·░",
-    "~": "…±≈",
+    "~": "…±",
     "S": "Σ",
 }
 _ASCII = {glyph: plain for plain, glyphs in _LOOKALIKES.items() for glyph in glyphs}
@@ -39,6 +39,10 @@ def adapt(stream: TextIO | None) -> None:
         stream.reconfigure(
             encoding=stream.encoding if unicode else locale.getencoding(), errors="hoptui"
         )
+
+
+def has_blocks(stream: TextIO | None) -> bool:
+    return stream is None or "▀".encode(stream.encoding, "ignore") != b""
 
 
 def _stand_in(error: UnicodeError) -> tuple[str, int]:

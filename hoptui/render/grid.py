@@ -77,7 +77,7 @@ def draw(grid: Array, zoom: float, marks: Marks | None = None) -> list[Line]:
     return lines
 
 
-def card_size(shape: Shape, zoom: float, least: int = 7) -> tuple[int, int]:
+def card_size(shape: Shape, zoom: float, least: int = 8) -> tuple[int, int]:
     width, height = size_at(shape, zoom)
     return max(width, least) + 2, height + 2
 
@@ -90,9 +90,10 @@ def card(
     *,
     lit: bool = False,
     marks: Marks | None = None,
+    least: int = 8,
 ) -> list[Line]:
-    """A picture in a frame that is wide enough for a short title."""
-    inner = card_size(grid.shape, zoom)[0] - 2
+    """A picture in a frame that is at least `least` wide inside, for its title."""
+    inner = card_size(grid.shape, zoom, least)[0] - 2
     margin = [Segment(" " * ((inner - size_at(grid.shape, zoom)[0]) // 2))]
     return box([margin + line for line in draw(grid, zoom, marks)], inner, title, caption, lit)
 

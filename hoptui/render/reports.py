@@ -124,14 +124,16 @@ def basins(rows: Table, room: Room) -> Report:
     lines = chart(
         "Exact recall against noise", series, width, room.chart_height, lambda x: f"{100 * x:g}%"
     )
-    across = max(1, (room.width - 12) // 6)
+    across = max(
+        1, (room.width - 12) // (1 + max(len(_percent(row, "recalled", 0, "±")) for row in rows))
+    )
     for start in range(0, len(levels), size := -(-len(levels) // -(-len(levels) // across))):
         heads = ["recall %", *(f"{100 * level:g}%" for level in levels[start : start + size])]
         body = [
             [name[:12], *(_percent(row, "recalled", 0, "±") for row in group[start : start + size])]
             for name, group in list(groups.items())[:MAX_ROWS]
         ]
-        lines += [[], *table(heads, body, left=1, gap=1 if room.width < 12 + 7 * size else 2)]
+        lines += [[], *table(heads, body, left=1, gap=1 if size + 2 > across else 2)]
     return Report(lines + _more(len(groups) - MAX_ROWS, "memories"))
 
 

@@ -6,6 +6,7 @@ from hoptui.model.progress import Progress
 from hoptui.model.rules import rules_after
 from hoptui.render import theme
 from hoptui.render.charts import bar
+from hoptui.render.explain import explain_panel
 from hoptui.render.lines import Line, beside, clip, indent, spread, text, width_of, wrap
 from hoptui.render.side import side_panel
 from hoptui.render.stage import Window, stage
@@ -24,14 +25,16 @@ def simulator(
     last: Window,
 ) -> tuple[list[Line], Window]:
     """Also returns where the state's cells are, for the mouse."""
-    side, body = (
-        28 if width < 80 else 32 if width < 100 else 34 if width < 170 else 42,
-        height - 2 - NOTE_ROWS,
-    )
-    pictures, window = stage(view, width - side, body, last)
+    body = height - 2 - NOTE_ROWS
+    side = 28 if width < 80 else 32 if width < 100 else 34 if width < 170 else 42
+    panels = [side_panel(view, side, body, keys)]
+    if view.explanation:  # a window under 80 columns has room for one panel
+        room = max(26, (width - side) // 3) if width >= 80 else side
+        panels = [explain_panel(view, view.explanation, room, body), *panels[: width >= 80]]
+    pictures, window = stage(view, width - sum(width_of(each[0]) for each in panels), body, last)
     lines = [
         header(view.bench, width),
-        *beside([pictures, side_panel(view, side, body, keys)]),
+        *beside([pictures, *panels]),
         _timeline(view, width),
         *[[]] * NOTE_ROWS,
     ]

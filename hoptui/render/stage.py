@@ -7,13 +7,12 @@ import numpy as np
 from hoptui.model.errors import counted
 from hoptui.model.patterns import Array, Shape
 from hoptui.render import theme
-from hoptui.render.explain import explain_panel
 from hoptui.render.grid import MAX_ZOOM, best_zoom, card, card_size, size_at, zooms
 from hoptui.render.lines import Line, beside, box, fit, indent, pad, text, width_of
 from hoptui.workspace.view import FILM_FRAMES, View
 
-EXPLAIN_WIDTH = 26
 MAX_MARKS = 4000
+TITLED = 20  # the main pictures' frames are at least this wide inside
 
 
 class Window(NamedTuple):
@@ -35,19 +34,16 @@ class Window(NamedTuple):
 
 def stage(view: View, width: int, height: int, last: Window) -> tuple[list[Line], Window]:
     shape, tool = view.memories.shape, view.focus.tool
-    room = width - (max(EXPLAIN_WIDTH, width // 3) if tool == "explain" else 0)
-    zoom = _main_zoom(shape, room, height, pair=tool == "run")
-    window = _window(view, max(zoom, 2) if tool != "run" else zoom, room, height, last)
+    zoom = _main_zoom(shape, width, height, pair=tool == "run")
+    window = _window(view, max(zoom, 2) if tool != "run" else zoom, width, height, last)
     now = _now(view, window)
     before, after = (
-        _companions(view, window.zoom, room - width_of(now[0])) if tool == "run" else ([], [])
+        _companions(view, window.zoom, width - width_of(now[0])) if tool == "run" else ([], [])
     )
     top = beside([*before, now, *after])
-    lower = _strips(view, window.zoom, room, height - len(top))
-    x, y = (room - width_of(top[0])) // 2, (height - len(top) - len(lower)) // 2
-    lines = pad([*[[]] * y, *indent(top, x), *lower], room, height)
-    if view.explanation:
-        lines = beside([lines, explain_panel(view, view.explanation, width - room, height)])
+    lower = _strips(view, window.zoom, width, height - len(top))
+    x, y = (width - width_of(top[0])) // 2, (height - len(top) - len(lower)) // 2
+    lines = pad([*[[]] * y, *indent(top, x), *lower], width, height)
     x += sum(width_of(each[0]) for each in before)
     x += (width_of(now[0]) - size_at((window.rows, window.cols), window.zoom)[0]) // 2
     return lines, window._replace(x=x, y=y + 1)
@@ -56,11 +52,11 @@ def stage(view: View, width: int, height: int, last: Window) -> tuple[list[Line]
 def _main_zoom(shape: Shape, width: int, height: int, pair: bool) -> float:
     """Full blocks with the cue and a filmstrip if they fit; else the picture takes their room."""
     for zoom in zooms():  # a large window has room for the nearest memory, and all memories, too
-        wide, tall = card_size(shape, zoom)
+        wide, tall = card_size(shape, zoom, TITLED)
         if pair and zoom >= 4 and 3 * wide <= width and 1.8 * tall <= height:
             return zoom
     for zoom in zooms():
-        wide, tall = card_size(shape, zoom)
+        wide, tall = card_size(shape, zoom, TITLED)
         film = card_size(shape, max(zoom // 4, 1) if shape[0] <= 16 else 0.5)[1]
         if zoom >= 2 and wide * (1 + pair) <= width and tall + film <= height:
             return zoom
@@ -94,17 +90,17 @@ def _now(view: View, window: Window) -> list[Line]:
         row, col = divmod(focus.cursor, shape[1])
         marks[row - window.top, col - window.left] = "▓▓" if view.state[focus.cursor] > 0 else "[]"
         caption = f"row {row + 1}, column {col + 1}"
-        if len(caption) > window.cols * window.zoom:
-            caption = f"{row + 1},{col + 1}"
     elif view.last_cell is not None:
         ink = view.state[view.last_cell] > 0
         marks[divmod(view.last_cell, shape[1])] = "▓▓" if ink else "░░"
     if window.zoom < 0.5:
-        caption = f"1 cell in {round(0.5 / window.zoom) ** 2:,}; x zooms in"
+        caption = f"1 in {round(0.5 / window.zoom) ** 2:,}; x zooms in"
     title = text({"run": "now", "draw": "drawing", "explain": "now"}[focus.tool], theme.KEY)
     if grid.shape != shape:
         title += text(" (part)", theme.FAINT)
-    return card(grid, window.zoom, title, text(caption, theme.FAINT), lit=True, marks=marks)
+    return card(
+        grid, window.zoom, title, text(caption, theme.FAINT), lit=True, marks=marks, least=TITLED
+    )
 
 
 def _marks(
@@ -122,10 +118,14 @@ def _companions(view: View, zoom: float, spare: int) -> tuple[list[list[Line]], 
     shape = view.memories.shape
     tall = card_size(shape, zoom)[1]
     small = best_zoom(shape, spare - 2, tall - 2, zoom)
-    if small < min(0.5, zoom) or card_size(shape, small)[0] > spare:
+    if small < min(0.5, zoom) or card_size(shape, small, TITLED)[0] > spare:
         return [], []
     cue = card(
-        view.cue.reshape(shape), small, text("cue", theme.STRONG), text(str(view.bench.start))
+        view.cue.reshape(shape),
+        small,
+        text("cue", theme.STRONG),
+        text(str(view.bench.start)),
+        least=TITLED,
     )
     if (nearest := view.nearest) is None:
         return [cue], []
@@ -140,7 +140,7 @@ def _companions(view: View, zoom: float, spare: int) -> tuple[list[list[Line]], 
     if stacked and (last < 0.5 or len(cue) + card_size(shape, last)[1] > tall):
         return [cue], []
     marks = _marks(wrong, memory, "▒▒", "··") if last >= 2 else None
-    target = card(memory, last, title, caption, marks=marks)
+    target = card(memory, last, title, caption, marks=marks, least=TITLED)
     return ([cue + target], []) if stacked else ([cue], [target])
 
 
@@ -187,7 +187,7 @@ def _gallery(view: View, zoom: float, slots: int) -> list[Line]:
                 memories.grids[index],
                 zoom,
                 text(memories.names[index], theme.KEY if index == view.nearest else None),
-                text("! unstable", theme.ALARM)
+                text("unstable", theme.ALARM)
                 if index < len(stable) and not stable[index]
                 else None,
             )

@@ -96,7 +96,10 @@ def _figure(
     if colour:
         pixels = np.pad(pixels, ((0, len(pixels) % 2), (0, 0)), constant_values=2)
         pairs = zip(pixels[::2].tolist(), pixels[1::2].tolist(), strict=True)
-        rows = [[("▀", _PAIRS[a][b]) for a, b in zip(*pair, strict=True)] for pair in pairs]
+        rows = [
+            [("█" if a == b else "▀", _PAIRS[a][b]) for a, b in zip(*pair, strict=True)]
+            for pair in pairs
+        ]
     else:
         rows = [
             [(_SIGNS[level], None) for level in row] for row in pixels.repeat(2, axis=1).tolist()
@@ -117,7 +120,7 @@ def _figure(
         f"above {0.6 * peak:+.2g}",
     )
     legend = [
-        (text("▀▀", _PAIRS[level][level]) if colour else text(_SIGNS[level] * 2))
+        (text("██", _PAIRS[level][level]) if colour else text(_SIGNS[level] * 2))
         + text(f" {words[level]}")
         for level in reversed(range(5))
     ]

@@ -152,6 +152,7 @@ GROUPS: dict[str, tuple[Command, ...]] = {
         Command("1 2 3 4 5", "That page", page("turn_to", *((n,) for n in range(5))), PAGES),
         Command("up down left right", "Move or scroll", page("move", *ARROWS), PAGES, "Move"),
         Command("pageup pagedown", "Scroll further", page("move", *LEAPS[:2]), PAGES),
+        Command("e w", "Back to the simulator", lambda app, _: app.back(), "weights lab"),
         Command("enter", "Load the chosen run", page("load"), "lab", "Load"),
         Command("m", "Your memories or random", page("switch_memories"), "lab", "Memories"),
         Command("l", "Next rule", page("next_rule"), "lab", "Rule"),

@@ -88,9 +88,16 @@ def _snapshot(document: Json) -> Snapshot:
             }
         ),
     )
+    if not {type(start["invert"]), type(settings["keep_diagonal"])} == {bool}:
+        raise TypeError("not a switch")
     bench.start.cue(memories, bench.settings.seed)  # fails here, if it is going to
     check_choice("tool", focus.tool, HINTS)
-    for number in (document["position"], focus.cursor, SPEEDS.index(focus.speed)):
+    for number in (
+        document["position"],
+        start["restarts"],
+        focus.cursor,
+        SPEEDS.index(focus.speed),
+    ):
         check_whole("A count", number, 0)
     bookmarks = {
         int(number): Mark(_bits(bits, memories.size), int(flips))

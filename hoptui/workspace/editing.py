@@ -72,9 +72,8 @@ def shift(ws: Workspace, down: int, right: int) -> None:
 def store(ws: Workspace, name: str) -> None:
     """Keep the state as a memory, in place of any of that name."""
     did = "Replaced" if name in ws.network.memories else "Added"
-    bench = Bench(
-        ws.bench.shelf.with_memory(name, ws.state), ws.bench.settings, Start(((1, name),))
-    )
+    start = Start(((1, name),), restarts=ws.bench.start.restarts + 1)
+    bench = Bench(ws.bench.shelf.with_memory(name, ws.state), ws.bench.settings, start)
     ws.change(bench, f"{did} the memory {name}. Press s to save the set.")
 
 
@@ -137,7 +136,7 @@ def _blank(size: int) -> Start:
 
 
 def _draw(ws: Workspace, state: Array, note: str, merge: bool = False) -> None:
-    start = Start(bits=pack(state), origin=DRAWING, restarts=ws.bench.start.restarts)
+    start = Start(bits=pack(state), origin=DRAWING, restarts=ws.bench.start.restarts + 1)
     ws.change(replace(ws.bench, start=start), note, merge=merge)
 
 
@@ -149,5 +148,5 @@ def _restock(ws: Workspace, shelf: Shelf, note: str) -> None:
             raise HoptuiError("The size has changed, and your drawing is unsaved. Save it with s.")
         start = opening_start(shelf)
     elif any(name not in shelf.memories for _, name in start.terms):
-        start = Start(bits=pack(ws.run.cue), origin="earlier cue")
+        start = Start(bits=pack(ws.run.cue), origin="earlier cue", restarts=start.restarts + 1)
     ws.change(Bench(shelf, ws.bench.settings, start), note)

@@ -48,7 +48,7 @@ class Keeper:
             # sshd can take hours to notice a drop, and by then --resume has moved the file.
             if not hung_up or store.path_for(key).exists():
                 self._written.pop(key, None)
-            if snapshot == self._opening and not self._resumed and store.tidy():
+            if _same_place(snapshot, self._opening) and not self._resumed and store.tidy():
                 return ""  # a glance at a new start leaves --resume pointing at the drawings
             problem = self._save(snapshot)
             store.tidy()
@@ -60,7 +60,7 @@ class Keeper:
             note = (
                 f"Unsaved drawings wait in {counted(len(waiting), 'workspace')}. Press R to resume."
             )
-            self._engine.do(lambda ws: ws.say(f"{ws.note} {note}".strip(), alarm=True))
+            self._engine.do(lambda ws: ws.say(note, alarm=True))
         rest = 0.0
         while not self._stop.wait(rest):
             began = time.monotonic()

@@ -98,7 +98,9 @@ class Workspace:
         self.network, self.run = network, run
         self.position = self.furthest = position
         self.running, self.owed = False, 0.0
-        self.look(cursor=self.focus.cursor % network.size, mark_flip=False)
+        self.look(
+            cursor=self.focus.cursor % network.size, mark_flip=self.focus.mark_flip and not old
+        )
         self._look_ahead()
 
     def _look_ahead(self) -> None:

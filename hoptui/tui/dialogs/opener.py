@@ -40,6 +40,7 @@ class Opener(Dialog):
         self._entries: list[str] = []
         self._place = 0
         self._job: Job | None = None
+        self._wanted: Source | None = None
         self._read: tuple[Patterns, str] | str = ""  # a reading, or why there is none
 
     def on_mount(self) -> None:
@@ -108,7 +109,7 @@ class Opener(Dialog):
 
     def _preview(self) -> None:
         self.on_unmount()
-        self._read, self._job = "", None
+        self._read, self._job, self._wanted = "", None, None
         try:
             source, _ = self.answer()
         except HoptuiError as error:
@@ -121,7 +122,7 @@ class Opener(Dialog):
                 result: tuple[Patterns, str] | str = source.read()
             except HoptuiError as error:
                 result = str(error)
-            if self._wanted is source and self._job:
+            if self._wanted is source:
                 self._read = result
                 self._tell()
 

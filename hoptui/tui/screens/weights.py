@@ -1,9 +1,11 @@
 """The weights page."""
 
+import sys
 from functools import partial
 
 from hoptui.model.errors import HoptuiError
 from hoptui.render import theme, weights
+from hoptui.render.glyphs import has_blocks
 from hoptui.render.lines import Line, text, wrap
 from hoptui.tui.screens.page import Tabbed
 from hoptui.workspace import editing
@@ -44,7 +46,7 @@ class Weights(Tabbed):
         return self._lines or [text("Working…")]
 
     def _figure(self, tab: int, width: int, height: int, ws: Workspace) -> None:
-        colour = not self.hoptui.no_color and self.hoptui.console.encoding.startswith("utf")
+        colour = not self.hoptui.no_color and has_blocks(sys.__stderr__)
         try:
             if not ws.network.memories:
                 raise HoptuiError("There are no memories, so every weight is zero.")
