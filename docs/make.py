@@ -1,13 +1,16 @@
-"""Make the README's pictures from the real simulator: python -m docs.pictures
+"""Make the key list and the README's recording from the real simulator: python -m docs.make
 
 It needs the `test` extra, and the DejaVu fonts.
 """
 
+import re
 import tempfile
 from pathlib import Path
 
 from PIL import Image, ImageColor, ImageDraw, ImageFont
 
+from hoptui.tui.commands import GROUPS
+from hoptui.tui.legend import keys_of, title_of
 from tests.terminal import Terminal
 
 WIDE, TALL, MARGIN = 9, 18, 12
@@ -62,7 +65,18 @@ def photograph(screen, paper=PAPER, words=WORDS):
     return image
 
 
+def with_key_list(page):
+    rows = ["| Where | Keys | Action |", "|---|---|---|"]
+    for name, group in GROUPS.items():
+        for command in group:
+            keys = " ".join(f"`{key}`" for key in keys_of(command).split())
+            rows.append(f"| {name if command is group[0] else ''} | {keys} | {title_of(command)} |")
+    return re.sub(r"(?<=## Keys\n\n)(.+\n)+", "\n".join(rows) + "\n", page)
+
+
 def main():
+    keys = Path(__file__).with_name("keys.md")
+    keys.write_text(with_key_list(keys.read_text()))
     with tempfile.TemporaryDirectory() as state:
         options = "--seed", 3, "--noise", "40%", "--from", "ring", "--frame", 30
         with Terminal(*options, size=(104, 30), env={"XDG_STATE_HOME": state}) as terminal:
