@@ -32,7 +32,7 @@ KEYS = {
     "ctrl+l": "\x0c",
     "ctrl+u": "\x15",
 }
-PATIENCE = 8  # only so that a failure ends
+PATIENCE = 30  # only so that a failure ends
 
 
 class Screen(pyte.Screen):

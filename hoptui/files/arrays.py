@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy as np
 
-from hoptui.files.hints import Block, Found, Hints
+from hoptui.files.hints import TOO_MANY_CELLS, TOO_MANY_MEMORIES, Block, Found, Hints
 from hoptui.files.shapes import arrange
 from hoptui.model.errors import HoptuiError
 from hoptui.model.patterns import MAX_MEMORIES, MAX_TOTAL_CELLS, Array, check_limits, numbers, spins
@@ -45,8 +45,8 @@ def read_npy(data: bytes, hints: Hints, stem: str) -> Found:
 
 
 def read_lists(text: str, hints: Hints, stem: str) -> Found:
-    if text.count(",") > 1.5 * MAX_TOTAL_CELLS:
-        raise HoptuiError("it passes the limit of 50 million cells in all. Use fewer patterns.")
+    if text.count(",") > MAX_TOTAL_CELLS + MAX_MEMORIES:
+        raise HoptuiError(TOO_MANY_CELLS)
     try:
         arrays = [named for name, value in _values(text) for named in _arrays(name, value)]
     except RecursionError:
@@ -124,7 +124,7 @@ def _arrange(arrays: list[Named], hints: Hints, stem: str) -> Found:
     if not arrays or not all(array.size and 1 <= array.ndim <= 3 for _, array in arrays):
         raise HoptuiError("no pattern found. Give lists of rows, or a list of those.")
     if len(arrays) > MAX_MEMORIES:
-        raise HoptuiError(f"it passes the limit of {MAX_MEMORIES:,} memories. Use fewer.")
+        raise HoptuiError(TOO_MANY_MEMORIES)
     if hints.ink not in (None, "1", "+", "0", "-"):
         raise HoptuiError(f"--ink '{hints.ink}' is not in this file, which holds numbers.")
     blocks = []

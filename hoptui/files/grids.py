@@ -6,7 +6,7 @@ from itertools import groupby
 
 import numpy as np
 
-from hoptui.files.hints import Block, Found, Hints
+from hoptui.files.hints import TOO_MANY_CELLS, TOO_MANY_MEMORIES, Block, Found, Hints
 from hoptui.files.labels import (
     DECLARED,
     Label,
@@ -65,15 +65,17 @@ def read_grids(lines: list[str], hints: Hints, stem: str) -> Found:
 
 def _rows(tally: Counter[str], spelling: Spelling) -> tuple[dict[str, str], int]:
     """The cells of each line that is a row, and the usual number of them."""
+    spelt = {line: spelling.cells(line) for line in tally}
+    slack = 100 * MAX_MEMORIES  # for names and remarks
+    if sum(len(spelt[line]) * times for line, times in tally.items()) > MAX_TOTAL_CELLS + slack:
+        raise HoptuiError(TOO_MANY_CELLS)
     rows = {}
     widths: Counter[int] = Counter()
-    for index, (line, times) in enumerate(tally.items()):
-        report("Reading", index / len(tally))
-        if (cells := spelling.row(line)) and cells != " ":
+    for index, (line, cells) in enumerate(spelt.items()):
+        report("Reading", index / len(spelt))
+        if spelling.is_row(line, cells):
             rows[line] = cells
-            widths[len(cells)] += times * len(cells)
-    if widths.total() > MAX_TOTAL_CELLS + 1000:  # the slack is for names such as '10'
-        raise HoptuiError("it passes the limit of 50 million cells in all. Use fewer patterns.")
+            widths[len(cells)] += tally[line] * len(cells)
     width = widths.most_common(1)[0][0] if rows else 0
     if spelling.kind != "spaces":
         rows = {line: cells for line, cells in rows.items() if not _is_label(line, cells, width)}
@@ -101,7 +103,7 @@ def _runs(lines: list[str], rows: dict[str, str]) -> tuple[list[range], list[lis
         else:
             above[-1] = [Label(text, n) for n, text in enumerate(texts, start + 1) if text.strip()]
         if len(runs) > 2 * MAX_MEMORIES:
-            raise HoptuiError(f"it passes the limit of {MAX_MEMORIES:,} memories. Use fewer.")
+            raise HoptuiError(TOO_MANY_MEMORIES)
         start += len(texts)
     return runs, above
 
@@ -141,7 +143,7 @@ def _is_damaged(text: str, spelling: Spelling, width: int, after_row: bool) -> b
             return False  # the column numbers of a table
         if is_numbers(text):
             return not is_header(text) or (len(words) == width > 1 and after_row)
-        return 2 * sum(bool(spelling.row(word)) for word in words) > len(words)
+        return 2 * sum(spelling.is_row(word, spelling.cells(word)) for word in words) > len(words)
     cells = "".join(spelling.cells(text).split(" "))
     own = sum(map(cells.count, spelling.symbols))
     if spelling.kind == "spaces":
@@ -201,7 +203,7 @@ def _pad(
     if hints.shape and max(len(row.rstrip()) for row in used) <= hints.shape[1]:
         width = hints.shape[1]
     if width * len(used) > MAX_TOTAL_CELLS:
-        raise HoptuiError("it passes the limit of 50 million cells in all. Use fewer patterns.")
+        raise HoptuiError(TOO_MANY_CELLS)
     return runs, merged, width
 
 

@@ -5,7 +5,10 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from hoptui.model.errors import HoptuiError
-from hoptui.model.patterns import Array, Shape, check_limits
+from hoptui.model.patterns import MAX_MEMORIES, Array, Shape, check_limits
+
+TOO_MANY_CELLS = "it passes the limit of 50 million cells in all. Use fewer patterns."
+TOO_MANY_MEMORIES = f"it passes the limit of {MAX_MEMORIES:,} memories. Use fewer."
 
 
 @dataclass(frozen=True)

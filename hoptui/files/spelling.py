@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import islice
 from typing import Literal
 
 from hoptui.model.errors import HoptuiError
@@ -20,7 +21,7 @@ _DECIMALS = re.compile(r"\.0*|[eE][-+]?0+")
 _ANY_NUMBERS = re.compile(
     rf"[{SPACING}]*+(?:[-+]?\d[\d.]*+(?:[eE][-+]?\d++)?(?:[{SPACING}]++|$))++"
 )
-_SAMPLE = 2000  # characters of a line that are enough to tell its kind
+_SAMPLE = 2000  # lines of a file, and characters of a line, that are enough to tell numbers
 
 
 @dataclass(frozen=True)
@@ -49,12 +50,11 @@ class Spelling:
             return line
         return (_plain_numbers(line) if self.kind == "numbers" else line).translate(UNSPACE)
 
-    def row(self, line: str) -> str | None:
-        """The cells of a line, if it is nothing but cells."""
-        if self.kind == "numbers" and not _CELLS.fullmatch(line):
-            return None
-        cells = self.cells(line)
-        return cells if cells and sum(map(cells.count, self.symbols)) == len(cells) else None
+    def is_row(self, line: str, cells: str) -> bool:
+        """Whether a line, which gave these `cells`, holds nothing else."""
+        if cells in ("", " ") or sum(map(cells.count, self.symbols)) < len(cells):
+            return False
+        return self.kind != "numbers" or bool(_CELLS.fullmatch(line))
 
     def fault(self, line: str) -> int:
         """The index of the first character that is not a cell."""
@@ -94,7 +94,7 @@ def _plain_numbers(line: str) -> str:
 def _as_numbers(lines: Counter[str], ink: str | None) -> Spelling | None:
     tally: Counter[str] = Counter()
     numeric = drawn = 0
-    for line, times in lines.items():
+    for line, times in islice(lines.items(), 0, None, 1 + len(lines) // _SAMPLE):
         start = line[:_SAMPLE]
         match = _CELLS.match(start)
         if match and (match.end() == len(start) or match.end() > _SAMPLE - 50):

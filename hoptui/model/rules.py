@@ -9,7 +9,6 @@ from hoptui.model.patterns import Array
 from hoptui.model.progress import report, slices
 
 MAX_EPOCHS = 1000
-CHUNK = 256  # memories handled between two chances to cancel
 
 
 def hebb(memories: Array, keep_diagonal: bool) -> Couplings:
@@ -25,7 +24,7 @@ def projection(memories: Array, keep_diagonal: bool) -> Couplings:
     count, size = memories.shape
     basis = np.empty((size, min(count, size)))
     rank = 0
-    for part in slices("Training projection", count, CHUNK):
+    for part in slices("Training projection", count, _chunk(size)):
         rest, known = _columns(memories[part], np.float64), basis[:, :rank]
         for _ in range(2 if rank else 0):  # the second pass removes the first one's rounding
             rest -= known @ (known.T @ rest)
@@ -88,7 +87,7 @@ def storkey(memories: Array, keep_diagonal: bool) -> Couplings:
     couplings = Pairwise(left[:rank].T.copy(), right[:rank].T.copy(), False, whole=False)
     if keep_diagonal:
         couplings.set_diagonal(kept.clip(0)[:, None])  # below zero, a cell could flip for ever
-    support = _support(couplings, _columns(memories[-CHUNK:], np.float64), "Training storkey")
+    support = _support(couplings, _columns(memories[-256:], np.float64), "Training storkey")
     typical = float(abs(support).mean())
     couplings.scale = typical if typical > ROUNDING else 1.0
     return couplings
@@ -117,6 +116,11 @@ def rules_after(rule: str) -> list[str]:
     return names[place + 1 :] + names[:place]
 
 
+def _chunk(size: int) -> int:
+    """How many memories to handle between two chances to cancel."""
+    return min(256, 2**23 // size)
+
+
 def _columns(memories: Array, dtype: type[np.floating]) -> Array:
     count, size = memories.shape
     # Rows a power of two apart fight for the same cache lines, and transpose four times slower.
@@ -128,7 +132,7 @@ def _columns(memories: Array, dtype: type[np.floating]) -> Array:
 def _support(couplings: Pairwise, patterns: Array, task: str) -> Array:
     """ξ_i h_i for each cell of each memory."""
     support = np.empty_like(patterns)
-    for part in slices(task, patterns.shape[1], CHUNK):
+    for part in slices(task, patterns.shape[1], _chunk(len(patterns))):
         states = patterns[:, part]
         support[:, part] = states * couplings.fields(states, couplings.right.T @ states)
     return support

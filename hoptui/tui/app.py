@@ -14,7 +14,7 @@ from hoptui.tui.commands import BINDINGS
 from hoptui.tui.link import LinkedApp
 from hoptui.tui.screens.page import Page
 from hoptui.tui.screens.simulator import Simulator
-from hoptui.workspace.engine import Engine
+from hoptui.workspace.engine import PATIENCE, Engine
 from hoptui.workspace.keeper import Keeper
 from hoptui.workspace.store import Saved
 from hoptui.workspace.workspace import Workspace
@@ -113,7 +113,9 @@ class Hoptui(LinkedApp):
                 command, index = BINDINGS.get((self.screen.mode, key), (None, 0))
                 if command and isawaitable(result := command.action(self, index)):
                     await result
-                self.tell()
+                # A paint of the old view now would hold up the new one by a frame.
+                delay = 0 if self.engine.idle else 1.1 * PATIENCE
+                asyncio.get_running_loop().call_later(delay, self.tell)
             elif not await self.screen.press(key):  # type: ignore[attr-defined]
                 await super().on_event(event)
                 await self._let_it_land()

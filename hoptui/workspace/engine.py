@@ -16,7 +16,7 @@ from hoptui.workspace.workspace import Workspace
 Action = Callable[[Workspace], object]
 
 TICK = 1 / 33
-PATIENCE = 0.15  # seconds of work before progress is worth showing
+PATIENCE = 0.1  # seconds of work before progress is worth showing
 DIAGNOSIS_SECONDS = 10
 
 
@@ -50,12 +50,12 @@ class Engine:
     def __init__(self, ws: Workspace, tell: Callable[[], object]) -> None:
         self.view: View = view_of(ws)
         self.left = ws.left
-        self.progress: Progress | None = None
+        self._progress: Progress | None = None
         self.failure: Exception | None = None  # a fault of ours, which ends the thread
         self._ws, self._tell = ws, tell
         self._actions: SimpleQueue[tuple[int, Action]] = SimpleQueue()
         self._sent = self._doing = self._shown = self._dropped = 0
-        self._began = self._told = self._ticked = 0.0
+        self._busy_since = self._began = self._told = self._ticked = 0.0
         self._checking: tuple[object, Job] | None = None
         self._stopped = False
         self._sending = Lock()
@@ -65,11 +65,20 @@ class Engine:
         """Whether the view shows all that was asked for."""
         return self._shown == self._sent
 
+    @property
+    def progress(self) -> Progress | None:
+        """How far the work in hand has got, once it has taken long enough to notice."""
+        if self.idle or time.monotonic() - self._busy_since < PATIENCE:
+            return None
+        return self._progress or Progress("Working", None, None)
+
     def start(self) -> None:
         Thread(target=self._serve, daemon=True).start()
 
     def do(self, action: Action) -> None:
         with self._sending:
+            if self.idle:
+                self._busy_since = time.monotonic()
             self._sent += 1
             self._actions.put((self._sent, action))
 
@@ -108,7 +117,7 @@ class Engine:
             self._ticked = time.monotonic()
         if self._actions.empty() or time.monotonic() - self._told > TICK:  # skip views, never steps
             self._check_memories()
-            self.view, self.progress, self._shown = view_of(ws), None, self._doing
+            self.view, self._progress, self._shown = view_of(ws), None, self._doing
             self._told = time.monotonic()
             self._tell()
 
@@ -128,9 +137,9 @@ class Engine:
     def _watch(self, progress: Progress) -> None:
         if self._dropped and self._doing <= self._dropped:
             raise Cancelled
-        now = time.monotonic()
-        if now - self._began > PATIENCE and now - self._told > PATIENCE and not self._ws.running:
-            self.progress, self._told = progress, now
+        self._progress, now = progress, time.monotonic()
+        if now - max(self._began, self._told) > PATIENCE:
+            self._told = now
             self._tell()
 
     def _check_memories(self) -> None:

@@ -1,0 +1,158 @@
+"""The real simulator in a pty, and through a real sshd on a slow link, beside plain Textual."""
+
+import os
+import select
+import sys
+import tempfile
+import time
+from pathlib import Path
+from statistics import median
+
+from benchmarks.timing import duration, heading, row
+from hoptui.tui.pacer import QUERY
+from tests import ssh
+from tests.terminal import HOPTUI, Terminal
+
+PLAIN = [sys.executable, Path(__file__).with_name("plain.py")]
+GIVE_UP = 20
+WINDOWS = {10: (80, 24), 32: (80, 24), 100: (200, 60)}
+
+
+class Wire(Terminal):
+    """No emulation, which would be slower than what it measures."""
+
+    arrived = 0.0
+
+    def poll(self, seconds):
+        if not select.select([self.master], [], [], max(0, seconds))[0]:
+            return False
+        data = os.read(self.master, 1 << 20)
+        self.arrived = time.perf_counter()
+        self.received += data
+        self.type(b"\x1b[1;1R" * data.count(QUERY.encode()))
+        return True
+
+    def started(self):
+        return self.until(lambda: b"paused" in self.received)
+
+
+def command(ours, side, *options):
+    memories = {10: ["classic"], 32: ["pictures"]}.get(
+        side, ["--random", 4, "--size", f"{side}x{side}"]
+    )
+    return [*HOPTUI, *map(str, [*memories, "--seed", 1, *options])] if ours else [*PLAIN, str(side)]
+
+
+def flips(ours, side):
+    sizes, times = [], []
+    with Wire(command=command(ours, side)) as terminal:
+        terminal.started().read(0.5)
+        for _ in range(25):
+            before, began = len(terminal.received), time.perf_counter()
+            terminal.press(">").until(lambda: len(terminal.received) > before).settle()  # noqa: B023
+            sizes.append(len(terminal.received) - before)
+            times.append(terminal.arrived - began)
+    took = f"median {duration(median(times))}, worst {duration(max(times))}"
+    return f"at most {max(sizes):,} bytes; {took}"
+
+
+def idle(ours):
+    def ticks():
+        return sum(map(int, Path(f"/proc/{terminal.process.pid}/stat").read_text().split()[13:15]))
+
+    with Wire(command=command(ours, 10)) as terminal:
+        before, used = len(terminal.started().read(1).received), ticks()
+        sent = len(terminal.read(10).received) - before
+        return f"{sent} bytes; {10 * (ticks() - used) / os.sysconf('SC_CLK_TCK'):.1f}% of a core"
+
+
+def running(ours):
+    with Wire(command=command(ours, 100), size=WINDOWS[100]) as terminal:
+        before = len(terminal.started().read(1).press("space").read(0.3).received)
+        data = terminal.read(2).received[before:]
+    frames = data.count(QUERY.encode() if ours else b"running")
+    return f"{frames / 2:.0f} frames/s, {len(data) // frames:,} bytes a frame"
+
+
+def wait(terminal, condition):
+    began = time.perf_counter()
+    try:
+        terminal.until(condition, patience=GIVE_UP)
+    except AssertionError:
+        return f"over {GIVE_UP} s"
+    return duration(time.perf_counter() - began)
+
+
+def connect(remote, ours, side, *options):
+    terminal = Terminal(command=remote(command(ours, side, *options)), size=WINDOWS[side])
+    return terminal.expect("paused").read(1).settle()
+
+
+def stopping(remote, ours, side, *options):
+    with connect(remote, ours, side, *options) as terminal:
+        terminal.press("space").expect("running").read(1.5).press("space")
+        pause = wait(terminal, lambda: "paused" in "".join(terminal.lines[:3]))
+    with connect(remote, ours, side, *options) as terminal:
+        terminal.press("space").expect("running").read(1.5).press("q")
+        return f"pause {pause}, quit {wait(terminal, lambda: terminal.process.poll() is not None)}"
+
+
+def held_key(remote, ours, side):
+    with connect(remote, ours, side, "--temperature", 2) as terminal:
+        for _ in range(90):
+            terminal.press("right").read(1 / 30)
+        began, goal = time.perf_counter(), f"update {90 * (side * side if ours else 1):,} "
+        if (took := wait(terminal, lambda: goal in terminal.text)).startswith("over"):
+            return took
+        last = time.perf_counter()
+        while terminal.poll(0.3):  # until the whole picture has come
+            last = time.perf_counter()
+    return f"all 90 steps, {duration(last - began)} after release"
+
+
+def first_paints():
+    times = [[], []]
+    for _ in range(11):
+        for each, line in zip(times, (HOPTUI, PLAIN), strict=True):
+            began = time.perf_counter()
+            with Wire(command=line) as terminal:
+                each.append(terminal.started().arrived - began)
+    ours, empty = map(median, times)
+    return f"{duration(ours)}, which is {ours / empty:.2f}x", f"{duration(empty)}, empty"
+
+
+def main():
+    def both(case, target, measure):
+        row(case, target, measure(True), measure(False))
+
+    heading("Case", "Target", "hoptui", "Plain Textual")
+    with tempfile.TemporaryDirectory() as folder:
+        os.environ["XDG_STATE_HOME"] = folder
+        for side in (10, 32):
+            both(
+                f"One flip, {side}x{side}",
+                "1,000 bytes, 17 ms",
+                lambda ours, side=side: flips(ours, side),
+            )
+        both("Paused for 10 s", "no bytes", idle)
+        both("Running 100x100", "30 frames/s, a tenth of the bytes", running)
+        row("Start to first paint", "1.5x", *first_paints())
+        with ssh.server(Path(folder), rate=256_000, round_trip=0.05) as remote:
+            for side in (32, 100):
+                case = f"Slow link, {side}x{side}"
+                both(
+                    f"{case}, running",
+                    "0.5 s",
+                    lambda ours, side=side: stopping(remote, ours, side),
+                )
+                row(
+                    f"{case}, running at T = 2",
+                    "0.5 s",
+                    stopping(remote, True, side, "--temperature", 2),
+                    "",
+                )
+                both(
+                    f"{case}, → held down",
+                    "1 s",
+                    lambda ours, side=side: held_key(remote, ours, side),
+                )
