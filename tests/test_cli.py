@@ -56,7 +56,7 @@ def test_show(cli):
     shown = cli("show --json").json
     assert (shown["rows"], shown["cols"]) == (10, 10)
     assert [(each["name"], each["stable"]) for each in shown["patterns"]][1] == ("ring", True)
-    assert "Use --rule projection: it holds all" in cli("show letters").out
+    assert "Use --rule projection: projection" in cli("show letters").out
     assert "seed" in cli("show --random 2 --size 3x2 --json").json
 
 

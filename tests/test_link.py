@@ -118,6 +118,15 @@ def test_other_copies_and_other_sets_leave_drawings_alone():
         )
 
 
+def test_a_workspace_can_be_discarded():
+    with Terminal() as terminal:
+        draw_and_step(terminal)
+        terminal.press("q").finish()
+    with Terminal() as terminal:
+        terminal.expect("Read 4", "Press R").press("R").expect(": mine").press("\x1b[3~", "y")
+        terminal.until(lambda: not store.readable())
+
+
 def test_a_glance_at_a_new_start_leaves_resume_on_the_drawings():
     with Terminal() as terminal:
         draw_and_step(terminal)

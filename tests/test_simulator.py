@@ -94,12 +94,43 @@ def test_drawing_storing_and_saving():
         terminal.press("N", "dot", "enter", "spot", "enter").expect("Renamed dot to spot")
         terminal.press("f", "hook", "enter").expect("p=1").press("u").expect("p=2")
         Path("mine.txt").write_text("old")
-        terminal.press("s", "mine", "enter").expect("Overwrite mine.txt?").press("enter").settle()
+        terminal.press("s", "mine", "enter").expect("Overwrite mine.txt?").press("enter").expect(
+            "Nothing was saved"
+        )
         assert Path("mine.txt").read_text() == "old"
-        terminal.press("s", "mine", "enter", "y", "enter").expect("Saved 2 memories")
+        terminal.press("s", "mine", "enter", "y").expect("Saved 2 memories")
         assert "unsaved" not in terminal.settle().text
         assert Path("mine.txt").read_text().startswith("name: hook\n....\n####\n...#\n\nname: spot")
-        terminal.press("s", "no/where.txt", "enter").expect("Cannot write")
+        terminal.press("s", "no/where.txt", "enter").expect("There is no folder no")
+
+
+def test_a_drawing_outlives_the_cue_that_it_was():
+    with Terminal() as terminal:
+        terminal.expect("paused").press("d", "c", "space", "\x1b1").expect(
+            "D brings back", "space Run"
+        )
+        terminal.press("q").finish()
+    with Terminal("--resume") as terminal:
+        terminal.expect("unsaved").press("D").expect("Your last drawing")
+        assert "".join(shown(terminal)) == "#" + "." * 99
+        terminal.press("s", "dot.npy", "enter").expect("does not write .npy")
+        terminal.press(*["backspace"] * 4, "enter").expect("Saved the state to dot.txt")
+        assert "unsaved" not in terminal.settle().text
+        terminal.press("2", "E", "end.txt", "enter").expect("Wrote end.txt")
+    assert hoptui.load("end.txt").names == ("memory ring",)
+
+
+def test_the_footer_and_the_tabs_can_be_clicked():
+    with Terminal() as terminal:
+        terminal.expect("paused")
+        for label, words in (
+            ("Weights", "positive"),
+            ("overlaps", "crosstalk"),
+            ("Back", "paused"),
+        ):
+            y = next(y for y, line in enumerate(terminal.settle().lines) if label in line)
+            terminal.mouse(terminal.lines[y].index(label), y)
+            terminal.expect(words)
 
 
 def test_a_file_saved_in_an_editor_is_reloaded():
@@ -169,6 +200,7 @@ def test_an_experiment_fills_in_and_can_be_cancelled():
 def test_it_follows_the_window_and_says_when_it_is_too_small():
     with Terminal("--random", 2, "--size", "512x512") as terminal:
         terminal.expect("N=262,144", "x zooms in").resize(40, 10).expect("Too small", "56x18")
+        terminal.press("o").settle().resize(20, 12).settle().press("ctrl+g")
         terminal.resize(160, 50).expect("energy", "Next or previous flip")
         terminal.press("end").expect("converged").press("x", "end", "pagedown").expect(
             "row 11, column 11"

@@ -3,8 +3,12 @@
 import os
 import sys
 from collections.abc import Sequence
+from functools import partial
 
-from hoptui.cli import commands
+from hoptui.cli.commands.experiment import experiment
+from hoptui.cli.commands.recall import recall
+from hoptui.cli.commands.show import show
+from hoptui.cli.commands.simulate import simulate
 from hoptui.cli.options import parse
 from hoptui.model.errors import HoptuiError
 from hoptui.render.glyphs import adapt
@@ -15,7 +19,9 @@ def main(arguments: Sequence[str] | None = None) -> int:
     adapt(sys.stderr)
     try:
         name, options = parse(sys.argv[1:] if arguments is None else arguments)
-        status = commands.run(name, options)
+        if not name:
+            return simulate(options)
+        {"show": show, "recall": recall}.get(name, partial(experiment, name))(options)
         sys.stdout.flush()
     except HoptuiError as error:
         print(f"hoptui: {error}", file=sys.stderr)
@@ -31,4 +37,4 @@ def main(arguments: Sequence[str] | None = None) -> int:
             return 0
         print(f"hoptui: Cannot write the output: {error.strerror}.", file=sys.stderr)
         return 2
-    return status
+    return 0

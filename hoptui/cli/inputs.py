@@ -7,6 +7,7 @@ from hoptui.model.cues import random_patterns
 from hoptui.model.dynamics import Dynamics
 from hoptui.model.errors import HoptuiError, counted
 from hoptui.model.patterns import Patterns, pack, size_text
+from hoptui.model.seeds import short_seed
 from hoptui.model.start import Start, parse_terms
 from hoptui.workspace.bench import Settings
 from hoptui.workspace.shelf import Part, Shelf
@@ -20,11 +21,11 @@ def picked(options: Options, *flags: str, **renamed: str) -> Options:
     return {name: options[flag] for name, flag in names.items() if flag in options}
 
 
-def shelf(options: Options) -> tuple[Shelf, str]:
+def shelf(options: Options, seed: int) -> tuple[Shelf, str]:
     """The memories, and a line that says what they are."""
     if "random" in options:
         drawn = random_patterns(
-            options["random"], **picked(options, "density", "seed", shape="size")
+            options["random"], seed=seed, **picked(options, "density", shape="size")
         )
         drawn = drawn.only(options["only"]) if "only" in options else drawn
         said = f"{counted(len(drawn), 'random pattern')}, {size_text(drawn.shape)}"
@@ -39,7 +40,8 @@ def shelf(options: Options) -> tuple[Shelf, str]:
 
 def settings(options: Options) -> Settings:
     dynamics = Dynamics(**picked(options, "order", "tie", "temperature", "sweeps"))
-    return Settings(dynamics=dynamics, **picked(options, "seed", "rule", "keep-diagonal", "frame"))
+    seed = options.get("seed", short_seed())
+    return Settings(seed, dynamics=dynamics, **picked(options, "rule", "keep-diagonal", "frame"))
 
 
 def start(options: Options, memories: Patterns) -> Start:

@@ -6,11 +6,12 @@ import re
 import shutil
 import sys
 import time
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
-from itertools import chain
 from typing import Any
 
+from hoptui.cli.options import Options
+from hoptui.experiments.table import Row
 from hoptui.model.progress import Progress, watching
 from hoptui.render.charts import bar
 from hoptui.render.lines import Line
@@ -34,13 +35,24 @@ def print_lines(lines: Iterable[Line]) -> None:
     Console().print(SegmentLines(lines, new_lines=True), crop=False)
 
 
-def print_json(document: dict[str, Any]) -> None:
-    print(json.dumps(document))
+def for_scripts(options: Options) -> bool:
+    return "json" in options or "csv" in options
 
 
-def print_csv(heads: Sequence[str], rows: Iterable[Sequence[Any]]) -> None:
+def print_data(options: Options, document: Row, rows: Iterable[Row], remark: str = "") -> None:
+    """The document as JSON, or the rows as CSV, each with the document's seed if it has one."""
+    if remark:
+        print(f"hoptui: {remark}", file=sys.stderr)
+    if "json" in options:
+        print(json.dumps(document))
+        return
     writer = csv.writer(sys.stdout, lineterminator="\n")
-    writer.writerows(map(_cell, row) for row in chain([heads], rows))
+    for index, row in enumerate(rows):
+        if "seed" in document and "seed" not in row:
+            row = row | {"seed": document["seed"]}
+        if not index:
+            writer.writerow(map(_cell, row))
+        writer.writerow(map(_cell, row.values()))
 
 
 def _cell(value: Any) -> Any:

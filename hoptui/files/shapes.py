@@ -44,7 +44,7 @@ def _doubt(blocks: Sequence[Block], digits: bool) -> str:
         return f"one column of {rows:,} numbers does not show a shape. {ask}, {_guess(rows)}."
     if digits and (cols > 2 * rows if lone else all(len(block.cells) == 1 for block in blocks)):
         lines = counted(sum(len(block.cells) for block in blocks), "row")
-        return f"{lines} of {cols:,} cells may be one pattern a row. {ask}, {_guess(cols)}."
+        return f"{lines} of {cols:,} cells may hold flattened patterns. {ask}, {_guess(cols)}."
     heights = [height for height in range(3, min(rows // 2, 3 * cols) + 1) if rows % height == 0]
     if lone and rows > 2 * cols and cols > 2 and heights:
         height = min(heights, key=lambda height: abs(height - 1.2 * cols))
@@ -56,6 +56,9 @@ def _doubt(blocks: Sequence[Block], digits: bool) -> str:
 
 
 def _guess(cells: int) -> str:
+    side = next(side for side in range(isqrt(cells), 0, -1) if cells % side**2 == 0)
+    if side >= 8:
+        return f"such as {side}x{side}"
     cols = next(cols for cols in range(isqrt(cells), 0, -1) if cells % cols == 0)
     return f"such as {cols}x{cells // cols} or {cells}x1" if cols > 1 else f"such as {cells}x1"
 

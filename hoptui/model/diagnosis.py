@@ -46,7 +46,7 @@ class Diagnosis:
         if self.cure:
             cure = f"{switch(self.cure)}: {self.cure} holds all {self.count:,}."
         elif self.complete:
-            cure = "No rule holds them all."
+            cure = "No other rule holds them all, with this diagonal."
         else:
             cure = "Other rules are unchecked." if checked == self.count else ""
         return " ".join(filter(None, [said, *(() if brief else (self.remark, self.cause)), cure]))
@@ -94,7 +94,7 @@ def _cause(network: Network) -> str:
     first, second, dot = _closest_pair(memories)
     pair = f"{memories.names[first]} and {memories.names[second]}"
     if dot == memories.size - 2 and not network.keep_diagonal:
-        return f"{pair} are one cell apart: with no diagonal, that cell cannot suit both."
+        return f"{pair} are one cell apart, and that cell cannot suit both."
     load = len(memories) / memories.size
     if 2 * abs(dot) < memories.size and load > 0.1:
         limit = f" (it fails by {HEBB_LIMIT:.2f})" if network.rule == "hebb" else ""

@@ -1,7 +1,7 @@
 """The update kernel: one sweep of many states at once, exactly as if cell by cell."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from numbers import Real
 
 import numpy as np
@@ -34,6 +34,11 @@ class Dynamics:
             raise HoptuiError(f"The temperature runs from 0 to {MAX_TEMPERATURE}, not {heat!r}.")
         if self.sweeps is not None:
             check_whole("The number of sweeps", self.sweeps, 0)
+
+    def bounded(self) -> "Dynamics":
+        """The same, but sure to end: outside the simulator, nobody stops a thermal run."""
+        endless = self.temperature and self.sweeps is None
+        return replace(self, sweeps=THERMAL_SWEEPS) if endless else self
 
 
 def visits(order: str, size: int, seed: int, sweep: int) -> Array:

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from hoptui.model.couplings import Pairwise
-from hoptui.model.dynamics import THERMAL_SWEEPS, TIES, Batch, Dynamics, settle
+from hoptui.model.dynamics import TIES, Batch, Dynamics, settle
 from hoptui.model.errors import HoptuiError, check_choice
 from hoptui.model.patterns import Array, Patterns, State, as_patterns, spins
 from hoptui.model.progress import slices
@@ -45,9 +45,7 @@ class Network:
         sweeps: int | None = None,
     ) -> Run:
         """Run from a cue to a fixed point or a cycle, or for `sweeps` (100 at T > 0)."""
-        if sweeps is None and temperature:
-            sweeps = THERMAL_SWEEPS
-        dynamics = Dynamics(order, tie, temperature, sweeps)
+        dynamics = Dynamics(order, tie, temperature, sweeps).bounded()
         run = Run(self.memories, self.couplings, self._one(cue), dynamics, resolve(seed))
         run.finish()
         return run

@@ -53,13 +53,13 @@ def area(
 def chart(
     title: str,
     series: Sequence[Series],
-    width: int,
-    height: int,
+    size: tuple[int, int],
     x_label: Callable[[float], str],
     y_label: Callable[[float], str] = "{:.0%}".format,
     y_range: tuple[float, float] = (0, 1),
 ) -> list[Line]:
     """A title, a plot with its axes, and a legend."""
+    width, height = size
     rows, cols = max(3, (height - 4) | 1), width - 7
     every_x = sorted({x for each in series for x in each.xs})
     left, span = every_x[0], every_x[-1] - every_x[0] or 1

@@ -13,7 +13,7 @@ def explain_panel(view: View, why: Explanation, width: int, height: int) -> list
     inner, settings, names = width - 4, view.bench.settings, view.memories.names
 
     def figure(label: str, value: float) -> Line:
-        return spread(text(label), text(f" {round(value, 2) + 0.0:+.2f}"), inner)
+        return spread(text(label), text(f" {value:+z.2f}"), inner)
 
     if heat := settings.dynamics.temperature:
         chance = (1 - np.tanh(why.value * why.field / heat)) / 2
@@ -24,7 +24,7 @@ def explain_panel(view: View, why: Explanation, width: int, height: int) -> list
             if why.flips
             else f"{why.value:+d} will stay"
         )
-        verdict += "" if why.field else ", tie"
+        verdict = verdict if why.field else f"tie: {verdict.replace('will flip', 'flips')}"
     source = "" if why.nearest is None else f" {names[why.nearest]}"
     lines = [
         text(verdict, theme.ALARM if why.flips else theme.GOOD),
@@ -33,7 +33,7 @@ def explain_panel(view: View, why: Explanation, width: int, height: int) -> list
         figure(f"  signal{source}", why.signal),
         figure("+ crosstalk", why.crosstalk),
         *([figure(f"+ {settings.rule}", why.correction)] if settings.rule != "hebb" else []),
-        spread(text("= field", theme.STRONG), text(f"{why.field:+.2f}", theme.STRONG), inner),
+        spread(text("= field", theme.STRONG), text(f"{why.field:+z.2f}", theme.STRONG), inner),
         [],
     ]
     count = max(0, height - 3 - len(lines))

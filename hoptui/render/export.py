@@ -59,7 +59,7 @@ def _panels(run: Run, positions: list[int]) -> list["Image"]:
         right = _MARGIN + max(0, 200 - framed.shape[1])
         panel = Image.fromarray(np.pad(framed, ((_MARGIN, _CAPTION + _MARGIN), (_MARGIN, right))))
         panel.putpalette(_PALETTE)
-        caption = f"update {position:,}, E = {run.energy_at(position):,.1f}"
+        caption = f"update {position:,}, E = {run.energy_at(position):z,.1f}"
         caption += f"\n{run.outcome}" if position == positions[-1] else ""
         ImageDraw.Draw(panel).text((_MARGIN, _MARGIN + len(framed) + 8), caption, 3, font)
         panels.append(panel)

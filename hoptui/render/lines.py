@@ -49,8 +49,8 @@ def wrap(words: str, width: int, style: Style | None = None) -> list[Line]:
         if paragraph.startswith("  "):
             lines.append(clip(text(paragraph, style), width))
             continue
-        for row in textwrap.wrap(paragraph, width, break_on_hyphens=False):
-            lines += [text(part, style) for part in chop_cells(row, width)]
+        for row in textwrap.wrap(paragraph, max(width, 2), break_on_hyphens=False):
+            lines += [text(part, style) for part in chop_cells(row, max(width, 2))]
     return lines
 
 
@@ -114,21 +114,18 @@ def panel(title: Line, body: Sequence[Line], width: int, height: int) -> list[Li
 
 
 def table(
-    heads: Sequence[str], rows: Iterable[Sequence[str]], left: int = 0, gap: int = 2
+    heads: Sequence[str], rows: Iterable[Sequence[str]], names: int = 0, gap: int = 2
 ) -> list[Line]:
-    """Columns of figures, set right but for the first `left`."""
+    """Columns of figures, set right. The first may be of names, set left and cut to a width."""
     cells = [heads, *rows]
-    widths = [min(28, max(map(cell_len, column))) for column in zip(*cells, strict=True)]
-    return [
-        [
-            segment
-            for index, (cell, width) in enumerate(zip(row, widths, strict=True))
-            for segment in text(" " * gap if index else "")
-            + fit(
-                text(cell, None if number else theme.STRONG),
-                width,
-                "left" if index < left else "right",
-            )
-        ]
-        for number, row in enumerate(cells)
-    ]
+    widths = [max(map(cell_len, column)) for column in zip(*cells, strict=True)]
+    lines: list[Line] = []
+    for first, *rest in cells:
+        style = None if lines else theme.STRONG
+        line = fit(
+            text(first, style), min(widths[0], names or widths[0]), "left" if names else "right"
+        )
+        for cell, width in zip(rest, widths[1:], strict=True):
+            line = line + fit(text(cell, style), width + gap, "right")
+        lines.append(line)
+    return lines

@@ -48,7 +48,7 @@ def filmstrip(record: Row, width: int, largest: float = 2) -> list[Line]:
             grid,
             zoom,
             text(f"{frame['update']:,}", theme.STRONG),
-            text(f"E {frame['energy']:,.1f}"),
+            text(f"E {frame['energy']:z,.1f}"),
         )
         for frame, grid in zip(frames, grids, strict=True)
     ]
@@ -65,7 +65,7 @@ def recall_report(record: Row, names: Sequence[str], width: int) -> list[Line]:
     most = "" if len(names) <= 10 else f", the largest 10 of {len(names):,}"
     return [
         *filmstrip(record, width),
-        *wrap(f"{ending(record)} Energy {record['energy']:,.2f}.", width, theme.STRONG),
+        *wrap(f"{ending(record)} Energy {record['energy']:z,.2f}.", width, theme.STRONG),
         [],
         text(f"Final overlap{most}:"),
         *bar_rows(names, overlaps, min(width, 60), 10, int(abs(overlaps).argmax()), np.zeros(0)),

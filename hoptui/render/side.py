@@ -28,7 +28,7 @@ def side_panel(view: View, width: int, height: int, keys: Sequence[Line]) -> lis
     curve = min(room - bars, 14)
     if room - bars - curve < 5:
         curve = room - bars
-    heading = text("energy ", theme.STRONG) + text(f"{view.energy:,.2f}")
+    heading = text("energy ", theme.STRONG) + text(f"{view.energy:z,.2f}")
     plot = area(
         view.curve.energies, CURVE_POINTS, view.curve.low, view.curve.high, inner, curve - 2
     )
@@ -48,14 +48,15 @@ def bar_rows(
     shown = sorted(np.argsort(-abs(values), kind="stable")[:count].tolist())
     longest = max(map(cell_len, names[:100]), default=0)
     name_width = max(2, min(longest, width - 15 - 3 * (width > 25), 20))
+    gap = 2 if flags.any() else 1
     digits = len(str(len(names))) if width > 25 and not all(map(str.isdecimal, names[:100])) else 0
     return [
         text("▸" if index == lead else " ", theme.KEY)
         + text(f"{index + 1:>{digits}} " if digits else "", theme.FAINT)
         + fit(text(names[index], theme.STRONG if index == lead else None), name_width)
-        + text("!" if index < len(flags) and flags[index] else " ", theme.ALARM)
-        + text(f"{values[index]:+.2f} ")
-        + signed_bar(values[index], width - name_width - 8 - (digits and digits + 1))
+        + text(("! " if index < len(flags) and flags[index] else "  ")[-gap:], theme.ALARM)
+        + text(f"{values[index]:+z.2f} ")
+        + signed_bar(values[index], width - name_width - 7 - gap - (digits and digits + 1))
         for index in shown
     ]
 

@@ -88,7 +88,9 @@ def _now(view: View, window: Window) -> list[Line]:
     caption = ""
     if focus.tool != "run":
         row, col = divmod(focus.cursor, shape[1])
-        marks[row - window.top, col - window.left] = "▓▓" if view.state[focus.cursor] > 0 else "[]"
+        marks[row - window.top, col - window.left] = (
+            "▓▓" if view.state[focus.cursor] > 0 else "[]" if window.zoom == 2 else "░░"
+        )
         caption = f"row {row + 1}, column {col + 1}"
     elif view.last_cell is not None:
         ink = view.state[view.last_cell] > 0
@@ -120,13 +122,11 @@ def _companions(view: View, zoom: float, spare: int) -> tuple[list[list[Line]], 
     small = best_zoom(shape, spare - 2, tall - 2, zoom)
     if small < min(0.5, zoom) or card_size(shape, small, TITLED)[0] > spare:
         return [], []
-    cue = card(
-        view.cue.reshape(shape),
-        small,
-        text("cue", theme.STRONG),
-        text(str(view.bench.start)),
-        least=TITLED,
-    )
+    recipe, title = str(view.bench.start), text("cue", theme.STRONG)
+    if len(recipe) > card_size(shape, small, TITLED)[0] - 2 and ", " in recipe:
+        recipe, _, damage = recipe.rpartition(", ")
+        title += text(f" {damage}")
+    cue = card(view.cue.reshape(shape), small, title, text(recipe), least=TITLED)
     if (nearest := view.nearest) is None:
         return [cue], []
     sign = 1 if view.overlaps[nearest] >= 0 else -1
@@ -159,7 +159,8 @@ def _strips(view: View, zoom: float, width: int, height: int) -> list[Line]:
         ):
             thumb = best_zoom(shape, width, room, thumb - 1)  # leave room for the memories
         wide, tall = card_size(shape, thumb)
-        if tall <= room and (thumb >= 0.5 or tall >= 7):
+        legible = thumb >= 1 or tall >= (4 if make is _film and thumb == 0.5 else 7)
+        if tall <= room and legible:
             lines += [fit(line, width, "centre") for line in make(view, thumb, width // wide)]
     return lines
 
@@ -179,18 +180,24 @@ def _film(view: View, zoom: float, slots: int) -> list[Line]:
 
 
 def _gallery(view: View, zoom: float, slots: int) -> list[Line]:
+    """The memories round the nearest. If they are not all there, the last card says so."""
     memories, stable = view.memories, view.diagnosis.stable if view.diagnosis else ()
-    first = (view.nearest or 0) // slots * slots
-    return beside(
-        [
-            card(
-                memories.grids[index],
-                zoom,
-                text(memories.names[index], theme.KEY if index == view.nearest else None),
-                text("unstable", theme.ALARM)
-                if index < len(stable) and not stable[index]
-                else None,
-            )
-            for index in range(len(memories))[first : first + slots]
+    count = len(memories) if len(memories) <= slots else slots - 1
+    first = min(max((view.nearest or 0) - count // 2, 0), len(memories) - count)
+    cards = [
+        card(
+            memories.grids[index],
+            zoom,
+            text(memories.names[index], theme.KEY if index == view.nearest else None),
+            text("unstable", theme.ALARM) if index < len(stable) and not stable[index] else None,
+        )
+        for index in range(first, first + count)
+    ]
+    if count < len(memories):
+        wide, tall = card_size(memories.shape, zoom)
+        words = [
+            fit(text(word, theme.FAINT), wide - 2, "centre")
+            for word in (f"{len(memories) - count:,}", "more")
         ]
-    )
+        cards.append(box(pad([[]] * ((tall - 4) // 2) + words, wide - 2, tall - 2), wide - 2, []))
+    return beside(cards)

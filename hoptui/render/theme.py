@@ -1,5 +1,7 @@
 """Every style. They are the terminal's own 16 colours, so they suit dark and light themes."""
 
+from functools import cache
+
 from rich.style import Style
 
 FAINT = Style(dim=True)
@@ -20,3 +22,9 @@ HEAT = ("bright_blue", "color(18)", "grey11", "color(88)", "bright_red")
 SERIES = tuple(
     Style(color=name) for name in ("cyan", "magenta", "green", "red", "bright_blue", "yellow")
 )
+
+
+@cache
+def clickable(key: str, style: Style | None = None) -> Style:
+    """A click on text in this style presses the key."""
+    return Style(meta={"key": key}) + style

@@ -20,9 +20,9 @@ def matrix(network: Network, width: int, height: int, colour: bool) -> list[Line
     room = min(width - LEGEND_WIDTH - 4, (height - 2) * 2) // (1 if colour else 2)
     edges = np.arange(min(size, room)) * size // min(size, room)
     weights = network.pairwise().mean_weights(edges)
-    about = f"The weight from each of the {size:,} cells to each, row by row."
+    about = f"The {size:,} by {size:,} matrix, with the cells numbered row by row."
     if len(edges) < size:
-        about += f" Each dot is a mean, over runs of about {size / len(edges):,.0f} cells."
+        about += f" It is averaged down to {len(edges)} by {len(edges)}."
     return _figure(weights, room // len(edges), "weights", about, colour, None)
 
 
@@ -49,25 +49,25 @@ def overlaps(network: Network, corner: tuple[int, int], width: int, height: int)
     """The part of the table that fits, from a corner of it."""
     memories = network.memories
     rows = range(len(memories))[corner[0] :][: height - 4]
-    cols = range(len(memories))[corner[1] :][: (width - 10) // 8]
+    cols = range(len(memories))[corner[1] :][: (width - 8) // 7]
     values = np.array([memories.dots(memories.cells[col])[rows] for col in cols]).T / network.size
 
     def short(index: int, length: int) -> str:
         return "".join(part.text for part in clip(text(memories.names[index]), length))
 
     lines = table(
-        ["", *(short(col, 6) for col in cols)],
+        ["", *(short(col, 5) for col in cols)],
         [
             [
-                short(row, 8),
+                memories.names[row],
                 *(
-                    "·" if row == col else f"{value:+.2f}"
+                    "·" if row == col else f"{value:+z.2f}"
                     for col, value in zip(cols, line, strict=True)
                 ),
             ]
             for row, line in zip(rows, values, strict=True)
         ],
-        left=1,
+        names=8,
     )
     for line in lines[1:]:
         line[3:] = [

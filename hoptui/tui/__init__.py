@@ -6,13 +6,13 @@ import sys
 from threading import Timer
 
 from hoptui.tui.app import Hoptui
-from hoptui.workspace.store import Saved
+from hoptui.workspace import store
 from hoptui.workspace.workspace import Workspace
 
 GRACE = 3  # seconds for an orderly exit, before a stalled link is given up on
 
 
-def launch(workspace: Workspace, resumed: Saved | None = None) -> int:
+def launch(workspace: Workspace, resumed: store.Saved | None = None) -> int:
     """Run the simulator, and save the workspace however it ends."""
     app = Hoptui(workspace, resumed)
 
@@ -41,4 +41,6 @@ def launch(workspace: Workspace, resumed: Saved | None = None) -> int:
         print(f"hoptui: {problem}", file=sys.stderr)
     elif app.engine.view.bench.unsaved:
         print("Your unsaved drawings are kept: hoptui --resume brings them back.", file=sys.stderr)
+    elif store.tidy():
+        print("Earlier unsaved drawings are kept: start hoptui, and press R.", file=sys.stderr)
     return app.return_code or 0

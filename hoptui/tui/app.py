@@ -3,17 +3,23 @@
 import asyncio
 import time
 from collections.abc import Awaitable, Callable
-from importlib import import_module
 from inspect import isawaitable
+from typing import cast
 
 from textual import events
 from textual.message import Message
 from textual.message_pump import MessagePump
 
-from hoptui.tui.commands import BINDINGS
+from hoptui.tui.commands import BINDINGS, Command
+from hoptui.tui.dialogs.dialog import Dialog
+from hoptui.tui.dialogs.palette import palette
 from hoptui.tui.link import LinkedApp
-from hoptui.tui.screens.page import Page
+from hoptui.tui.screens.help import Help
+from hoptui.tui.screens.lab import Lab
+from hoptui.tui.screens.page import Page, Tabbed
 from hoptui.tui.screens.simulator import Simulator
+from hoptui.tui.screens.weights import Weights
+from hoptui.workspace import playback
 from hoptui.workspace.engine import PATIENCE, Engine
 from hoptui.workspace.keeper import Keeper
 from hoptui.workspace.store import Saved
@@ -33,19 +39,27 @@ class Hoptui(LinkedApp):
     def __init__(self, workspace: Workspace, resumed: Saved | None = None) -> None:
         super().__init__()
         self.theme = "ansi-dark"  # the terminal's own colours, whether dark or light
-        self.engine = Engine(workspace, self.tell)
+        self.engine: Engine = Engine(workspace, self.tell)
         self.keeper = Keeper(self.engine, resumed)
-        self.simulator = Simulator(self)
-        self._pages: dict[str, Page] = {}
-        self._typed: asyncio.Queue[events.Key | events.Paste] = asyncio.Queue()
+        self.simulator: Simulator = Simulator(self)
+        self.lab: Lab = Lab(self)
+        self.weights: Weights = Weights(self)
+        self.manual: Help = Help(self)
+        self._input: asyncio.Queue[events.Event] = asyncio.Queue()
+
+    @property
+    def tabbed(self) -> Tabbed:
+        return cast(Tabbed, self.screen)
 
     def get_default_screen(self) -> Simulator:
         return self.simulator
 
     def on_mount(self) -> None:
+        for page in (self.lab, self.weights, self.manual):
+            self.install_screen(page, page.mode)  # so that each stays as it was left
         self.engine.start()
         self.keeper.start()
-        self.run_worker(self._read_keys())
+        self.run_worker(self._read_input())
 
     def tell(self) -> None:
         self.post_message(Changed())
@@ -54,35 +68,45 @@ class Hoptui(LinkedApp):
         if self.engine.failure:
             raise self.engine.failure
         for screen in self.screen_stack:
-            if screen.is_current and (update := getattr(screen, "update", None)):
-                update()
+            if isinstance(screen, Page | Dialog) and screen.is_current:
+                screen.update()
 
-    async def visit(self, name: str) -> None:
-        """Show a page. It is kept, so that it is as it was left when the user comes back."""
-        if name not in self._pages:
-            self._pages[name] = getattr(import_module(f"hoptui.tui.screens.{name}"), name.title())(
-                self
-            )
-            self.install_screen(self._pages[name], name)
-        if self.screen is self._pages[name]:
+    def acting(self, action: Callable[..., object]) -> Callable[..., None]:
+        """A function that has the engine do `action(workspace, *arguments)`."""
+
+        def send(*arguments: object) -> None:
+            self.engine.do(lambda ws: action(ws, *arguments))
+            asyncio.get_running_loop().call_later(1.1 * PATIENCE, self._show_any_progress)
+
+        return send
+
+    async def perform(self, command: Command, key: int) -> None:
+        if isinstance(self.screen, Simulator) and self.screen.mode not in command.modes.split():
+            self.screen.pick_tool(command.modes.split()[0])
+        if isawaitable(result := command.action(self, key)):
+            await result
+        if self.engine.idle:  # else a paint of the old view would hold up the new one
+            self.tell()
+
+    async def open_palette(self) -> None:
+        await self.push_screen(palette(self.simulator.mode, self.perform))
+
+    async def visit(self, page: Tabbed) -> None:
+        if self.screen is page:
             return await self.back()
-        self.engine.do(lambda ws: setattr(ws, "running", False))
-        await self.when_idle(lambda: self.push_screen(name))
-        return self._pages[name].enter()
+        self.engine.do(playback.pause)
+        await self.when_idle(lambda: self.push_screen(page))
+        return page.enter()
 
     async def back(self) -> None:
-        if (
-            isinstance(self.screen, Page)
-            and not self.screen.cancel()
-            and self.screen is not self.simulator
-        ):
+        if not cast(Page, self.screen).cancel():
             await self.pop_screen()
             self.tell()
 
     async def when_idle(self, then: Callable[[], Awaitable[object]]) -> None:
         """Let the keys before take effect first, unless they have started long work."""
-        deadline = time.monotonic() + 0.5
-        while not self.engine.idle and not self.engine.progress and time.monotonic() < deadline:
+        deadline = time.monotonic() + 0.3
+        while not self.engine.idle and time.monotonic() < deadline:
             await asyncio.sleep(0.001)
         await then()
 
@@ -93,30 +117,31 @@ class Hoptui(LinkedApp):
 
     def quit_soon(self, status: int) -> None:
         """For signal handlers."""
-        loop = asyncio.get_event_loop()
-        loop.call_soon_threadsafe(lambda: self.run_worker(self.leave(status)))
+        asyncio.get_event_loop().call_soon_threadsafe(lambda: self.run_worker(self.leave(status)))
 
     async def on_event(self, event: events.Event) -> None:
-        if isinstance(event, events.Key | events.Paste) and not event.is_forwarded:
-            self._typed.put_nowait(event)
-        else:
+        if not isinstance(event, events.InputEvent | events.Paste) or event.is_forwarded:
             await super().on_event(event)
+        elif isinstance(event, events.Key) and event.key.startswith("alt+"):
+            # No command uses Alt: this is Esc and the next key, come in one packet.
+            self._input.put_nowait(events.Key("escape", None))
+            self._input.put_nowait(events.Key(event.key.removeprefix("alt+"), event.character))
+        else:
+            self._input.put_nowait(event)
 
-    async def _read_keys(self) -> None:
-        """One at a time: over SSH they come in bursts, and each must find its own screen."""
+    async def _read_input(self) -> None:
+        """In turn: over SSH keys come in bursts, and each must find its own screen."""
         while True:
-            event = await self._typed.get()
+            event, screen = await self._input.get(), self.screen
             key = _name(event) if isinstance(event, events.Key) else ""
+            if isinstance(screen, Page) and isinstance(event, events.MouseEvent):
+                key = screen.mouse(event)
             if key == "ctrl+c":
                 await self.leave()
-            elif isinstance(self.screen, Page):
-                command, index = BINDINGS.get((self.screen.mode, key), (None, 0))
-                if command and isawaitable(result := command.action(self, index)):
-                    await result
-                # A paint of the old view now would hold up the new one by a frame.
-                delay = 0 if self.engine.idle else 1.1 * PATIENCE
-                asyncio.get_running_loop().call_later(delay, self.tell)
-            elif not await self.screen.press(key):  # type: ignore[attr-defined]
+            elif isinstance(screen, Page):
+                if binding := BINDINGS.get((screen.mode, key)):
+                    await self.perform(*binding)
+            elif not (key and await cast(Dialog, screen).press(key)):
                 await super().on_event(event)
                 await self._let_it_land()
 
@@ -128,11 +153,11 @@ class Hoptui(LinkedApp):
             if pump.call_later(done.set):
                 await done.wait()
 
+    def _show_any_progress(self) -> None:
+        if self.engine.progress:
+            self.tell()
+
 
 def _name(event: events.Key) -> str:
     """A key as the table of commands spells it."""
-    return (
-        (event.character or "").strip()
-        if event.is_printable and event.key != "space"
-        else event.key
-    )
+    return (event.is_printable and (event.character or "").strip()) or event.key

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 
+from rich.cells import cell_len
 from textual.geometry import Size
 from textual.strip import Strip
 from textual.widget import Widget
@@ -9,6 +10,17 @@ from textual.widget import Widget
 from hoptui.render.lines import Line, pad
 
 Draw = Callable[[int, int], list[Line]]
+MIN_WIDTH, MIN_HEIGHT = 56, 18
+
+
+def too_small(width: int, height: int) -> str:
+    """What to say in a window of this size, if anything."""
+    if width >= MIN_WIDTH and height >= MIN_HEIGHT:
+        return ""
+    return (
+        f"Too small: hoptui needs {MIN_WIDTH}x{MIN_HEIGHT}, and this window is {width}x{height}. "
+        "Enlarge it, or press Ctrl+C to quit."
+    )
 
 
 class Canvas(Widget):
@@ -24,6 +36,13 @@ class Canvas(Widget):
         """Draw again at the next paint, however many updates come before it."""
         self._drawn_at = None
         self.refresh()
+
+    def key_at(self, x: int, y: int) -> str:
+        """The key that a click here stands for."""
+        for text, style, _ in self._strips[y] if y < len(self._strips) else ():
+            if (x := x - cell_len(text)) < 0:
+                return str(style.meta.get("key", "")) if style else ""
+        return ""
 
     def render_line(self, y: int) -> Strip:
         width, height = size = self.size

@@ -3,7 +3,7 @@
 import re
 
 from hoptui.render import theme
-from hoptui.render.lines import Line, fit, text, width_of
+from hoptui.render.lines import Line, fit, spread, text, width_of
 from hoptui.tui.commands import COMMANDS, GROUPS, PAGES, Command
 
 _CHOICE = re.compile(r"\{(.*)\}")
@@ -58,25 +58,30 @@ def spare_keys(mode: str) -> list[Line]:
     ]
 
 
-def footer(mode: str, width: int, running: bool = False) -> Line:
-    """As many as fit, and always the ways to help and out."""
-
-    def entry(command: Command) -> Line:
-        names = key_names(command)
-        keys = "".join(names) if len(names) > 2 or names[0] == "→" else names[0]
-        label = "Pause" if running and command.footer == "Run" else command.footer
-        return text(" ") + text(keys.replace("→←", "←→"), theme.KEY) + text(f" {label} ")
-
-    listed = [each for each in _in_mode(mode) if each.footer]
+def footer(mode: str, width: int, running: bool = False) -> tuple[Line, Line]:
+    """A line that always has the ways to help and out, and another for what spills over."""
     fixed = ("Help", "Quit", "Back") if mode in PAGES.split() else ("Help", "Quit")
-    last = [part for each in listed if each.footer in fixed for part in entry(each)]
-    line: Line = []
-    for command in listed:
-        if command.footer not in (*fixed, "Back"):
-            if width_of(line + entry(command) + last) > width + 1:
-                break
-            line += entry(command)
-    return fit(line, width - width_of(last) + 1) + last[:-1] + text(last[-1].text.rstrip())
+    ends: Line = []
+    entries = []
+    for command in _in_mode(mode):
+        label = "Pause" if running and command.footer == "Run" else command.footer
+        if label in fixed:
+            ends += _entry(command, label)
+        elif label and label != "Back":
+            entries.append(_entry(command, label))
+    lines: tuple[Line, Line] = [], []
+    for line, room in zip(lines, (width - width_of(ends), width), strict=True):
+        while entries and width_of(line + entries[0]) <= room:
+            line += entries.pop(0)
+    return spread(lines[0], ends, width), lines[1]
+
+
+def _entry(command: Command, label: str) -> Line:
+    names, key = key_names(command), command.keys.split()[0]
+    keys = "←→" if names == ["→", "←"] else "".join(names) if len(names) > 2 else names[0]
+    return text(f" {keys}", theme.clickable(key, theme.KEY)) + text(
+        f" {label} ", theme.clickable(key)
+    )
 
 
 def _in_mode(mode: str) -> list[Command]:

@@ -33,11 +33,12 @@ class Bench:
     shelf: Shelf
     settings: Settings
     start: Start
+    sketch: bytes = b""  # the last drawing, until it is stored, saved or cleared
 
     @property
     def unsaved(self) -> bool:
         """Whether it holds a drawing that is in no file."""
-        return bool(self.shelf.drawn) or self.start.origin == DRAWING
+        return bool(self.shelf.drawn or self.sketch)
 
     def network(self, old: Network | None = None) -> Network:
         """The trained network: `old`, if that is still it."""

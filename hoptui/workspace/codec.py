@@ -46,6 +46,7 @@ def encode(snapshot: Snapshot) -> bytes:
         "memories": None if shelf.memories == shelf.on_file else _patterns(shelf.memories),
         "settings": asdict(moment.bench.settings),
         "start": asdict(start) | {"bits": _text(start.bits)},
+        "sketch": _text(moment.bench.sketch),
         "position": moment.position,
         "bookmarks": [[n, _text(mark.bits), mark.flips] for n, mark in moment.bookmarks.items()],
         "focus": asdict(snapshot.focus),
@@ -87,6 +88,7 @@ def _snapshot(document: Json) -> Snapshot:
                 "origin": printable(start["origin"]),
             }
         ),
+        _bits(document["sketch"], memories.size) if document["sketch"] else b"",
     )
     if not {type(start["invert"]), type(settings["keep_diagonal"])} == {bool}:
         raise TypeError("not a switch")

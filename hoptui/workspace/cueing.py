@@ -9,7 +9,7 @@ from hoptui.model.patterns import pack
 from hoptui.model.rules import rules_after
 from hoptui.model.seeds import short_seed
 from hoptui.model.start import Start, Term
-from hoptui.workspace.bench import Bench, Settings
+from hoptui.workspace.bench import DRAWING, Settings
 from hoptui.workspace.workspace import Workspace
 
 
@@ -62,7 +62,7 @@ def randomise(ws: Workspace) -> None:
     benches = [ws.bench, *(moment.bench for moment in ws.past)]
     if any(each.start.is_random and each.settings.seed == settings.seed for each in benches):
         settings = replace(settings, seed=settings.seed + 1)
-    ws.change(Bench(ws.bench.shelf, settings, Start()), "A random state.")
+    _start(ws, Start(), "A random state.", settings)
 
 
 def reseed(ws: Workspace) -> None:
@@ -93,14 +93,14 @@ def configure(ws: Workspace, settings: Settings, noise: float | None = None) -> 
     same = replace(old, frame=settings.frame)
     warmed = replace(same, dynamics=replace(old.dynamics, temperature=heat))
     if start != ws.bench.start or settings != warmed:
-        return ws.change(Bench(ws.bench.shelf, settings, start), "New settings. Back at the cue.")
+        return _start(ws, start, "New settings. Back at the cue.", settings)
     if settings == same:
         ws.amend(
             replace(ws.bench, settings=settings),
             f"A frame is {counted(ws.run.frame_size(settings.frame), 'update')}.",
         )
     else:
-        ws.change(Bench(ws.bench.shelf, settings, from_here(ws)), f"The temperature is {heat:g}.")
+        _start(ws, from_here(ws), f"The temperature is {heat:g}.", settings)
     ws.running = running
     return None
 
@@ -117,5 +117,13 @@ def from_here(ws: Workspace) -> Start:
     return Start(bits=pack(ws.state), origin="earlier state", restarts=start.restarts + 1)
 
 
-def _start(ws: Workspace, start: Start, note: str) -> None:
-    ws.change(replace(ws.bench, start=start), note)
+def recall_drawing(ws: Workspace) -> None:
+    if not ws.bench.sketch:
+        raise HoptuiError("There is no unsaved drawing. Press d to draw.")
+    _start(ws, Start(bits=ws.bench.sketch, origin=DRAWING, restarts=1), "Your last drawing.")
+
+
+def _start(ws: Workspace, start: Start, note: str, settings: Settings | None = None) -> None:
+    if ws.bench.sketch and ws.bench.start.origin == DRAWING != start.origin:
+        note += " D brings back your drawing."
+    ws.change(replace(ws.bench, settings=settings or ws.bench.settings, start=start), note)

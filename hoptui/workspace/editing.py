@@ -1,6 +1,5 @@
 """Drawing the state, and changing the memories."""
 
-from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
@@ -40,8 +39,9 @@ def mark_unstable(ws: Workspace) -> None:
     ws.say(marked if ws.focus.mark_unstable else "Took the marks off.")
 
 
-def point(ws: Workspace, cell: int) -> None:
-    ws.look(cursor=cell % ws.network.size)
+def point(ws: Workspace, row: int, col: int) -> None:
+    now = divmod(ws.focus.cursor, ws.network.memories.shape[1])
+    move_cursor(ws, row - now[0], col - now[1])
 
 
 def toggle(ws: Workspace) -> None:
@@ -50,16 +50,21 @@ def toggle(ws: Workspace) -> None:
     _draw(ws, state, HINTS["draw"])
 
 
-def drag(ws: Workspace, cells: Sequence[int]) -> None:
-    """Carry the value under the cursor over more cells, as part of the same stroke."""
-    state = ws.state
-    state[list(cells)] = state[ws.focus.cursor]
-    ws.look(cursor=cells[-1])
-    _draw(ws, state, HINTS["draw"], merge=True)
+def drag(ws: Workspace, row: int, col: int) -> None:
+    """Carry on a stroke, in a line from the cursor: a quick hand skips cells."""
+    grid = ws.state.reshape(ws.network.memories.shape)
+    start = divmod(ws.focus.cursor, grid.shape[1])
+    point(ws, row, col)
+    stop = divmod(ws.focus.cursor, grid.shape[1])
+    line = np.linspace(start, stop, abs(np.subtract(start, stop)).max() + 1).round().astype(int)
+    grid[*line.T] = grid[start]
+    _draw(ws, grid, HINTS["draw"], merge=True)
 
 
 def clear(ws: Workspace) -> None:
-    ws.change(replace(ws.bench, start=_blank(ws.network.size)), "Cleared. Press u to undo.")
+    ws.change(
+        replace(ws.bench, start=_blank(ws.network.size), sketch=b""), "Cleared. Press u to undo."
+    )
 
 
 def shift(ws: Workspace, down: int, right: int) -> None:
@@ -73,14 +78,18 @@ def store(ws: Workspace, name: str) -> None:
     """Keep the state as a memory, in place of any of that name."""
     did = "Replaced" if name in ws.network.memories else "Added"
     start = Start(((1, name),), restarts=ws.bench.start.restarts + 1)
-    bench = Bench(ws.bench.shelf.with_memory(name, ws.state), ws.bench.settings, start)
+    bench = Bench(
+        ws.bench.shelf.with_memory(name, ws.state), ws.bench.settings, start, _sketch_left(ws)
+    )
     ws.change(bench, f"{did} the memory {name}. Press s to save the set.")
 
 
 def rename(ws: Workspace, old: str, new: str) -> None:
     start = ws.bench.start
     terms = tuple((sign, new if name == old else name) for sign, name in start.terms)
-    bench = Bench(ws.bench.shelf.renamed(old, new), ws.bench.settings, replace(start, terms=terms))
+    bench = replace(
+        ws.bench, shelf=ws.bench.shelf.renamed(old, new), start=replace(start, terms=terms)
+    )
     ws.amend(bench, f"Renamed {old} to {new}.")
 
 
@@ -118,17 +127,23 @@ def reload(ws: Workspace, source: Source) -> None:
 def save_memories(ws: Workspace, path: Path) -> None:
     shelf = ws.bench.shelf
     save(shelf.memories, path)
+    left = " Your last drawing is not one of them: add it, or save the state." * bool(
+        ws.bench.sketch
+    )
     # Not a step to undo: the memories are the same, and the file stays.
     ws.bench = replace(ws.bench, shelf=shelf.saved_to(Source((str(path.absolute()),))))
-    ws.say(f"Saved {counted(len(shelf.memories), 'memory')} to {printable(str(path))}.")
+    ws.say(f"Saved {counted(len(shelf.memories), 'memory')} to {printable(str(path))}.{left}")
 
 
 def save_state(ws: Workspace, path: Path) -> None:
-    start = ws.bench.start
     save(Patterns(ws.state.reshape(1, *ws.network.memories.shape), [path.stem]), path)
-    if start.origin == DRAWING and not ws.position:
-        ws.bench = replace(ws.bench, start=replace(start, origin=printable(path.name)))
+    ws.bench = replace(ws.bench, sketch=_sketch_left(ws))
     ws.say(f"Saved the state to {printable(str(path))}.")
+
+
+def _sketch_left(ws: Workspace) -> bytes:
+    """The drawing that is still unsaved, once the state has been kept."""
+    return b"" if pack(ws.state) == ws.bench.sketch else ws.bench.sketch
 
 
 def _blank(size: int) -> Start:
@@ -137,16 +152,16 @@ def _blank(size: int) -> Start:
 
 def _draw(ws: Workspace, state: Array, note: str, merge: bool = False) -> None:
     start = Start(bits=pack(state), origin=DRAWING, restarts=ws.bench.start.restarts + 1)
-    ws.change(replace(ws.bench, start=start), note, merge=merge)
+    ws.change(replace(ws.bench, start=start, sketch=start.bits), note, merge=merge)
 
 
 def _restock(ws: Workspace, shelf: Shelf, note: str) -> None:
     """Change the memories, and keep the cue as far as it still makes sense."""
     start = ws.bench.start
     if shelf.memories.shape != ws.network.memories.shape:
-        if start.origin == DRAWING:
-            raise HoptuiError("The size has changed, and your drawing is unsaved. Save it with s.")
+        if ws.bench.sketch:
+            raise HoptuiError("The size has changed. First save your drawing (s), or clear it (c).")
         start = opening_start(shelf)
     elif any(name not in shelf.memories for _, name in start.terms):
         start = Start(bits=pack(ws.run.cue), origin="earlier cue", restarts=start.restarts + 1)
-    ws.change(Bench(shelf, ws.bench.settings, start), note)
+    ws.change(replace(ws.bench, shelf=shelf, start=start), note)

@@ -60,7 +60,7 @@ class Keeper:
             note = (
                 f"Unsaved drawings wait in {counted(len(waiting), 'workspace')}. Press R to resume."
             )
-            self._engine.do(lambda ws: ws.say(note, alarm=True))
+            self._engine.do(lambda ws: ws.say(f"{ws.note}\n{note}".strip(), alarm=True))
         rest = 0.0
         while not self._stop.wait(rest):
             began = time.monotonic()

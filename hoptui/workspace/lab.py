@@ -153,5 +153,11 @@ def load(ws: Workspace, plan: Plan, row: Row) -> None:
     else:
         start = Start(bits=pack(from_picture(row["picture"])), origin=row["label"])
         note = f"From the census: {row['label']}. Press n to see how firm it is."
-    ws.change(Bench(shelf, settings, start), note)
+    same_set = shelf.key == ws.bench.shelf.key
+    bench = (
+        replace(ws.bench, settings=settings, start=start)
+        if same_set
+        else Bench(shelf, settings, start)
+    )
+    ws.change(bench, note)
     ws.look(tool="run")

@@ -48,6 +48,11 @@ def run_or_pause(ws: Workspace) -> None:
     return ws.say("Updating. Space stops; + and - change the speed." if ws.running else _ending(ws))
 
 
+def pause(ws: Workspace) -> None:
+    if ws.running:
+        run_or_pause(ws)
+
+
 def change_speed(ws: Workspace, direction: int) -> None:
     speed = ws.focus.speed + direction
     if speed in SPEEDS and (direction > 0 or pace(ws) >= ws.run.stride):
@@ -100,7 +105,7 @@ def _one_update(ws: Workspace) -> str:
     row, column = divmod(cell, ws.network.memories.shape[1])
     against = ws.run.dynamics.temperature and field * new < 0
     why = "but by chance" if against else "a tie, so" if not field else "so"
-    said = f"Row {row + 1}, column {column + 1}: field {field:+.2f}, {why} {old:+d}"
+    said = f"Row {row + 1}, column {column + 1}: field {field:+z.2f}, {why} {old:+d}"
     return f"{said} stayed." if old == new else f"{said} became {new:+d}. {_energy(energy)}"
 
 

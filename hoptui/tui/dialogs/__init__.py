@@ -1,1 +1,1 @@
-"""Dialogs over the simulator. They are imported when first needed, for a quick start."""
+"""Dialogs over the simulator."""

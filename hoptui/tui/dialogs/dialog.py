@@ -11,8 +11,8 @@ from textual.widgets import Input, Label
 
 from hoptui.model.errors import HoptuiError, printable
 from hoptui.render import theme
-from hoptui.render.lines import Line, pad, text, wrap
-from hoptui.tui.canvas import Canvas
+from hoptui.render.lines import Line, pad, spread, text, width_of, wrap
+from hoptui.tui.canvas import Canvas, too_small
 
 
 class Text(Input):
@@ -67,7 +67,7 @@ class Dialog(ModalScreen[None]):
         color: ansi_default !important; background: ansi_default !important; text-style: reverse;
     }
     """
-    hints = "↑↓ Field  ←→ Change  enter OK"
+    hints = "enter OK  ↑↓ Field  ←→ Change the field's choice"
     body_height = 3
 
     def __init__(
@@ -152,11 +152,27 @@ class Dialog(ModalScreen[None]):
             await result
 
     def _draw(self, width: int, height: int) -> list[Line]:
+        if complaint := too_small(*self.app.size):
+            return wrap(complaint, width)
         hints: Line = []
-        for hint in f"{self.hints}  esc,^G Cancel".split("  "):
-            key, label = hint.split(" ", 1)
-            hints += text(key, theme.KEY) + text(f" {label}  ")
-        return [
-            *pad(self.body(width, height - 1), width, height - 1),
-            [*hints[:-1], *text(" Cancel")],
-        ]
+        cancel = text("esc ^G", theme.KEY) + text(" Cancel")
+        for key, label in (hint.split(" ", 1) for hint in self.hints.split("  ")):
+            hint = text(key, theme.KEY) + text(f" {label}  ")
+            hints += hint if width_of(hints + hint + cancel) <= width else []
+        return [*pad(self.body(width, height - 1), width, height - 1), spread(hints, cancel, width)]
+
+
+class Confirm(Dialog):
+    """Only a y means yes."""
+
+    hints = "y Yes  n No"
+    body_height = 1
+
+    def __init__(self, question: str, yes: Callable[[], object]) -> None:
+        super().__init__(question, done=yes)
+
+    async def press(self, key: str) -> bool:
+        return await super().press({"y": "enter", "n": "escape", "enter": "escape"}.get(key, key))
+
+    def steer(self, key: str) -> bool:
+        return False

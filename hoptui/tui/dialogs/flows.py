@@ -5,11 +5,11 @@ import time
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
-from inspect import isawaitable
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from hoptui.files.hints import parse_size
+from hoptui.files.reader import IMAGES
 from hoptui.files.sources import expand
 from hoptui.model.cues import parse_share
 from hoptui.model.dynamics import ORDERS, TIES
@@ -17,13 +17,11 @@ from hoptui.model.errors import HoptuiError, counted, parse_number, printable
 from hoptui.model.patterns import size_text
 from hoptui.model.rules import RULES
 from hoptui.render.export import export
-from hoptui.tui import legend
-from hoptui.tui.commands import COMMANDS, Command
-from hoptui.tui.dialogs.dialog import Choice, Dialog, Text
+from hoptui.tui.dialogs.dialog import Choice, Confirm, Dialog, Text
 from hoptui.tui.dialogs.lists import Mixer, Picker
 from hoptui.tui.dialogs.opener import Opener
 from hoptui.workspace import cueing, editing, playback, store
-from hoptui.workspace.bench import Settings
+from hoptui.workspace.bench import DRAWING, Settings
 from hoptui.workspace.workspace import Workspace
 
 if TYPE_CHECKING:
@@ -38,39 +36,15 @@ SUFFIXES = {
 }
 
 
-async def palette(app: "Hoptui") -> None:
-    mode = app.simulator.mode
-    entries = {
-        title: (command, index)
-        for command in sorted(
-            COMMANDS, key=lambda each: mode not in each.modes.split(), reverse=True
-        )
-        if {"run", "draw", mode} & set(command.modes.split()) and command.footer != "Done"
-        for index, title in enumerate(legend.titles_of(command))
-    }
-    titles = sorted(entries, key=lambda title: COMMANDS.index(entries[title][0]))
-
-    async def perform(command: Command, index: int) -> None:
-        if mode not in command.modes.split():
-            app.simulator.pick_tool(command.modes.split()[0])
-        if isawaitable(result := command.action(app, index)):
-            await result
-
-    keys = [legend.key_names(command)[index] for command, index in map(entries.__getitem__, titles)]
-    await app.push_screen(
-        Picker("commands", titles, lambda i: partial(perform, *entries[titles[i]]), keys)
-    )
-
-
 async def open_patterns(app: "Hoptui", add: bool = False) -> None:
-    await app.push_screen(Opener(add, _doing(app, editing.open_source), app.tell))
+    await app.push_screen(Opener(add, app.acting(editing.open_source), app.tell))
 
 
 async def mix(app: "Hoptui") -> None:
     view = app.engine.view
     if _has_memories(app):
         await app.push_screen(
-            Mixer(view.memories, view.bench.settings.seed, _doing(app, cueing.superpose))
+            Mixer(view.memories, view.bench.settings.seed, app.acting(cueing.superpose))
         )
 
 
@@ -91,7 +65,7 @@ async def settings(app: "Hoptui") -> None:
             parse_number("A frame", frame, int) if frame else None,
         )
         share = None if noise == shown_noise else parse_share("Noise", noise or "0")
-        app.engine.do(partial(cueing.configure, settings=new, noise=share))
+        app.acting(cueing.configure)(new, share)
 
     fields = (
         Choice("rule", list(RULES), old.rule),
@@ -107,52 +81,67 @@ async def settings(app: "Hoptui") -> None:
     await app.push_screen(Dialog("settings", fields, done, about))
 
 
-async def save(app: "Hoptui", what: str = "memories") -> None:
+async def save(app: "Hoptui", what: str = "") -> None:
+    bench = app.engine.view.bench
+    just_drawn = bench.sketch and bench.start.origin == DRAWING and not bench.shelf.drawn
+
     def done(name: str, what: str) -> object:
-        if not name:
-            raise HoptuiError("Type a file name.")
-        path = expand(name)
-        what = {".png": "PNG filmstrip", ".gif": "GIF"}.get(path.suffix.lower(), what)
-        if os.path.isdir(path):  # noqa: PTH112 (Path's own raises on a name that is too long)
-            raise HoptuiError(f"{name} is a folder. Add a file name.")
-        if not path.suffix or (
-            what not in ("memories", "state") and path.suffix.lower() != SUFFIXES[what]
-        ):
-            path = Path(f"{path}{SUFFIXES[what]}")
+        path, what = _target(name, what)
         writer = {"memories": editing.save_memories, "state": editing.save_state}.get(what, _export)
-        write = partial(app.engine.do, partial(writer, path=path))
+        write = partial(app.acting(writer), path)
         if not os.path.lexists(path):
             return write
-        choices = ["No, keep that file", "Yes, overwrite it"]
-        question = Picker(
-            f"Overwrite {printable(path.name)}?", choices, lambda yes: write if yes else None
-        )
-        return partial(app.push_screen, question)
+        app.acting(Workspace.say)("Nothing was saved.")
+        return partial(app.push_screen, Confirm(f"Overwrite {printable(path.name)}?", write))
 
     fields = (
         Text("file", hint="such as mine.txt, run.png or run.gif"),
-        Choice("write", list(SUFFIXES), what),
+        Choice("write", list(SUFFIXES), what or ("state" if just_drawn else "memories")),
     )
     about = "Patterns are saved as text that you can edit. A filmstrip or GIF shows the whole run."
     await app.push_screen(Dialog("save", fields, done, about))
 
 
+def _target(name: str, what: str) -> tuple[Path, str]:
+    """Where to write, and what. A suffix that was typed outranks the choice."""
+    path = expand(name)
+    suffix, run = path.suffix.lower(), what not in ("memories", "state")
+    if not name or os.path.isdir(path):  # noqa: PTH112 (Path's own raises on a long name)
+        raise HoptuiError("Type the name of a file.")
+    if not os.path.isdir(path.parent):  # noqa: PTH112
+        raise HoptuiError(f"There is no folder {path.parent}.")
+    if not suffix:
+        return Path(f"{path}{SUFFIXES[what]}"), what
+    if suffix in (".png", ".gif") or (run and suffix == ".txt"):
+        return path, "final state"
+    if run or suffix in IMAGES | {".npy", ".json", ".pbm"}:
+        raise HoptuiError(f"hoptui does not write {suffix} files. Use .txt, .png or .gif.")
+    return path, what
+
+
 async def resume(app: "Hoptui") -> None:
     mine = store.path_for(app.engine.view.bench.shelf.key)
-    found = sorted(
-        (each for each in store.readable() if each.path != mine), key=lambda each: not each.unsaved
-    )
-    if not found:
-        return app.engine.do(lambda ws: ws.say("There are no other workspaces."))
-    labels = [
-        f"{time.strftime('%d %b %H:%M', time.localtime(each.time))}  {shelf.title}, "
-        f"{counted(len(shelf.memories), 'memory')} of {size_text(shelf.memories.shape)}"
-        for each in found
-        for shelf in [each.snapshot.moment.bench.shelf]
-    ]
+    others = (each for each in store.readable() if each.path != mine)
+    if not (found := sorted(others, key=lambda each: not each.unsaved)):
+        return app.acting(Workspace.say)("There are no other workspaces.")
+
+    def discard(row: int) -> Dialog:
+        return Confirm("Discard that workspace for good?", partial(store.discard, found[row].path))
+
+    take = app.acting(lambda ws, row: app.keeper.resume(ws, found[row]))
     notes = ["unsaved" * each.unsaved for each in found]
-    take = _doing(app, lambda ws, index: app.keeper.resume(ws, found[index]))
-    return await app.push_screen(Picker("resume", labels, take, notes))
+    picker = Picker("resume", [_described(each) for each in found], take, notes, on_delete=discard)
+    return await app.push_screen(picker)
+
+
+def _described(saved: store.Saved) -> str:
+    bench = saved.snapshot.moment.bench
+    shelf, when = bench.shelf, time.strftime("%d %b %H:%M", time.localtime(saved.time))
+    drawn = [shelf.memories.names[index] for index in shelf.drawn[:4]] + ["a drawing"] * bool(
+        bench.sketch
+    )
+    size = f"{counted(len(shelf.memories), 'memory')} of {size_text(shelf.memories.shape)}"
+    return f"{when}  {shelf.title}, {size}" + (f": {', '.join(drawn)}" if drawn else "")
 
 
 async def add_memory(app: "Hoptui") -> None:
@@ -162,22 +151,22 @@ async def add_memory(app: "Hoptui") -> None:
         for n in range(len(shelf.memories) + 1, 10**6)
         if (name := str(n)) not in shelf.memories
     )
-    keep = _doing(app, editing.store)
+    keep = app.acting(editing.store)
     await app.push_screen(
         Dialog("add as a memory", [Text("name", free)], lambda name: keep(shelf.free_name(name)))
     )
 
 
 async def replace_memory(app: "Hoptui") -> None:
-    await _pick_memory(app, "put the drawing in place of", _doing(app, editing.store))
+    await _pick_memory(app, "put the drawing in place of", app.acting(editing.store))
 
 
 async def forget_memory(app: "Hoptui") -> None:
-    await _pick_memory(app, "forget", _doing(app, editing.forget))
+    await _pick_memory(app, "forget", app.acting(editing.forget))
 
 
 async def rename_memory(app: "Hoptui") -> None:
-    shelf, rename = app.engine.view.bench.shelf, _doing(app, editing.rename)
+    shelf, rename = app.engine.view.bench.shelf, app.acting(editing.rename)
 
     def ask_name(old: str) -> object:
         dialog = Dialog(
@@ -192,7 +181,7 @@ async def rename_memory(app: "Hoptui") -> None:
 
 async def blank_set(app: "Hoptui") -> None:
     start, field = (
-        _doing(app, editing.start_blank),
+        app.acting(editing.start_blank),
         Text("size", size_text(app.engine.view.memories.shape)),
     )
     about = "Columns by rows, from 1x2 to 512x512."
@@ -214,11 +203,6 @@ def _has_memories(app: "Hoptui") -> bool:
             lambda ws: ws.say("There are no memories yet. Draw one, and press a.", alarm=True)
         )
     return bool(app.engine.view.memories)
-
-
-def _doing(app: "Hoptui", action: Callable[..., object]) -> Callable[..., None]:
-    """A dialog's answers become the arguments of a workspace action."""
-    return lambda *answers: app.engine.do(lambda ws: action(ws, *answers))
 
 
 def _export(ws: Workspace, path: Path) -> None:

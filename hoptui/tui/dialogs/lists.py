@@ -33,7 +33,7 @@ def menu(
 class Picker(Dialog):
     """Typing narrows the list. `done` gets the index of the label that was chosen."""
 
-    hints = "↑↓ Move  enter Choose"
+    hints = "enter Choose  ↑↓ Move"
 
     def __init__(
         self,
@@ -42,10 +42,13 @@ class Picker(Dialog):
         done: Callable[[int], object],
         notes: Sequence[str] = (),
         place: int = 0,
+        on_delete: Callable[[int], Dialog] | None = None,
     ) -> None:
         super().__init__(title, [Text("find", hint="type to narrow the list")], done)
         self.body_height = min(len(labels), 14) + 2
         self._labels, self._notes, self._place = labels, notes, place
+        self._deleter = on_delete
+        self.hints += "  del Discard" if on_delete else ""
         self._matches, self._typed = list(range(len(labels))), ""
 
     def on_input_changed(self) -> None:
@@ -58,6 +61,12 @@ class Picker(Dialog):
                 found, key=lambda i: (labels[i] != typed, not labels[i].startswith(typed))
             )
             self._place, self._typed = 0, typed
+
+    async def press(self, key: str) -> bool:
+        if key == "delete" and self._deleter and self._matches:
+            await self.app.switch_screen(self._deleter(self._matches[self._place]))
+            return True
+        return await super().press(key)
 
     def steer(self, key: str) -> bool:
         self._place = max(0, min(self._place + MOVES.get(key, 0), len(self._matches) - 1))
@@ -80,7 +89,7 @@ class Picker(Dialog):
 class Mixer(Dialog):
     """Give memories signs, and see their superposition."""
 
-    hints = "↑↓ Move  space,1-9 Sign  + Add  - Subtract  enter Mix"
+    hints = "enter Mix  space,1-9 Sign  ↑↓ Move  + Add  - Subtract"
     body_height = 15
 
     def __init__(
@@ -116,7 +125,8 @@ class Mixer(Dialog):
     def body(self, width: int, height: int) -> list[Line]:
         memories, start = self._memories, Start(self._terms)
         labels = [
-            f"[{' +-'[self._signs.get(i, 0)]}] {name}" for i, name in enumerate(memories.names)
+            f"[{' +-'[self._signs.get(i, 0)]}] {name if name.isdecimal() else f'{i + 1} {name}'}"
+            for i, name in enumerate(memories.names)
         ]
         rows, side = height - 2, width // 2
         picture: list[Line] = []

@@ -21,7 +21,7 @@ LIST_WIDTH = 24
 
 
 class Opener(Dialog):
-    hints = "↑↓ Choose  tab Complete, then next field  enter Open"
+    hints = "enter Open  tab Complete, then next field  ↑↓ Choose"
     body_height = 17
 
     def __init__(
@@ -32,6 +32,7 @@ class Opener(Dialog):
             self._path,
             Text("size", hint="columns x rows, as 10x16: to scale images, or split a file"),
             Text("ink", hint="the symbol for +1, if the file leaves it open"),
+            Text("only", hint="names or numbers, as A,B,C: the rest are left out"),
             Choice("memories", ("replace", "add"), "add" if add else "replace"),
         )
         super().__init__("open", fields, done)
@@ -84,15 +85,14 @@ class Opener(Dialog):
             await super().submit()
 
     def answer(self) -> tuple[Source, bool]:
-        _, size, ink, how = (field.value.strip() for field in self.fields)
+        _, size, ink, only, how = (field.value.strip() for field in self.fields)
         place = self._entries[self._place] if self._entries else self._path.value.strip()
         path = expand(place)
         with suppress(OSError):
             if place == "-" or (path.exists() and not (path.is_file() or path.is_dir())):
                 raise HoptuiError(f"{place} is not a file or a folder.")
-        return Source(
-            (place,), Hints(parse_size(size) if size else None, ink or None)
-        ), how == "add"
+        hints = Hints(parse_size(size) if size else None, ink or None)
+        return Source((place,), hints, tuple(only.split(",")) if only else ()), how == "add"
 
     def body(self, width: int, height: int) -> list[Line]:
         labels = [printable(_label(entry)) for entry in self._entries]

@@ -8,7 +8,8 @@ from hoptui.model.rules import rules_after
 from hoptui.model.seeds import short_seed
 from hoptui.render import theme
 from hoptui.render.lines import Line, text, wrap
-from hoptui.render.reports import REPORTS, Room, byline
+from hoptui.render.reports import REPORTS
+from hoptui.render.reports.common import Room, byline
 from hoptui.render.simulator import progress_line
 from hoptui.tui.screens.page import Tabbed
 from hoptui.workspace import lab

@@ -8,13 +8,11 @@ from textual.screen import Screen
 
 from hoptui.render import theme
 from hoptui.render.lines import Line, indent, pad, spread, text, wrap
-from hoptui.tui.canvas import Canvas
+from hoptui.tui.canvas import Canvas, too_small
 from hoptui.tui.legend import footer
 
 if TYPE_CHECKING:
     from hoptui.tui.app import Hoptui
-
-MIN_WIDTH, MIN_HEIGHT = 56, 18
 
 
 class Page(Screen[None]):
@@ -41,15 +39,20 @@ class Page(Screen[None]):
     def draw(self, width: int, height: int) -> list[Line]:
         raise NotImplementedError
 
+    def mouse(self, event: events.MouseEvent) -> str:
+        """Act on the mouse, or return the key that it stands for."""
+        pressed = isinstance(event, events.MouseDown)
+        return self._canvas.key_at(event.screen_x, event.screen_y) if pressed else ""
+
     def _draw(self, width: int, height: int) -> list[Line]:
-        if width < MIN_WIDTH or height < MIN_HEIGHT:
-            need = f"hoptui needs {MIN_WIDTH}x{MIN_HEIGHT}, and this window is {width}x{height}."
-            return wrap(f"Too small: {need} Enlarge it, or press q to quit.", max(1, width))
-        running = self.engine.view.status == "running"
-        return [
-            *pad(self.draw(width, height - 1), width, height - 1),
-            footer(self.mode, width, running),
-        ]
+        if complaint := too_small(width, height):
+            return wrap(complaint, width)
+        last, spill = footer(self.mode, width, self.engine.view.status == "running")
+        room = height - 1 - bool(spill and isinstance(self, Tabbed))
+        lines = pad(self.draw(width, room), width, height - 1)
+        if not any(part.text.strip() for part in lines[-1]):  # a message comes first
+            lines[-1] = spill
+        return [*lines, last]
 
 
 class Tabbed(Page):
@@ -76,24 +79,27 @@ class Tabbed(Page):
         if right:
             self.turn(right)
 
-    def on_mouse_scroll_down(self, _: events.MouseScrollDown) -> None:
-        self.move(3, 0)
-        self.update()
-
-    def on_mouse_scroll_up(self, _: events.MouseScrollUp) -> None:
-        self.move(-3, 0)
-        self.update()
+    def mouse(self, event: events.MouseEvent) -> str:
+        wheel = {events.MouseScrollDown: "down", events.MouseScrollUp: "up"}
+        return wheel.get(type(event)) or super().mouse(event)
 
     def draw(self, width: int, height: int) -> list[Line]:
         room = height - 2
         lines = self.body(width - 2, room)
         self.top = max(0, min(self.top, len(lines) - room))
         tabs = [
-            text(f" {number + 1} {name} ", theme.CHOSEN if number == self.tab else None)[0]
+            text(
+                f" {number + 1} {name} ",
+                theme.clickable(str(number + 1), theme.CHOSEN if number == self.tab else None),
+            )[0]
             for number, name in enumerate(self.tabs)
         ]
         more = "↑" * (self.top > 0) + "↓" * (self.top + room < len(lines))
         return [
-            spread(tabs, text(f"{more} more " if more else "", theme.KEY), width),
+            spread(
+                tabs,
+                text(f"{more} more "[: 2 if width < 66 else None] if more else "", theme.KEY),
+                width,
+            ),
             *indent([self.subtitle(width - 2), *lines[self.top : self.top + room]], 1),
         ]

@@ -2,7 +2,6 @@
 
 from functools import partial
 
-import numpy as np
 from textual import events
 
 from hoptui.render.lines import Line
@@ -38,25 +37,18 @@ class Simulator(Page):
         )
         return lines
 
-    def on_mouse_down(self, event: events.MouseDown) -> None:
-        self._stroke = spot = self._window.cell_at(event.screen_x, event.screen_y)
-        if spot:
-            cell = spot[0] * self.engine.view.memories.shape[1] + spot[1]
+    def mouse(self, event: events.MouseEvent) -> str:
+        spot = self._window.cell_at(event.screen_x, event.screen_y)
+        if isinstance(event, events.MouseUp):
+            self._stroke = None
+        elif spot and isinstance(event, events.MouseDown):
             if self.mode == "run":
                 self.pick_tool("explain")
-            self.engine.do(partial(editing.point, cell=cell))
+            self.hoptui.acting(editing.point)(*spot)
             if self.mode == "draw":
-                self.engine.do(editing.toggle)
-
-    def on_mouse_move(self, event: events.MouseMove) -> None:
-        spot = self._window.cell_at(event.screen_x, event.screen_y)
-        if self.mode == "draw" and self._stroke and spot and spot != self._stroke:
-            # A quick hand skips cells, so draw the line between.
-            steps = np.abs(np.subtract(spot, self._stroke)).max() + 1
-            rows, cols = np.linspace(self._stroke, spot, steps).round().astype(int).T
-            cells = rows * self.engine.view.memories.shape[1] + cols
-            self.engine.do(partial(editing.drag, cells=cells.tolist()))
+                self._stroke = spot
+                self.hoptui.acting(editing.toggle)()
+        elif spot and self._stroke and spot != self._stroke and self.mode == "draw":
             self._stroke = spot
-
-    def on_mouse_up(self) -> None:
-        self._stroke = None
+            self.hoptui.acting(editing.drag)(*spot)
+        return super().mouse(event)

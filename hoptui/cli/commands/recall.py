@@ -1,0 +1,73 @@
+"""`hoptui recall`: one run."""
+
+from dataclasses import replace
+from pathlib import Path
+
+from hoptui.cli import inputs, output
+from hoptui.cli.options import Options
+from hoptui.experiments.record import record
+from hoptui.model.diagnosis import diagnose
+from hoptui.model.errors import counted, printable
+from hoptui.model.network import Network
+from hoptui.model.run import Run
+from hoptui.render import export, theme
+from hoptui.render.lines import wrap
+from hoptui.render.runs import recall_report
+from hoptui.workspace.bench import Bench
+
+FRAMES_SHOWN = 24
+
+
+def recall(options: Options) -> None:
+    settings = inputs.settings(options)
+    settings = replace(settings, dynamics=settings.dynamics.bounded())
+    if "out" in options:
+        export.check_path(Path(options["out"]))
+    with output.progress_bar():
+        shelf, said = inputs.shelf(options, settings.seed)
+        bench = Bench(shelf, settings, inputs.start(options, shelf.memories))
+        network = bench.network()
+        run = bench.run(network)
+        run.finish()
+        if "out" in options:
+            export.export(run, settings.frame, Path(options["out"]), run.updates)
+    if output.for_scripts(options):
+        _as_data(options, bench, run)
+    else:
+        _as_filmstrip(options, bench, network, run, said)
+
+
+def _as_data(options: Options, bench: Bench, run: Run) -> None:
+    with output.progress_bar():
+        result = record(run, run.frames(bench.settings.frame))
+    names = run.memories.names
+    heads = [f"overlap {name}" for name in names]
+    rows = (
+        {"update": frame["update"], "energy": frame["energy"]}
+        | dict(zip(heads, frame["overlaps"], strict=True))
+        | {"picture": frame["picture"]}
+        for frame in result["frames"]
+    )
+    document = result | {"names": names, "ties": bench.start.ties(run.memories)}
+    output.print_data(options, document, rows, run.couplings.remark)
+
+
+def _as_filmstrip(options: Options, bench: Bench, network: Network, run: Run, said: str) -> None:
+    dynamics, frame = run.dynamics, bench.settings.frame
+    heat = f", T = {dynamics.temperature:g}" if dynamics.temperature else ""
+    how = f"From {bench.start}; {network.rule}, {dynamics.order} order{heat}, seed {run.seed}."
+    if ties := bench.start.ties(run.memories):
+        how += f" The seed broke {counted(ties, 'tie')}."
+    if run.updates > (FRAMES_SHOWN - 1) * run.frame_size(frame):
+        how += " Some frames are left out."
+    advice = run.couplings.remark
+    if not dynamics.temperature and run.outcome.kind not in ("memory", "inverse"):
+        advice = diagnose(network, dynamics.tie, seconds=1).sentences("Use --rule {}".format)
+    width = output.width()
+    output.print_lines(
+        wrap(f"{bench.shelf.title}: {said}", width, theme.STRONG)
+        + wrap(how, width)
+        + recall_report(record(run, run.frames(frame, FRAMES_SHOWN)), run.memories.names, width)
+        + wrap(advice, width)
+        + wrap(printable(f"Wrote {options['out']}.") if "out" in options else "", width)
+    )
