@@ -82,6 +82,12 @@ def test_starts(cli):
     assert "The seed broke 56 ties" in cli("recall --from 1,2").out
 
 
+def test_the_ink_may_be_for_the_cue_alone(cli):
+    Path("set.txt").write_text("###\n.#.\n.#.")
+    Path("cue.txt").write_text("XXX\nOXO\nOXX")
+    assert cli("recall set.txt --cue cue.txt --ink X --json").json["cue"] == ["###", ".#.", ".##"]
+
+
 def test_exports(cli):
     for name in ("end.txt", "strip.png", "film.gif"):
         assert cli("recall --from 2 --noise 0.2 --seed 1 --out", name).status == 0
@@ -120,6 +126,7 @@ def test_standard_input():
         ("recall --cue pictures", "does not divide"),
         ("recall --out x.pdf", ".txt, .png or .gif"),
         ("recall --out nowhere/x.txt", "Cannot write"),
+        ("recall --temperature 1 --sweeps 100000000 --json", "Raise --frame"),
         ("recall --colour", "--help"),
         ("capacity --p 0-3", "from 1 to"),
         ("capacity --rule hebb,oja", "Unknown rule 'oja'"),

@@ -1,5 +1,6 @@
 """The library: known values, cues, outcomes, diagnosis and bad input."""
 
+import pickle
 import subprocess
 import sys
 from itertools import product
@@ -225,6 +226,11 @@ def test_training_can_be_cancelled(rule):
         Network(LETTERS, rule)
 
 
+def test_a_run_can_be_pickled():
+    run = Network(CLASSIC).recall(distort(CLASSIC[0], 0.3, 1), 1)
+    assert np.array_equal(pickle.loads(pickle.dumps(run)).state_at(37), run.state_at(37))
+
+
 def test_no_call_changes_its_arguments_and_products_do_not_overflow():
     memories = random_patterns(3, (20, 20), seed=1).array
     cue = distort(memories[0], 0.2, 1)
@@ -257,6 +263,10 @@ def test_no_call_changes_its_arguments_and_products_do_not_overflow():
         (lambda: Network(random_patterns(1, (512, 512))).weights, "up to 10,000 cells"),
         (lambda: distort(CLASSIC[0], 30), "share from 0 to 1"),
         (lambda: CLASSIC["square"], "The memories are: cross, ring"),
+        (lambda: hoptui.load("letters", size=5), "columns by rows"),
+        (lambda: hoptui.save(CLASSIC.array, "x.txt"), "Patterns"),
+        (lambda: random_patterns(3, shape=100), "rows, columns"),
+        (lambda: CLASSIC[["ring", "cross"]], "one name"),
         (lambda: random_patterns(10_001), "limit of 10,000"),
         (lambda: random_patterns(200, (512, 512)), "50 million"),
         (lambda: random_patterns(1, (513, 512)), "512x512"),

@@ -88,6 +88,26 @@ VISIBLE = {
         ),
         NAMES,
     ),
+    "lists on one line": (f"T = {BITS[0]}; letter L = {BITS[1]};", NAMES),
+    "matlab on lines": (
+        f"T = [{spell(T, '1', '0', ' ')}\n];\nL = [{spell(L, '1', '0', ' ', ';')}];",
+        NAMES,
+    ),
+    "c": (
+        f"int T[4][5] = {BITS[0]};\nint L[4][5] = {BITS[1]};".replace("= [[", "= {{")
+        .replace("], [", "}, {")
+        .replace("]];", "}};"),
+        NAMES,
+    ),
+    "booleans": (repr({"T": np.array(BITS[0], bool), "L": np.array(BITS[1], bool)}), NAMES),
+    "flat with a size": (
+        json.dumps({"width": 5, "height": 4, "patterns": np.reshape(BITS, (2, 20)).tolist()}),
+        NUMBERS,
+    ),
+    "decimal commas": (both("1,0", "0,0", ";"), NUMBERS),
+    "capital Name": ("Name: A Student\n\n" + labelled("Name: T", "Name: L", "1", "0", " "), NAMES),
+    "comment block": ("#\n# Letters\n#\n\n" + both("#", "."), NUMBERS),
+    "ellipsis": (both("#", ".").replace("...", "…"), NUMBERS),
     "show --json": (
         json.dumps(
             {"rows": 4, "patterns": [{"name": "T", "picture": T}, {"name": "L", "picture": L}]}
@@ -104,11 +124,13 @@ SPACED = {
     "ones on spaces": (both("1", " "), NUMBERS),
     "rules on spaces": (both("#", " ", between="\n-----\n"), NUMBERS),
     "empty cells": (both("x", "", ","), NUMBERS),
+    "pasted cells": (both("1", "", "\t"), NUMBERS),
 }
 SAVINGS = {
     "clean": lambda text: text,
     "crlf": lambda text: text.replace("\n", "\r\n"),
     "cr": lambda text: text.replace("\n", "\r"),
+    "doubled cr": lambda text: text.replace("\n", "\r\r\n"),
     "bom": lambda text: "\ufeff" + text,
     "title": lambda text: "My patterns, week 2\n\n" + text,
     "close title": lambda text: "Homework for Monday\n" + text,
@@ -178,6 +200,17 @@ def test_images_have_dark_ink_on_a_light_or_transparent_ground(mode):
     assert hoptui.load("ell.png").shape == (32, 40)
 
 
+@pytest.mark.parametrize(
+    ("ink", "ground"),
+    [((255, 255, 0, 255), (255,) * 4), ((0, 0, 0, 255), (1, 1, 1, 255)), ((255,) * 4, (0,) * 4)],
+)
+def test_images_of_low_contrast(ink, ground):
+    Image.fromarray(np.where(np.array(BITS[1])[..., None], ink, ground).astype(np.uint8)).save(
+        "ell.png"
+    )
+    assert pictures(hoptui.load("ell.png")) == [L]
+
+
 def test_a_folder_is_one_set_in_natural_order_with_distinct_names():
     Path("set").mkdir()
     for name, text in {
@@ -217,9 +250,27 @@ def test_a_folder_is_one_set_in_natural_order_with_distinct_names():
         (both("#", ".", between="\n") * 2, "--size"),
         ("\n".join(map(flat, SIGNS)), "--size"),
         ("3 5 4\n" + both("#", "."), "line 1 says '3 5 4'"),
+        ("name: T\n#####  top bar\n..#..\n..#..", "line 2, column 8"),
+        ("name: T\nXXXXX\n..#..\n..#..", "line 2, column 1"),
+        ("#####\n..#..\n..#..  the end", "line 3"),
+        ("1 1 1 1  % this is the letter T, as drawn\n0 1 0 0\n0 1 0 0", "line 1"),
+        ("OO1OO\n00100\n00100\n11111", "line 1"),
+        ("11111\n0 0 1 0 0\n0 0 1 0 0", "line 1"),
+        ("10000\n10000\n10000\n11", "line 4.*cut short"),
+        ("###  #..\n.#.  #..\n.#.  ###", "line 1, column 4.*under each other"),
+        ("My letters\n" + both("#", ".", between="\n") * 2, "--size"),
+        ("5 5\n" + spell([*T, "#...#", *L, "#...#"], "1", "0", " "), "line 1 says"),
+        (
+            both("x", "", ",", between="\n,,,,\n") + ",,,,\n" + spell(T, "x", "", ","),
+            "blank row between",
+        ),
+        (",0,1,2\n0,1,-1,1\n1,1,1,1\n2,1,1,-1", "index=False"),
+        (f"T = {BITS[0]}\nL = -np.array({BITS[1]})", "line 2 does sums"),
+        (f"T = {BITS[0]}\n\n1 0 1\n0 1 0", "line 3 is a row outside"),
+        ("A = [1 1 1\n0 1 0 0\n0 1];", "differ in length"),
         ("[[1, -1], [1", "never closed"),
         ("[[1, -1], [1]]", "differ in length"),
-        ("[" * 100_000, "too deeply"),
+        ("[" * 100_000 + "]" * 100_000, "too deeply"),
         ("#", "from 2 to"),
         ("#.\n\n" * 10_001, "limit of 10,000"),
         (("#." * 257 + "\n") * 512, "512x512"),

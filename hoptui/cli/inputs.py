@@ -1,5 +1,7 @@
 """From options to memories, settings and a start."""
 
+from dataclasses import replace
+
 from hoptui.cli.options import Options
 from hoptui.files.hints import Hints
 from hoptui.files.sources import BUNDLED, Source
@@ -34,7 +36,7 @@ def shelf(options: Options, seed: int) -> tuple[Shelf, str]:
         raise HoptuiError("--density is for random memories. Add --random P, or leave it out.")
     hints = Hints(options.get("size"), options.get("ink"))
     source = Source(tuple(options["sources"]) or BUNDLED[:1], hints, tuple(options.get("only", ())))
-    part, said = Part.read(source)
+    part, said = _read(source) if "cue" in options else Part.read(source)
     return Shelf.of(source.title, part), said
 
 
@@ -48,12 +50,15 @@ def start(options: Options, memories: Patterns) -> Start:
     changes = picked(options, "invert", "noise", side="mask")
     if "cue" not in options:
         return Start(parse_terms(options.get("from", memories.names[0]), memories), **changes)
-    # The memories settle the cue's size, and the ink too if the file does not.
-    source = Source((options["cue"],), Hints(memories.shape))
+    source = Source((options["cue"],), Hints(memories.shape, options.get("ink")))
+    return Start(bits=pack(_read(source)[0].patterns.cells[0]), origin=source.title, **changes)
+
+
+def _read(source: Source) -> tuple[Part, str]:
+    """There is one --ink for the memories and the cue, so it is for whichever of them needs it."""
     try:
-        cues, _ = source.read()
+        return Part.read(source)
     except HoptuiError as error:
-        if "ink" not in options or "--ink" not in str(error):
+        if "is not in this file" not in str(error) or "-" in source.places:
             raise
-        cues, _ = Source(source.places, Hints(memories.shape, options["ink"])).read()
-    return Start(bits=pack(cues.cells[0]), origin=source.title, **changes)
+    return Part.read(replace(source, hints=Hints(source.hints.shape)))

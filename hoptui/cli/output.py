@@ -75,9 +75,9 @@ def progress_bar() -> Iterator[None]:
         if (now := time.monotonic()) < due:
             return
         task, share, _ = experiment or progress
+        due, drawn = now + (0.1 if live else 5), True
         words = f"{task}…" if share is None else f"{task} {bar(share, 30)}▏{share:.0%}"
         print(f"\r{words}\x1b[K" if live else f"{words}\n", end="", file=sys.stderr, flush=True)
-        due, drawn = now + (0.1 if live else 5), True
 
     try:
         with watching(watch):

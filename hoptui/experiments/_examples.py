@@ -64,7 +64,7 @@ def examples(
     check_whole("The number of trials", trials, 1)
     net = Network(load("classic") if memories is None else memories, rule, keep_diagonal)
     if len(net.memories) < 4:
-        raise HoptuiError(f"The examples need four memories, and there are {len(net.memories)}.")
+        raise HoptuiError(f"The examples need four memories, not {len(net.memories)}.")
     first = resolve(seed)
     starts = [example.start(net.memories) for example in EXAMPLES]
     endings: list[Counter[Ending]] = [Counter() for _ in EXAMPLES]

@@ -4,17 +4,19 @@ from collections.abc import Sequence
 
 from hoptui.experiments.table import Row
 from hoptui.model.errors import HoptuiError
-from hoptui.model.patterns import MAX_TOTAL_CELLS, picture
+from hoptui.model.patterns import MAX_TOTAL_CELLS, Patterns, picture
 from hoptui.model.progress import report
 from hoptui.model.run import Run
 
 
+def check_frames(count: int, memories: Patterns) -> None:
+    if count * (memories.size + len(memories) + 100) > MAX_TOTAL_CELLS:
+        raise HoptuiError(f"{count:,} frames pass the limit of 50 million cells. Raise --frame.")
+
+
 def record(run: Run, positions: Sequence[int]) -> Row:
     memories, outcome = run.memories, run.outcome
-    if len(positions) * (run.size + len(memories) + 100) > MAX_TOTAL_CELLS:
-        raise HoptuiError(
-            f"{len(positions):,} frames pass the limit of 50 million cells. Raise --frame."
-        )
+    check_frames(len(positions), memories)
     frames = []
     for index, position in enumerate(positions):
         report("Collecting frames", index / len(positions))

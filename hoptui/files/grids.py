@@ -12,7 +12,6 @@ from hoptui.files.labels import (
     DECLARED,
     Label,
     check_headers,
-    is_header,
     is_separator,
     names_and_headers,
 )
@@ -23,6 +22,7 @@ from hoptui.files.spelling import (
     Spelling,
     find_spelling,
     space_packed_signs,
+    with_decimal_points,
 )
 from hoptui.model.errors import HoptuiError
 from hoptui.model.patterns import MAX_MEMORIES, MAX_TOTAL_CELLS, Array
@@ -32,7 +32,7 @@ _OWN_FORMAT = re.compile(r"\s*+(?:[#.]*+\s*|name:.*)")
 
 
 def read_grids(lines: list[str], hints: Hints, stem: str) -> Found:
-    lines = space_packed_signs(lines)
+    lines = with_decimal_points(space_packed_signs(lines))
     tally = Counter(lines)
     declared = {line for line in tally if DECLARED.fullmatch(line)}
     for line in declared:
@@ -54,7 +54,10 @@ def read_grids(lines: list[str], hints: Hints, stem: str) -> Found:
         Block(_cells(lines, rows, run, spelling, width), name, run.start + 1)
         for run, name in zip(runs, names, strict=True)
     ]
-    own_format = spelling.symbols == "#." and bool(names[0])
+    # A bare name declares our format too, but a longer label may be the title of a stack.
+    own_format = spelling.symbols == "#." and 0 < len(names[0]) <= (
+        2 if len(runs[0]) > 3 * width else 20
+    )
     found = arrange(
         blocks, hints.shape, stem, digits=spelling.digits, declared=own_format or bool(declared)
     )
@@ -82,11 +85,9 @@ def _rows(tally: Counter[str], spelling: Spelling) -> tuple[dict[str, str], int]
 
 
 def _is_label(line: str, cells: str, width: int) -> bool:
-    """A name such as '1' or 'X', or a header such as '10 10', spelt in the file's own symbols."""
-    if len(cells) == width:
-        return False
-    short = line.strip(SPACING).isalnum() and len(cells) <= 3 and 2 * len(cells) < width
-    return short or (is_header(line) and bool(re.search(r"\d\d\s+\d|\d\s+\d\d", line)))
+    """A name such as '1' or 'X', or an empty remark, spelt in the file's own symbols."""
+    word = line.strip(SPACING)
+    return (word.isalnum() or word == "#") and len(cells) <= 3 and 2 * len(cells) < width
 
 
 def _runs(lines: list[str], rows: dict[str, str]) -> tuple[list[range], list[list[Label]]]:

@@ -8,7 +8,7 @@ from PIL import Image, ImageOps, UnidentifiedImageError
 
 from hoptui.files.hints import Found, Hints
 from hoptui.model.errors import HoptuiError
-from hoptui.model.patterns import MAX_CELLS, Array
+from hoptui.model.patterns import MAX_CELLS, Array, Shape, size_text
 
 FORMATS = ("PNG", "JPEG", "GIF", "BMP", "PPM", "TIFF", "WEBP")
 
@@ -20,7 +20,8 @@ def read_image(data: bytes, hints: Hints) -> Found:
         size = "x".join(map(str, image.size))
         if not hints.shape and image.width * image.height > MAX_CELLS:
             raise HoptuiError(f"the image is {size}, over 512x512. Scale it, as with --size 64x64.")
-        grey = _grey(image, hints)
+        frames = getattr(image, "n_frames", 1)
+        ink = _ink(image, hints.shape)
     except (Image.DecompressionBombWarning, Image.DecompressionBombError):
         raise HoptuiError("the image has too many pixels to open. Make it smaller.") from None
     except HoptuiError:
@@ -29,22 +30,23 @@ def read_image(data: bytes, hints: Hints) -> Found:
         raise HoptuiError("this is not an image that hoptui knows. Save it as PNG.") from None
     except (OSError, ValueError, SyntaxError) as error:
         raise HoptuiError(f"the image is damaged ({error}). Save it again.") from None
-    darkest, lightest = int(grey.min()), int(grey.max())
-    # Half way, so that thin or pale strokes survive the scaling.
-    threshold = (darkest + lightest) / 2 if lightest - darkest > 32 else 128
-    scaled = f"scaled from {size}, " if grey.shape[::-1] != image.size else ""
-    return Found((grey < threshold)[None], [""], f"{scaled}dark is ink")
+    scaled = f"scaled from {size}" if hints.shape and size != size_text(hints.shape) else ""
+    first = f"the first of {frames} frames" if frames > 1 else ""
+    return Found(ink[None], [""], ", ".join(filter(None, [first, scaled, "dark is ink"])))
 
 
-def _grey(image: Image.Image, hints: Hints) -> Array:
-    if hints.shape:
-        image.draft(None, (4 * max(hints.shape),) * 2)  # a JPEG can decode at a fraction
+def _ink(image: Image.Image, shape: Shape | None) -> Array:
+    if shape:
+        image.draft(None, (4 * max(shape),) * 2)  # a JPEG can decode at a fraction
     image = ImageOps.exif_transpose(image)
-    if image.mode.startswith("I"):  # converting 16 bits would clip them
-        image = Image.fromarray((np.asarray(image) >> 8).astype(np.uint8))
     if image.has_transparency_data:
-        image = Image.alpha_composite(Image.new("RGBA", image.size, "white"), image.convert("RGBA"))
-    image = image.convert("L")
-    if hints.shape:
-        image = image.resize(hints.shape[::-1], Image.Resampling.BOX)
-    return np.asarray(image)
+        drawn = image.convert("RGBA")
+        image = Image.alpha_composite(Image.new("RGBA", image.size, "white"), drawn).convert("L")
+        if image.getextrema() == (255, 255):  # white on nothing
+            image = ImageOps.invert(drawn.getchannel("A"))
+    grey = (image if image.mode[0] in "IF" else image.convert("L")).convert("F")
+    cells = np.asarray(grey.resize(shape[::-1], Image.Resampling.BOX) if shape else grey)
+    # Half way between the extremes, so that thin or pale strokes survive the scaling.
+    darkest, lightest = cells.min(), cells.max()
+    ink: Array = cells < ((darkest + lightest) / 2 if lightest - darkest > 1e-3 else 128)
+    return ink

@@ -1,6 +1,7 @@
 """The lines that are not rows: names, titles, separators and size headers."""
 
 import re
+from collections import Counter
 from collections.abc import Sequence
 from os.path import commonprefix
 from typing import NamedTuple
@@ -9,9 +10,11 @@ from hoptui.files.hints import Found
 from hoptui.model.errors import HoptuiError, counted
 from hoptui.model.patterns import size_text
 
-DECLARED = re.compile(r"\s*+name\s*+:(.*)", re.IGNORECASE)
+DECLARED = re.compile(r"\s*+name\s*+:\s*+(.*)")
 _HEADER = re.compile(r"(\d{1,8}(?:[\sx×,;]++\d{1,8}){0,2})\s*+(\(.*|#.*)?")
 _SEPARATOR = re.compile(r"([-=;_*~#/%|])(?:\s?\1)*+")
+# What spreadsheets and Octave write above their data.
+_NO_NAME = re.compile(r"0[,;]1[,;]2|sep=|(?:# )?(?:size|rows|columns|type)\s*[:=]", re.IGNORECASE)
 _DECORATION = "=#:!>/%-* \t"
 _PADDING = ' \t,;"'  # what a spreadsheet adds to a line
 
@@ -47,8 +50,8 @@ def names_and_headers(
             named = text.isdecimal() and label is labels[-1] and (numbers_are_names or index > 0)
             if is_header(text) and not named:
                 headers.append(label)
-            elif not text.lower().startswith(("size", "0,1,2", "0;1;2")) or len(text) < 5:
-                name = text
+            elif not _NO_NAME.match(text):
+                name = re.sub(r"(?i)^name\s*:\s*", "", text)
         names.append(name)
     if names[0] and not any(names[1:]) and _is_title(names, kept[0][-1].line, first_rows[0]):
         names[0] = ""
@@ -65,7 +68,7 @@ def check_headers(headers: Sequence[Label], found: Found) -> None:
     count, rows, cols = found.grids.shape
     for text, line in headers:
         numbers = re.findall(r"\d+", re.split(r"[(#]", text)[0])
-        if not {int(number) for number in numbers} <= {count, rows, cols, rows * cols}:
+        if Counter(map(int, numbers)) - Counter([count, rows, cols, rows * cols]):
             raise HoptuiError(
                 f"line {line} says '{text.strip()}', but the file holds "
                 f"{counted(count, 'pattern')} of {size_text((rows, cols))}. Correct or remove "

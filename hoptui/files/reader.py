@@ -3,9 +3,10 @@
 import re
 from pathlib import PurePath
 
-from hoptui.files.arrays import BRACKETS, read_lists, read_npy
+from hoptui.files.arrays import read_npy
 from hoptui.files.grids import read_grids
 from hoptui.files.hints import Found, Hints
+from hoptui.files.lists import BRACKETS, read_lists
 from hoptui.model.errors import HoptuiError
 
 IMAGES = {".png", ".jpg", ".jpeg", ".gif", ".bmp", ".pgm", ".ppm", ".tif", ".tiff", ".webp"}
@@ -14,8 +15,8 @@ MAX_LINES = 6_000_000  # more than 10,000 named patterns of 512 rows
 _IMAGE_MAGIC = re.compile(rb"\x89PNG|\xff\xd8\xff|GIF8[79]a")
 _PBM = re.compile(r"^[ \t]*+(P1\s(?:\s|#.*+)*+(\d{1,6})\s++(\d{1,6})\s)", re.MULTILINE)
 _FENCE = re.compile(r"^[ \t]*+```.*$", re.MULTILINE)
-_DECLARED = re.compile(r"^[ \t]*+name:", re.MULTILINE)
-_LOOKALIKES = (("\r\n", "\n"), ("\r", "\n"), ("\u00a0", " "), ("\x1a", ""))
+_DECLARED = re.compile(r"^[ \t]*+name:.*", re.MULTILINE)
+_LOOKALIKES = (("\r\r\n", "\n"), ("\r\n", "\n"), ("\r", "\n"), ("\u00a0", " "), ("\x1a", ""))
 
 
 def read_bytes(data: bytes, name: str, hints: Hints) -> Found:
@@ -27,14 +28,18 @@ def read_bytes(data: bytes, name: str, hints: Hints) -> Found:
         return _read_image(data, hints)
     text = _decode(data)
     if not _DECLARED.search(text):
-        # Word processors type a real minus, and emoji come with a selector.
-        text = text.replace("\u2212", "-").replace("\ufe0f", "")
-        if (pbm := _PBM.search(text)) and (suffix == ".pbm" or _is_whole_pbm(pbm)):
+        # Word processors type a real minus and an ellipsis, and emoji come with a selector.
+        text = text.replace("\u2212", "-").replace("…", "...").replace("\ufe0f", "")
+        if (pbm := _PBM.search(text)) and _is_whole_pbm(pbm):
             return _read_image(text[pbm.start(1) :].encode(), hints)
+        if pbm and suffix == ".pbm":
+            raise HoptuiError(
+                f"its header says {pbm[2]}x{pbm[3]}, but its cells are not that. Mend it."
+            )
         if suffix == ".cells" or text.startswith("!Name:"):
             text = _from_life(text)
-        elif BRACKETS.search(text):
-            return read_lists(text, hints, path.stem)
+    if BRACKETS.search(_DECLARED.sub("", text) if "[" in text or "{" in text else ""):
+        return read_lists(text, hints, path.stem)
     return read_grids(text.split("\n"), hints, path.stem)
 
 
@@ -64,14 +69,16 @@ def _decode(data: bytes) -> str:
 
 def _is_whole_pbm(header: re.Match[str]) -> bool:
     """'P1' is also a likely name for a first pattern."""
-    cells = "".join(header.string[header.end() :].split())
+    cells = re.sub(r"\s++|#.*+", "", header.string[header.end() :])
     return len(cells) == int(header[2]) * int(header[3]) > 1 and not cells.strip("01")
 
 
 def _from_life(text: str) -> str:
     """Life's .cells, line for line in our own format. Its rows may stop short, or be empty."""
     lines = [line.strip() for line in text.rstrip().split("\n")]
-    drawn = [index for index, line in enumerate(lines) if re.fullmatch(r"[.O*]+", line)]
+    drawn = [
+        index for index, line in enumerate(lines) if 2 * sum(map(line.count, ".O*")) > len(line)
+    ]
     if not drawn:
         return text
     name = re.search(r"^\s*+!Name:(.*)", text, re.MULTILINE)

@@ -8,7 +8,7 @@ import numpy as np
 
 from hoptui.files.hints import Block, Found
 from hoptui.model.errors import HoptuiError, counted
-from hoptui.model.patterns import Shape, check_limits, size_text
+from hoptui.model.patterns import Array, Shape, check_limits, size_text
 
 
 def arrange(
@@ -17,6 +17,8 @@ def arrange(
     """Only `digits` come flattened, and a `declared` block is a pattern whatever its shape."""
     if given:
         return _cut(blocks, given, digits)
+    if not declared and (named := _size_in(stem)) and all(_fits(b, named, digits) for b in blocks):
+        return _cut(blocks, named, digits)._replace(how="size from the file name")
     if declared or not (doubt := _doubt(blocks, digits)):
         first = blocks[0]
         for block in blocks:
@@ -26,13 +28,14 @@ def arrange(
                     f"{size_text(first.cells.shape)}. Give all patterns one size."
                 )
         return _cut(blocks, first.cells.shape, digits=False)
-    if match := re.search(r"(?<!\d)([1-9]\d{0,5})[xX×]([1-9]\d{0,5})(?!\d)", stem):
-        named = int(match[2]), int(match[1])
-        if all(_fits(block, named, digits) for block in blocks):
-            return _cut(blocks, named, digits)._replace(how="size from the file name")
     if digits and (side := _square(blocks)):
         return _cut(blocks, (side, side), digits)._replace(how="taken as square")
     raise HoptuiError(doubt)
+
+
+def _size_in(stem: str) -> Shape | None:
+    match = re.search(r"(?<!\d)([1-9]\d{0,5})[xX×]([1-9]\d{0,5})(?!\d)", stem)
+    return (int(match[2]), int(match[1])) if match else None
 
 
 def _doubt(blocks: Sequence[Block], digits: bool) -> str:
@@ -42,9 +45,15 @@ def _doubt(blocks: Sequence[Block], digits: bool) -> str:
     ask = "Give the size of one pattern, columns by rows, with --size"
     if digits and cols == 1:
         return f"one column of {rows:,} numbers does not show a shape. {ask}, {_guess(rows)}."
-    if digits and (cols > 2 * rows if lone else all(len(block.cells) == 1 for block in blocks)):
+    wide = cols > 2 * rows or (cols > rows and cols >= 64 and isqrt(cols) ** 2 == cols)
+    if digits and (wide if lone else all(len(block.cells) == 1 for block in blocks)):
         lines = counted(sum(len(block.cells) for block in blocks), "row")
         return f"{lines} of {cols:,} cells may hold flattened patterns. {ask}, {_guess(cols)}."
+    if lone and rows > 2 * cols and _is_ruled(blocks[0].cells):
+        return (
+            f"{rows:,} rows of {cols} cells may be several patterns with a blank row between them. "
+            f"Put an empty line there, or give --size {cols}x{rows} if it is all one."
+        )
     heights = [height for height in range(3, min(rows // 2, 3 * cols) + 1) if rows % height == 0]
     if lone and rows > 2 * cols and cols > 2 and heights:
         height = min(heights, key=lambda height: abs(height - 1.2 * cols))
@@ -53,6 +62,15 @@ def _doubt(blocks: Sequence[Block], digits: bool) -> str:
             f"{ask}, such as {cols}x{height}, or {cols}x{rows} if it is all one."
         )
     return ""
+
+
+def _is_ruled(cells: Array) -> bool:
+    """Whether blank rows cut a block into equal parts."""
+    blank = np.count_nonzero(cells, axis=1) == 0
+    steps = range(4, min(len(cells) // 2 + 2, 600))
+    return cells.shape[1] > 2 and any(
+        (len(cells) + 1) % step == 0 and blank[step - 1 :: step].all() for step in steps
+    )
 
 
 def _guess(cells: int) -> str:
@@ -85,7 +103,7 @@ def _cut(blocks: Sequence[Block], shape: Shape, digits: bool) -> Found:
         if not _fits(block, shape, digits):
             raise HoptuiError(
                 f"{block.where} is {size_text(block.cells.shape)}, which does not divide into "
-                f"patterns of {size_text(shape)}. Check --size: it is columns by rows."
+                f"patterns of {size_text(shape)}. Sizes, and --size, are columns by rows."
             )
     counts = [block.cells.size // (shape[0] * shape[1]) for block in blocks]
     check_limits(sum(counts), shape)

@@ -24,7 +24,9 @@ _PACKAGE = Path(__file__).parent.parent
 _SETS = (
     _PACKAGE / "_patterns" if (_PACKAGE / "_patterns").is_dir() else _PACKAGE.parent / "patterns"
 )
-_NOT_PATTERNS = re.compile(r"[.#].*|.*~|(readme|licen[cs]e)(\..*)?|thumbs\.db|desktop\.ini", re.I)
+_NOT_PATTERNS = re.compile(
+    r"\..*|#.*#|.*(~|\.bak|\.orig)|(readme|licen[cs]e)(\..*)?|thumbs\.db|desktop\.ini", re.I
+)
 
 
 @dataclass(frozen=True)
@@ -102,12 +104,15 @@ def load(
     flat = [each for one in sources for each in (one if isinstance(one, list | tuple) else [one])]
     if not all(isinstance(each, str | os.PathLike) for each in flat):
         raise HoptuiError("Load takes paths, or names of bundled sets. An array needs no loading.")
-    shape = (
-        parse_size(size if isinstance(size, str) else "x".join(map(str, size))) if size else None
+    text = "x".join(map(str, size)) if isinstance(size, tuple | list) else str(size)
+    shape = parse_size(text) if size else None
+    names = (
+        map(str, only)
+        if isinstance(only, Iterable) and not isinstance(only, str)
+        else str(only).split(",")
     )
-    names = only.split(",") if isinstance(only, str) else only
     places = tuple(map(str, flat)) or BUNDLED[:1]
-    return Source(places, Hints(shape, ink), tuple(names)).read()[0]
+    return Source(places, Hints(shape, None if ink is None else str(ink)), tuple(names)).read()[0]
 
 
 def expand(place: str) -> Path:
@@ -167,7 +172,7 @@ def _named(names: list[str], path: Path, several: bool) -> list[str]:
 @contextmanager
 def _blaming(path: Path) -> Iterator[None]:
     """Make any failure a message that starts with the file's name."""
-    name = "standard input" if str(path) == "-" else path
+    name = "standard input" if str(path) == "-" else path.stem if path.parent == _SETS else path
     try:
         yield
     except HoptuiError as error:

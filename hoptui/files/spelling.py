@@ -18,6 +18,11 @@ NO_PATTERN = "no pattern found. Draw rows of '#' and '.', with a blank line betw
 _NUMERAL = r"[-+]?[01](?:\.0*+)?(?:[eE][-+]?0++)?"
 _CELLS = re.compile(rf"[{SPACING}]*+(?:{_NUMERAL}(?:[{SPACING}]++|$|(?=[-+])))*+")
 _DECIMALS = re.compile(r"\.0*|[eE][-+]?0+")
+# Some cells touch and others do not: a slip, or patterns side by side. It ends at the gap.
+_UNEVEN = re.compile(
+    rf"(?=.*[^{SPACING}]{{2}})[{SPACING}]*+[^{SPACING}]++(?=[{SPACING}]++[^{SPACING}])"
+)
+_DECIMAL_COMMAS = re.compile(r'(?:[ "]*+[-+]?[01],0++[ "]*+(?:[;\t]|$)){2,}+')
 _ANY_NUMBERS = re.compile(
     rf"[{SPACING}]*+(?:[-+]?\d[\d.]*+(?:[eE][-+]?\d++)?(?:[{SPACING}]++|$))++"
 )
@@ -54,7 +59,9 @@ class Spelling:
         """Whether a line, which gave these `cells`, holds nothing else."""
         if cells in ("", " ") or sum(map(cells.count, self.symbols)) < len(cells):
             return False
-        return self.kind != "numbers" or bool(_CELLS.fullmatch(line))
+        if self.kind == "numbers":
+            return bool(_CELLS.fullmatch(line))
+        return self.kind == "spaces" or len(cells) == len(line) or not _UNEVEN.match(line)
 
     def fault(self, line: str) -> int:
         """The index of the first character that is not a cell."""
@@ -64,7 +71,9 @@ class Spelling:
                 return good.end()
             return line.find("-1" if "0" in self.symbols else "0")
         allowed = self.symbols + (SPACING if self.kind == "symbols" or self.delimiter else "")
-        return len(line) - len(line.lstrip(allowed))
+        if line.strip(allowed) or self.kind == "spaces" or not (uneven := _UNEVEN.match(line)):
+            return len(line) - len(line.lstrip(allowed))
+        return uneven.end()
 
 
 def is_numbers(line: str) -> bool:
@@ -78,6 +87,14 @@ def space_packed_signs(lines: list[str]) -> list[str]:
     if not (signed and len({row.count("1") for row in rows}) == 1 and "-" in "".join(rows)):
         return lines
     return [line.replace("1", "1 ") if line in rows else line for line in lines]
+
+
+def with_decimal_points(lines: list[str]) -> list[str]:
+    """'1,0;0,0' is two cells, as spreadsheets write them in much of the world."""
+    changed = {
+        line: line.replace(",", ".") for line in set(lines) if _DECIMAL_COMMAS.fullmatch(line)
+    }
+    return [changed.get(line, line) for line in lines] if changed else lines
 
 
 def find_spelling(lines: Counter[str], ink: str | None) -> Spelling:
@@ -136,9 +153,10 @@ def _as_symbols(lines: Counter[str], ink: str | None) -> Spelling:
         return Spelling("symbols", ink or ("1" if main == "0" else "#"), main)
     if ink and ink != main:
         raise HoptuiError(f"--ink '{ink}' is not in this file, which is drawn in '{main}'.")
-    if solid and (main == "1" or not any(" " in line.strip() for line in alone)):
+    gap = r"1(?: {3}|[,;\t]{2}).*1" if main == "1" else r"\S[ ,;\t]+\S|^ +\S *$"
+    if solid and not any(re.search(gap, line) for line in alone):
         return Spelling("symbols", main, "0" if main == "1" else ".")
-    delimiter = next((mark for mark in ",;" if all(mark in line for line in alone)), "")
+    delimiter = next((mark for mark in ",;\t" if all(mark in line for line in alone)), "")
     return Spelling("spaces", main, " ", delimiter)
 
 

@@ -17,6 +17,10 @@ def to_text(patterns: Patterns) -> str:
 
 def save(patterns: Patterns, path: str | os.PathLike[str]) -> None:
     """Write patterns in hoptui's own format."""
+    if not isinstance(patterns, Patterns) or not isinstance(path, str | os.PathLike):
+        raise HoptuiError(
+            "Save takes Patterns and then a path. For an array, pass Patterns(array)."
+        )
     if not patterns:
         raise HoptuiError("There are no memories to save. Draw one, and add it.")
     write_atomically(Path(path), to_text(patterns).encode())

@@ -60,6 +60,7 @@ def distort_rows(states: Array, noises: Sequence[float], rng: np.random.Generato
 def mask(pattern: ArrayLike, shape: Shape, side: str, seed: int | None = None) -> State:
     """Make one half of a picture random."""
     check_choice("side", side, SIDES)
+    check_limits(1, shape)
     state = spins(pattern, "the pattern").astype(np.int64)
     if state.size != shape[0] * shape[1]:
         raise HoptuiError(f"A pattern of {state.size} cells does not have the shape {shape}.")

@@ -10,7 +10,7 @@ T = TypeVar("T")
 class Recent(OrderedDict[int, T]):
     """The last `limit` entries made."""
 
-    def __init__(self, limit: int) -> None:
+    def __init__(self, limit: int = 0) -> None:  # pickle makes one with no arguments
         super().__init__()
         self.limit = limit
 

@@ -129,7 +129,7 @@ class Network:
         if cells != self.size:
             hint = ""
             if cells == self.memories.cells.size:
-                hint = " Each row was stored as a memory: for one picture, pass [picture]."
+                hint = " If the memories were meant as one picture, pass [picture]."
             raise HoptuiError(
                 f"The cue has {cells} cells, but the memories have {self.size}.{hint}"
             )

@@ -27,6 +27,8 @@ def size_text(shape: Sequence[int]) -> str:
 
 
 def check_limits(count: int, shape: Shape) -> None:
+    if not isinstance(shape, tuple | list) or len(shape) != 2:
+        raise HoptuiError(f"A shape is (rows, columns), not {shape!r}.")
     for side in shape:
         check_whole("Each side of a pattern", side, 1)
     cells = shape[0] * shape[1]
@@ -124,7 +126,7 @@ class Patterns:
         self.size = self.shape[0] * self.shape[1]
         check_limits(len(given), self.shape)
         if names is not None and len(names) != len(given):
-            raise HoptuiError(f"There are {len(names)} names for {len(given)} patterns.")
+            raise HoptuiError(f"Give one name for each pattern: {len(given)}, not {len(names)}.")
         self.cells = spins(given, "the memories").reshape(len(given), self.size)
         self.cells.flags.writeable = False
         self._names = None if names is None else tuple(names)
@@ -154,6 +156,8 @@ class Patterns:
 
     def __getitem__(self, key: str | int) -> State:
         """A pattern by its name, or by its index from 0."""
+        if not isinstance(key, str | int | np.integer):
+            raise HoptuiError("Index by one name or number. For several, use load(..., only=...).")
         state: State = self.cells[self.find(key) if isinstance(key, str) else key].astype(np.int64)
         return state
 

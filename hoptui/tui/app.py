@@ -120,14 +120,10 @@ class Hoptui(LinkedApp):
         asyncio.get_event_loop().call_soon_threadsafe(lambda: self.run_worker(self.leave(status)))
 
     async def on_event(self, event: events.Event) -> None:
-        if not isinstance(event, events.InputEvent | events.Paste) or event.is_forwarded:
-            await super().on_event(event)
-        elif isinstance(event, events.Key) and event.key.startswith("alt+"):
-            # No command uses Alt: this is Esc and the next key, come in one packet.
-            self._input.put_nowait(events.Key("escape", None))
-            self._input.put_nowait(events.Key(event.key.removeprefix("alt+"), event.character))
-        else:
+        if isinstance(event, events.InputEvent | events.Paste) and not event.is_forwarded:
             self._input.put_nowait(event)
+        else:
+            await super().on_event(event)
 
     async def _read_input(self) -> None:
         """In turn: over SSH keys come in bursts, and each must find its own screen."""

@@ -6,6 +6,7 @@ which sends the changed cells when the Pacer allows.
 
 import asyncio
 import os
+import re
 import select
 import signal
 import time
@@ -26,6 +27,9 @@ from textual.strip import Strip
 
 from hoptui.tui.pacer import PATIENCE, Pacer
 from hoptui.tui.painter import Painter
+
+# No command uses Alt, so this is Esc and the next key, come in one packet.
+_LONE_ESCAPE = re.compile(r"\x1b(?=[^\[O])")
 
 
 class Driver(LinuxDriver):
@@ -51,8 +55,10 @@ class Driver(LinuxDriver):
                 if not data:
                     return os.kill(os.getpid(), signal.SIGHUP)
                 text = decode(data)
-            for message in (*(parser.feed(text) if text else ()), *parser.tick()):
-                self.process_message(message)
+            for index, piece in enumerate(_LONE_ESCAPE.split(text)):
+                escape = [events.Key("escape", None)] if index else []
+                for message in (*escape, *(parser.feed(piece) if piece else ()), *parser.tick()):
+                    self.process_message(message)
         return None
 
 

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from hoptui.cli import inputs, output
 from hoptui.cli.options import Options
-from hoptui.experiments.record import record
+from hoptui.experiments.record import check_frames, record
 from hoptui.model.diagnosis import diagnose
 from hoptui.model.errors import counted, printable
 from hoptui.model.network import Network
@@ -28,6 +28,9 @@ def recall(options: Options) -> None:
         bench = Bench(shelf, settings, inputs.start(options, shelf.memories))
         network = bench.network()
         run = bench.run(network)
+        if output.for_scripts(options) and run.dynamics.temperature:  # its length is known
+            updates = (run.dynamics.sweeps or 0) * run.size
+            check_frames(updates // run.frame_size(settings.frame), run.memories)
         run.finish()
         if "out" in options:
             export.export(run, settings.frame, Path(options["out"]), run.updates)

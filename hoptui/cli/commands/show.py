@@ -41,7 +41,7 @@ def _as_data(options: Options, network: Network, tie: str, facts: dict[str, obje
 def _as_pictures(network: Network, tie: str, title: str) -> None:
     with output.progress_bar():
         found = diagnose(network, tie, DIAGNOSIS_SECONDS)
-    all_well = f"{network.rule.capitalize()} holds all {len(network.memories):,}."
+    all_well = f"{network.rule.capitalize()} holds {len(found.stable):,} of {len(found.stable):,}."
     width = output.width()
     output.print_lines(
         wrap(title, width, theme.STRONG)
