@@ -66,15 +66,16 @@ def progress_bar() -> Iterator[None]:
     """A terminal gets a bar that is wiped at the end. A log gets a line every few seconds."""
     live = sys.stderr.isatty()
     due = time.monotonic() + (QUIET_SECONDS if live else 5)
-    experiment: Progress | None = None
+    best: Progress | None = None
     drawn = False
 
     def watch(progress: Progress) -> None:
-        nonlocal due, drawn, experiment
-        experiment = progress if progress.so_far else experiment  # it outranks its parts
+        nonlocal due, drawn, best
+        if not best or progress.outranks(best):
+            best = progress
         if (now := time.monotonic()) < due:
             return
-        task, share, _ = experiment or progress
+        task, share, _ = best
         due, drawn = now + (0.1 if live else 5), True
         words = f"{task}…" if share is None else f"{task} {bar(share, 30)}▏{share:.0%}"
         print(f"\r{words}\x1b[K" if live else f"{words}\n", end="", file=sys.stderr, flush=True)

@@ -98,7 +98,7 @@ class Batch:
             return cells, fields, changes
         fields, changes = np.empty_like(self.states), np.empty_like(self.states)
         for part in _blocks(cells, self.couplings.block_size(count), repeats=order == "random"):
-            report("Updating")
+            report("Running")
             fields[part], changes[part] = self._update(
                 cells[part], None if heat is None else heat[part]
             )
@@ -152,7 +152,7 @@ def settle(couplings: Couplings, cues: Array, dynamics: Dynamics, seed: int) -> 
             batch.keep(moving)
         if not active.size:
             break
-        report("Updating")
+        report("Running")
         batch.sweep(dynamics.order, seed, number)
     finals[active] = batch.states.T
     return finals

@@ -11,6 +11,12 @@ class Progress(NamedTuple):
     share: float | None  # None where the end is not known
     so_far: Callable[[], Any] | None  # an experiment's table, built only if someone looks
 
+    def outranks(self, older: "Progress") -> bool:
+        """Loops nest: an experiment says more than its parts, and a share more than none."""
+        if older.so_far:
+            return bool(self.so_far)
+        return self.share is not None or self.task != older.task
+
 
 class Cancelled(Exception):
     """Raised by a watcher to stop the work that it watches."""

@@ -103,6 +103,8 @@ class Run:
         return classify(self.memories, self.state)
 
     def finish(self) -> None:
+        if self.dynamics.temperature and self.dynamics.sweeps:  # so the progress is known
+            self.reach(self.dynamics.sweeps * self.size)
         while self.end is None:
             self._sweep(self._made)
 

@@ -87,7 +87,7 @@ GROUPS: dict[str, tuple[Command, ...]] = {
     ),
     "General": (
         Command("u U", "{Undo|Redo}", do(lambda ws, step: step(ws), *HISTORY), footer="Undo"),
-        Command(":", "Command palette", lambda app, _: app.open_palette(), footer="Commands"),
+        Command(":", "Command palette", lambda app, _: app.open_palette()),
         Command("escape backspace", "Back, or cancel", lambda app, _: app.back(), EVERY, "Back"),
         Command("?", "Help", lambda app, _: app.visit(app.manual), EVERY, "Help"),
         Command("q ctrl+c", "Quit", lambda app, _: app.leave(), EVERY, "Quit"),

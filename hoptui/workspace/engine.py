@@ -137,7 +137,9 @@ class Engine:
     def _watch(self, progress: Progress) -> None:
         if self._dropped and self._doing <= self._dropped:
             raise Cancelled
-        self._progress, now = progress, time.monotonic()
+        if not self._progress or progress.outranks(self._progress):
+            self._progress = progress
+        now = time.monotonic()
         if now - max(self._began, self._told) > PATIENCE:
             self._told = now
             self._tell()

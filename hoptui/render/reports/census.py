@@ -30,8 +30,8 @@ def _kinds(rows: Table, width: int) -> list[Line]:
         for kind, share in shares.items()
     ]
     bars = [text(bar(share, min(60, width - 30)), theme.ACCENT) for share in shares.values()]
-    title = text(f"Where {rows.facts['trials']:,} random starts end", theme.STRONG)
-    return [title, *beside([table(["kind", "%"], body, names=10), [[], *bars]], 2)]
+    title = text(f"of {rows.facts['trials']:,} random starts", theme.STRONG)
+    return beside([table(["kind", "%"], body, names=10), [title, *bars]], 2)
 
 
 def _claims(rows: Table) -> str:
