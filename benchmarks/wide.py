@@ -90,7 +90,7 @@ def by_size(name, make):
 def experiment(name, count, **options):
     run = getattr(experiments, name)
     return by_size(
-        f"`{name}`, p = {count}, {options['trials']} trials",
+        f"`{name} --trials {options['trials']}`, p = {count}",
         lambda shape: partial(run, drawn(count, shape), seed=1, **options),
     )
 

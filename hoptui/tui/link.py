@@ -47,7 +47,7 @@ class Driver(LinuxDriver):
         parser, decode = XTermParser(), getincrementaldecoder("utf-8")("ignore").decode
         while not self.exit_event.is_set():
             text = ""
-            if select.select([self.fileno], [], [], 0.05)[0]:
+            if select.select([self.fileno], [], [], 0.03)[0]:
                 try:
                     data = os.read(self.fileno, 4096)
                 except OSError:
@@ -108,10 +108,12 @@ class LinkedApp(App[None]):
             return
         if self._retry:
             self._retry.cancel()
-        room = self._pacer.room(now)
-        if room > 0 and (data := driver.painter.paint(room)):
+        pieces = []
+        while (room := self._pacer.room(now)) > 0 and (data := driver.painter.paint(room)):
+            pieces += [data, self._pacer.query(len(data.encode()), now)]
+        if pieces:
             self._begin_update()
-            driver.write(data + self._pacer.query(len(data.encode()), now))
+            driver.write("".join(pieces))
             self._end_update()
         if self._pacer.room(now) <= 0:
             self._retry = asyncio.get_running_loop().call_later(PATIENCE + 0.1, self._send)

@@ -20,12 +20,14 @@ class Pacer:
         self._arrived: deque[tuple[float, int]] = deque(maxlen=256)
 
     def room(self, now: float) -> float:
+        """Bytes for the next paint."""
         if not self._answers:
             return inf
         if self._overdue(now):  # a reply that was lost must not stop the screen for good
             self._unanswered.clear()
         recent = sum(size for when, size in self._arrived if now - when < BACKLOG)
-        return max(LEAST_WINDOW, recent) - sum(self._unanswered)
+        window = max(LEAST_WINDOW, recent)
+        return min(window - sum(self._unanswered), window / 3)  # small pieces keep replies coming
 
     def query(self, size: int, now: float) -> str:
         """What to send after a paint of this size."""

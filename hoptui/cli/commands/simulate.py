@@ -1,5 +1,6 @@
 """`hoptui`: open the simulator."""
 
+import gc
 import sys
 from pathlib import Path
 
@@ -23,8 +24,11 @@ def simulate(options: Options) -> int:
                 "hoptui recall."
             )
         workspace = Workspace(opening.moment, opening.focus, opening.note)
-    from hoptui.tui import launch  # Textual is slow to import, and no other command needs it
+    gc.disable()  # imports leave no garbage, and collecting during them delays the first paint
+    from hoptui.tui import launch  # no other command needs Textual
 
+    gc.freeze()
+    gc.enable()
     return launch(workspace, saved)
 
 
