@@ -14,7 +14,7 @@ def best(job, seconds=1.0, least=2):
 
 
 def duration(seconds):
-    if seconds < 0.1:
+    if seconds < 0.099:
         return f"{seconds * 1e3:.2g} ms"
     return f"{seconds:.2f} s" if seconds < 10 else f"{seconds:.0f} s"
 

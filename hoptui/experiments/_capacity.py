@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike
 from hoptui.experiments import theory
 from hoptui.experiments.table import Mean, Row, Table, listed
 from hoptui.model.cues import check_share, coins, distort_rows
-from hoptui.model.dynamics import Dynamics
+from hoptui.model.dynamics import Dynamics, settle
 from hoptui.model.errors import HoptuiError, check_choice, check_whole
 from hoptui.model.network import Network
 from hoptui.model.patterns import Array, Patterns, Shape, as_patterns, check_limits
@@ -92,7 +92,7 @@ def _counts(p: int | Iterable[int], shape: Shape, given: Patterns | None) -> lis
 
 def _robustness(net: Network, stable: Array, dynamics: Dynamics, rng: np.random.Generator) -> float:
     """The mean, over a sample of memories, of the most noise that all their cues survive."""
-    sample = rng.permutation(len(stable))[: max(1, min(SAMPLE, net.batch_size // (3 * CUES)))]
+    sample = rng.permutation(len(stable))[: max(1, min(SAMPLE, net.batch_size // (5 * CUES)))]
     left = net.memories.cells[sample[stable[sample]]]
     steps = 0
     for levels in STAGES:
@@ -100,7 +100,7 @@ def _robustness(net: Network, stable: Array, dynamics: Dynamics, rng: np.random.
             break
         targets = left.repeat(CUES, axis=0)
         cues = distort_rows(targets, [level * STEP for level in levels], rng)
-        finals = net.settle(cues, child(rng), order=dynamics.order, tie=dynamics.tie)
+        finals = settle(net.couplings, cues, dynamics, child(rng))
         right = finals.reshape(len(levels), *targets.shape) == targets
         passed = right.reshape(len(levels), len(left), -1).all(axis=2).cumprod(axis=0)
         steps += int(passed.sum())

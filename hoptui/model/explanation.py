@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass
 
-from hoptui.model.dynamics import Batch
 from hoptui.model.network import Network
 from hoptui.model.patterns import Array
 
@@ -11,8 +10,7 @@ from hoptui.model.patterns import Array
 class Explanation:
     value: int
     field: float
-    flips: bool  # at T = 0
-    energy_change: float  # if it did flip
+    energy_change: float  # if it flipped
     pulls: Array  # each memory's Hebb term in the field
     nearest: int | None  # the memory whose pull is the signal
 
@@ -30,7 +28,7 @@ class Explanation:
         return self.field - float(self.pulls.sum())
 
 
-def explain(network: Network, state: Array, cell: int, tie: str = "up") -> Explanation:
+def explain(network: Network, state: Array, cell: int) -> Explanation:
     memories, couplings = network.memories, network.couplings
     value, field = int(state[cell]), float(network.fields(state)[cell])
     dots, votes = memories.dots(state), memories.cells[:, cell]
@@ -38,7 +36,6 @@ def explain(network: Network, state: Array, cell: int, tie: str = "up") -> Expla
     return Explanation(
         value,
         field,
-        flips=bool(Batch(couplings, state[None], tie).unstable()[cell, 0]),
         energy_change=2 * (value * field - float(couplings.diagonal[cell, 0]) / couplings.scale),
         pulls=(votes * dots - own) / network.size,
         nearest=int(abs(dots).argmax()) if memories else None,

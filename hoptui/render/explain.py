@@ -12,6 +12,8 @@ from hoptui.workspace.view import View
 def explain_panel(view: View, why: Explanation, width: int, height: int) -> list[Line]:
     inner, settings, names = width - 4, view.bench.settings, view.memories.names
 
+    flips = view.unstable[view.focus.cursor]
+
     def figure(label: str, value: float) -> Line:
         return spread(text(label), text(f" {value:+z.2f}"), inner)
 
@@ -20,14 +22,12 @@ def explain_panel(view: View, why: Explanation, width: int, height: int) -> list
         verdict = f"{why.value:+d} flips: {chance:.0%} chance"
     else:
         verdict = (
-            f"{why.value:+d} will flip to {-why.value:+d}"
-            if why.flips
-            else f"{why.value:+d} will stay"
+            f"{why.value:+d} will flip to {-why.value:+d}" if flips else f"{why.value:+d} will stay"
         )
         verdict = verdict if why.field else f"tie: {verdict.replace('will flip', 'flips')}"
     source = "" if why.nearest is None else f" {names[why.nearest]}"
     lines = [
-        text(verdict, theme.ALARM if why.flips else theme.GOOD),
+        text(verdict, theme.ALARM if flips else theme.GOOD),
         figure("energy on a flip", why.energy_change),
         [],
         figure(f"  signal{source}", why.signal),

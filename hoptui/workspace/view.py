@@ -1,6 +1,7 @@
 """A frozen picture of the workspace: all that a screen needs, and nothing to work out."""
 
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -9,6 +10,7 @@ from hoptui.model.diagnosis import Diagnosis
 from hoptui.model.dynamics import Batch
 from hoptui.model.explanation import Explanation, explain
 from hoptui.model.patterns import Array, Patterns
+from hoptui.model.run import Run
 from hoptui.workspace.bench import Bench, Focus, Moment
 from hoptui.workspace.playback import pace
 from hoptui.workspace.workspace import Workspace
@@ -75,7 +77,7 @@ class View:
 
 def view_of(ws: Workspace) -> View:
     run, position, focus, state = ws.run, ws.position, ws.focus, ws.state
-    tie, frame_size = run.dynamics.tie, run.frame_size(ws.bench.settings.frame)
+    frame_size = run.frame_size(ws.bench.settings.frame)
     latest = -(-position // frame_size)
     numbers = range(max(0, latest - FILM_FRAMES + 1), latest)
     film = [Frame(n, n * frame_size, run.state_at(n * frame_size)) for n in numbers]
@@ -88,7 +90,7 @@ def view_of(ws: Workspace) -> View:
         outcome=str(run.outcome) if ws.at_end else "",
         cue=run.cue,
         state=state,
-        unstable=Batch(run.couplings, state[None], tie).unstable()[:, 0],
+        unstable=_unstable(run, position),
         overlaps=run.memories.dots(state) / run.size,
         energy=run.energy_at(position),
         curve=_curve(ws),
@@ -100,10 +102,13 @@ def view_of(ws: Workspace) -> View:
         pace=pace(ws),
         last_cell=run.update_at(position).cell if focus.mark_flip and position else None,
         diagnosis=ws.diagnosis,
-        explanation=explain(ws.network, state, focus.cursor, tie)
-        if focus.tool == "explain"
-        else None,
+        explanation=explain(ws.network, state, focus.cursor) if focus.tool == "explain" else None,
     )
+
+
+@lru_cache(maxsize=1)  # many keys leave the state alone, and on a large set this is most of a view
+def _unstable(run: Run, position: int) -> Array:
+    return Batch(run.couplings, run.state_at(position)[None], run.dynamics.tie).unstable()[:, 0]
 
 
 def _status(ws: Workspace) -> str:

@@ -1,7 +1,5 @@
 """The main page."""
 
-from functools import partial
-
 from textual import events
 
 from hoptui.render.lines import Line
@@ -21,7 +19,7 @@ class Simulator(Page):
 
     def pick_tool(self, tool: str) -> None:
         self.mode = tool  # at once: the next key may come before the next view
-        self.engine.do(partial(editing.pick_tool, tool=tool))
+        self.hoptui.acting(editing.pick_tool)(tool)
 
     def cancel(self) -> bool:
         if self.engine.progress:
