@@ -132,6 +132,7 @@ def test_standard_input():
         ("capacity --rule hebb,oja", "Unknown rule 'oja'"),
         ("capacity classic --p 9", "more than the number"),
         ("examples --only 1", "four memories"),
+        ("thermal --random 3 --only 1", "cannot pick"),
         ("census --trials 0", "1 or more"),
         ("--seed 1 recall", "command comes first"),
         ("-", "Name a file"),

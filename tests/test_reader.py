@@ -307,6 +307,8 @@ def test_limits_come_before_the_allocation():
         )
     with pytest.raises(HoptuiError, match="50 million"):
         hoptui.load("lie.npy")
+    with pytest.raises(HoptuiError, match="50 million"):
+        read(b"#." * 26_000_000)
     Image.new("1", (600, 600)).save("big.png")
     with pytest.raises(HoptuiError, match="--size"):
         hoptui.load("big.png")

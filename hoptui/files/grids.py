@@ -7,7 +7,7 @@ from itertools import groupby
 import numpy as np
 
 from hoptui.files.damage import check_damage, marked
-from hoptui.files.hints import TOO_MANY_CELLS, TOO_MANY_MEMORIES, Block, Found, Hints
+from hoptui.files.hints import MOST_SYMBOLS, TOO_MANY_CELLS, TOO_MANY_MEMORIES, Block, Found, Hints
 from hoptui.files.labels import (
     DECLARED,
     Label,
@@ -68,8 +68,7 @@ def read_grids(lines: list[str], hints: Hints, stem: str) -> Found:
 def _rows(tally: Counter[str], spelling: Spelling) -> tuple[dict[str, str], int]:
     """The cells of each line that is a row, and the usual number of them."""
     spelt = {line: spelling.cells(line) for line in tally}
-    slack = 100 * MAX_MEMORIES  # for names and remarks
-    if sum(len(spelt[line]) * times for line, times in tally.items()) > MAX_TOTAL_CELLS + slack:
+    if sum(len(spelt[line]) * times for line, times in tally.items()) > MOST_SYMBOLS:
         raise HoptuiError(TOO_MANY_CELLS)
     rows = {}
     widths: Counter[int] = Counter()

@@ -6,9 +6,9 @@ from collections.abc import Iterator
 from typing import Any
 
 from hoptui.files.arrays import Named, from_arrays
-from hoptui.files.hints import TOO_MANY_CELLS, Found, Hints
+from hoptui.files.hints import Found, Hints
 from hoptui.model.errors import HoptuiError
-from hoptui.model.patterns import MAX_MEMORIES, MAX_TOTAL_CELLS, Array, numbers
+from hoptui.model.patterns import Array, numbers
 
 _CELL = r"(?:[-+]?\d[\d.]*+|[Tt]rue|[Ff]alse)"
 _DATA = rf"""[\[{{]\s*+(?:[\[{{"']|(?:{_CELL}[\s,;]++){{2}}|array\()"""
@@ -33,8 +33,6 @@ _TO_JSON = (
 
 
 def read_lists(text: str, hints: Hints, stem: str) -> Found:
-    if text.count(",") > MAX_TOTAL_CELLS + MAX_MEMORIES:
-        raise HoptuiError(TOO_MANY_CELLS)
     try:
         arrays = [named for name, value in _values(text, hints) for named in _arrays(name, value)]
     except RecursionError:

@@ -5,7 +5,7 @@ from pathlib import PurePath
 
 from hoptui.files.arrays import read_npy
 from hoptui.files.grids import read_grids
-from hoptui.files.hints import Found, Hints
+from hoptui.files.hints import MOST_SYMBOLS, TOO_MANY_CELLS, Found, Hints
 from hoptui.files.lists import BRACKETS, read_lists
 from hoptui.model.errors import HoptuiError
 
@@ -26,6 +26,7 @@ def read_bytes(data: bytes, name: str, hints: Hints) -> Found:
         return read_npy(data, hints, path.stem)
     if suffix in IMAGES or _IMAGE_MAGIC.match(data) or (suffix == ".pbm" and data[:2] == b"P4"):
         return _read_image(data, hints)
+    _check_size(data)
     text = _decode(data)
     if not _DECLARED.search(text):
         # Word processors type a real minus and an ellipsis, and emoji come with a selector.
@@ -47,6 +48,13 @@ def _read_image(data: bytes, hints: Hints) -> Found:
     from hoptui.files.images import read_image  # Pillow is slow to import
 
     return read_image(data, hints)
+
+
+def _check_size(data: bytes) -> None:
+    """Some characters stand once a cell at most, so counting them refuses a huge file early."""
+    groups = (b"#.", b",") if b"." in data else (b"01", b",")
+    if any(sum(map(data.count, group)) > MOST_SYMBOLS for group in groups):
+        raise HoptuiError(TOO_MANY_CELLS)
 
 
 def _decode(data: bytes) -> str:

@@ -7,7 +7,6 @@ from functools import cached_property
 from typing import Any
 
 from hoptui import experiments
-from hoptui.experiments._examples import EXAMPLES
 from hoptui.experiments.table import Row, Table
 from hoptui.files.sources import Source
 from hoptui.model.cues import random_patterns
@@ -147,7 +146,7 @@ def load(ws: Workspace, plan: Plan, row: Row) -> None:
     )
     shelf = plan.shelf
     if plan.name == "examples":
-        start = EXAMPLES[row["example"] - 1].start(shelf.memories)
+        start = experiments.EXAMPLES[row["example"] - 1].start(shelf.memories)
         settings = replace(settings, seed=row["seed"], frame=None)
         note = f"Example {row['example']}: {row['title']}. Press Space."
     else:

@@ -4,7 +4,7 @@ from hoptui import experiments
 from hoptui.cli import inputs, output
 from hoptui.cli.options import Options
 from hoptui.experiments.table import Row
-from hoptui.model.errors import check_whole
+from hoptui.model.errors import HoptuiError, check_whole
 from hoptui.model.seeds import short_seed
 from hoptui.render import theme
 from hoptui.render.lines import wrap
@@ -30,20 +30,17 @@ def experiment(name: str, options: Options) -> None:
 
 def _memories(name: str, options: Options, seed: int) -> tuple[str, Options]:
     """What the memories are, and the arguments that give them. Two experiments draw their own."""
-    drawing = inputs.picked(options, "density", shape="size")
-    if "random" in options:
-        check_whole("--random", options["random"], 1)
-    if (
-        name == "capacity"
-        and not options["sources"]
-        and ("random" in options or "only" not in options)
-    ):
-        counts = {"p": range(1, options["random"] + 1)} if "random" in options else {}
-        return "random memories", drawing | counts
-    if name == "thermal" and "random" in options:
-        return "random memories", drawing | {"random": options["random"]}
-    shelf, said = inputs.shelf(options, seed)
-    return f"{shelf.title}: {said}", {"memories": shelf.memories}
+    has_set = options["sources"] or ("random" not in options and {"only", "ink"} & options.keys())
+    if has_set or not (name == "capacity" or (name == "thermal" and "random" in options)):
+        shelf, said = inputs.shelf(options, seed)
+        return f"{shelf.title}: {said}", {"memories": shelf.memories}
+    if "only" in options:
+        raise HoptuiError(f"{name} draws new memories for each trial, so --only cannot pick any.")
+    drawing = inputs.picked(options, "density", "random", shape="size")
+    if name == "capacity" and "random" in drawing:
+        check_whole("--random", drawing["random"], 1)
+        drawing["p"] = range(1, drawing.pop("random") + 1)
+    return "random memories", drawing
 
 
 def _flat(row: Row) -> Row:
