@@ -284,6 +284,15 @@ def test_refusals_name_the_file_and_the_cause(content, words):
         read(content)
 
 
+def test_a_line_of_wide_spaces_parts_two_patterns():
+    assert pictures(read(both("#", ".", between="\n\u3000\u3000\u3000\n"))) == [T, L]
+
+
+def test_an_ink_with_many_partners_is_refused_in_words():
+    with pytest.raises(HoptuiError, match=r"^set\.txt: "):
+        read("\n".join(f"##{other}" for other in ".abcdefghijkl"))
+
+
 def test_the_ink_settles_two_inks():
     assert pictures(read(both("X", "O"), ink="X")) == [T, L]
     with pytest.raises(HoptuiError, match="not in this file"):

@@ -119,7 +119,7 @@ def _as_numbers(lines: Counter[str], ink: str | None) -> Spelling | None:
             numeric += times * len(start)
             tally.update({symbol: times * cells.count(symbol) for symbol in "-01"})
         elif len(set(start) - set(SPACING)) <= 2 < len(start) and (
-            len(set(start.strip())) > 1 or start.strip()[0].isdigit()
+            len(set(start.strip())) > 1 or start.strip()[:1].isdigit()
         ):
             drawn += times * len(start)
     if numeric <= drawn or not (tally["0"] or tally["-"]):
@@ -171,6 +171,7 @@ def _weight(rows: Counter[str], symbol: str) -> int:
 
 def _partner(main: str, groups: dict[frozenset[str], Counter[str]], total: int) -> str | None:
     """The file's second symbol: one that shares rows with the first, or has rows of its own."""
+    alone = groups.get(frozenset(main), Counter())
     shared = {
         min(symbols - {main}): _weight(rows, main)
         for symbols, rows in groups.items()
@@ -180,9 +181,9 @@ def _partner(main: str, groups: dict[frozenset[str], Counter[str]], total: int) 
         other = max(shared, key=shared.__getitem__)
         if 10 * shared[other] > total or (main in BACKGROUNDS and other in INKS):
             return other
-        if other in BACKGROUNDS and not any(" " in row.strip() for row in groups[frozenset(main)]):
+        if other in BACKGROUNDS and not any(" " in row.strip() for row in alone):
             return other
-    widths = {line.count(main) for line in groups.get(frozenset(main), ())}
+    widths = {line.count(main) for line in alone}
     stripes = {
         symbol: _weight(rows, symbol)
         for symbol in INKS + BACKGROUNDS
