@@ -118,6 +118,15 @@ def test_other_copies_and_other_sets_leave_drawings_alone():
         )
 
 
+def test_loading_an_example_does_not_overwrite_an_earlier_sets_drawing():
+    with Terminal() as terminal:
+        terminal.expect("paused").press("d", "space", "d", "e").expect("1,000 trials")
+        terminal.press("e", "o", "classic", "enter").expect("Press u for your drawings")
+        terminal.press("e").expect("1,000 trials").press("enter").expect("Example 1")
+        terminal.press("q").finish()
+    assert len(store.tidy()) == 1
+
+
 def test_a_workspace_can_be_discarded():
     with Terminal() as terminal:
         draw_and_step(terminal)

@@ -26,10 +26,11 @@ class Lab(Tabbed):
         return self._trials[self.tab].plan
 
     def enter(self) -> None:
-        """Results stand until the memories or the rule change."""
+        """Results stand until the set, its memories or the rule change."""
         bench = self.engine.view.bench
         settings = bench.settings
         basis = (
+            bench.shelf.key,
             bench.shelf.memories,
             settings.rule,
             settings.keep_diagonal,
