@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from hoptui.cli.options import Options
-from hoptui.files.hints import Hints
+from hoptui.files.hints import Hints, InkNotFound
 from hoptui.files.sources import BUNDLED, Source
 from hoptui.model.cues import random_patterns
 from hoptui.model.dynamics import Dynamics
@@ -58,7 +58,7 @@ def _read(source: Source) -> tuple[Part, str]:
     """There is one --ink for the memories and the cue, so it is for whichever of them needs it."""
     try:
         return Part.read(source)
-    except HoptuiError as error:
-        if "is not in this file" not in str(error) or "-" in source.places:
+    except InkNotFound:
+        if "-" in source.places:  # standard input cannot be read twice
             raise
     return Part.read(replace(source, hints=Hints(source.hints.shape)))

@@ -5,11 +5,9 @@ from collections.abc import Iterable
 import numpy as np
 from numpy.typing import ArrayLike
 
+from hoptui.experiments.common import check_trials, trained
 from hoptui.experiments.table import Table, listed, share_ci
-from hoptui.files.sources import load
 from hoptui.model.cues import distort_rows
-from hoptui.model.errors import check_whole
-from hoptui.model.network import Network
 from hoptui.model.patterns import Patterns
 from hoptui.model.progress import report, slices
 from hoptui.model.seeds import Stream, child, resolve, stream
@@ -29,8 +27,8 @@ def basins(
     seed: int | None = None,
 ) -> Table:
     """The share of noisy cues that return exactly, for each memory and noise."""
-    check_whole("The number of trials", trials, 1)
-    net = Network(load("classic") if memories is None else memories, rule, keep_diagonal)
+    check_trials(trials)
+    net = trained(memories, rule, keep_diagonal)
     noises, seed, stored = listed("noise", noise), resolve(seed), net.memories
     rng = stream(seed, Stream.TRIALS)
     hits, tries = np.zeros((len(noises), len(stored)), int), np.zeros(len(stored), int)

@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from hoptui.experiments import theory
+from hoptui.experiments.common import check_trials
 from hoptui.experiments.table import Mean, Row, Table, listed
 from hoptui.model.cues import check_share, coins, distort_rows
 from hoptui.model.dynamics import Dynamics, settle
@@ -47,7 +48,7 @@ def capacity(
         check_choice("rule", each, RULES)
     for share in densities:
         check_share("Density", share)
-    check_whole("The number of trials", trials, 1)
+    check_trials(trials)
     dynamics, seed, size = Dynamics(order, tie), resolve(seed), shape[0] * shape[1]
     probed = min(trials, max(20, trials // 8))  # robustness costs far more than stability
     table = Table(seed=seed, trials=trials, size=size, random=given is None)

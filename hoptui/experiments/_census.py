@@ -6,11 +6,10 @@ from dataclasses import dataclass, field
 import numpy as np
 from numpy.typing import ArrayLike
 
+from hoptui.experiments.common import check_trials, trained
 from hoptui.experiments.table import Mean, Row, Table
-from hoptui.files.sources import load
 from hoptui.model.cues import coins
 from hoptui.model.dynamics import Batch
-from hoptui.model.errors import check_whole
 from hoptui.model.network import Network
 from hoptui.model.outcomes import KINDS, Outcome, classify
 from hoptui.model.patterns import Array, Patterns, pack, picture, unpack
@@ -43,8 +42,8 @@ def census(
     seed: int | None = None,
 ) -> Table:
     """A row for each attractor, commonest first. `facts["kinds"]` has the share of each kind."""
-    check_whole("The number of trials", trials, 1)
-    net = Network(load("classic") if memories is None else memories, rule, keep_diagonal)
+    check_trials(trials)
+    net = trained(memories, rule, keep_diagonal)
     seed = resolve(seed)
     rng = stream(seed, Stream.TRIALS)
     room = min(MAX_LISTED, 2**23 // net.size) + 2 * len(net.memories)

@@ -5,11 +5,10 @@ from typing import NamedTuple
 
 from numpy.typing import ArrayLike
 
+from hoptui.experiments.common import check_trials, trained
 from hoptui.experiments.record import record
 from hoptui.experiments.table import Table, share_ci
-from hoptui.files.sources import load
-from hoptui.model.errors import HoptuiError, check_whole
-from hoptui.model.network import Network
+from hoptui.model.errors import HoptuiError
 from hoptui.model.outcomes import classify
 from hoptui.model.patterns import Patterns
 from hoptui.model.progress import report
@@ -61,8 +60,8 @@ def examples(
 
     Where the report names no ending, or no run has it, the commonest ending is shown.
     """
-    check_whole("The number of trials", trials, 1)
-    net = Network(load("classic") if memories is None else memories, rule, keep_diagonal)
+    check_trials(trials)
+    net = trained(memories, rule, keep_diagonal)
     if len(net.memories) < 4:
         raise HoptuiError(f"The examples need four memories, not {len(net.memories)}.")
     first = resolve(seed)

@@ -5,9 +5,9 @@ from collections.abc import Iterable
 import numpy as np
 from numpy.typing import ArrayLike
 
+from hoptui.experiments.common import check_trials, trained
 from hoptui.experiments.table import Mean, Table, listed
 from hoptui.experiments.theory import mean_field_overlap
-from hoptui.files.sources import load
 from hoptui.model.cues import random_patterns
 from hoptui.model.dynamics import THERMAL_SWEEPS, Batch, Dynamics
 from hoptui.model.errors import HoptuiError, check_whole
@@ -38,7 +38,7 @@ def thermal(
 
     With `random`, each trial draws that many new memories.
     """
-    check_whole("The number of trials", trials, 1)
+    check_trials(trials)
     check_whole("The number of sweeps", sweeps, 1)
     if random is not None and memories is not None:
         raise HoptuiError("Give memories or `random`, not both.")
@@ -62,7 +62,7 @@ def thermal(
         if random is not None:
             net = Network(random_patterns(random, shape, density, child(rng)), rule, keep_diagonal)
         elif not trial:
-            net = Network(load("classic") if memories is None else memories, rule, keep_diagonal)
+            net = trained(memories, rule, keep_diagonal)
         batch = Batch(net.couplings, net.memories.cells[:1].repeat(len(heats), axis=0), tie)
         first, own_seed = batch.states[:, 0].copy(), child(rng)
         total, total_size = np.zeros((2, len(heats)))

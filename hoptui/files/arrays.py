@@ -5,7 +5,7 @@ from math import prod
 
 import numpy as np
 
-from hoptui.files.hints import TOO_MANY_MEMORIES, Block, Found, Hints
+from hoptui.files.hints import TOO_MANY_MEMORIES, Block, Found, Hints, InkNotFound
 from hoptui.files.shapes import arrange
 from hoptui.model.errors import HoptuiError
 from hoptui.model.patterns import MAX_MEMORIES, MAX_TOTAL_CELLS, Array, check_limits, spins
@@ -34,7 +34,7 @@ def from_arrays(arrays: list[Named], hints: Hints, stem: str) -> Found:
     if len(arrays) > MAX_MEMORIES:
         raise HoptuiError(TOO_MANY_MEMORIES)
     if hints.ink not in (None, "1", "+", "0", "-"):
-        raise HoptuiError(f"--ink '{hints.ink}' is not in this file, which holds numbers.")
+        raise InkNotFound(f"--ink '{hints.ink}' is not in this file, which holds numbers.")
     blocks = []
     for name, array in arrays:
         if array.ndim == 3:

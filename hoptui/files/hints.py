@@ -12,6 +12,10 @@ TOO_MANY_CELLS = "it passes the limit of 50 million cells in all. Use fewer patt
 TOO_MANY_MEMORIES = f"it passes the limit of {MAX_MEMORIES:,} memories. Use fewer."
 
 
+class InkNotFound(HoptuiError):
+    """The ink that was asked for is not one of a file's symbols."""
+
+
 @dataclass(frozen=True)
 class Hints:
     """The user's answers to what a file leaves open."""

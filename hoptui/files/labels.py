@@ -7,6 +7,7 @@ from os.path import commonprefix
 from typing import NamedTuple
 
 from hoptui.files.hints import Found
+from hoptui.files.spelling import SPACING
 from hoptui.model.errors import HoptuiError, counted
 from hoptui.model.patterns import size_text
 
@@ -16,7 +17,6 @@ _SEPARATOR = re.compile(r"([-=;_*~#/%|])(?:\s?\1)*+")
 # What spreadsheets and Octave write above their data.
 _NO_NAME = re.compile(r"0[,;]1[,;]2|sep=|(?:# )?(?:size|rows|columns|type)\s*[:=]", re.IGNORECASE)
 _DECORATION = "=#:!>/%-* \t"
-_PADDING = ' \t,;"'  # what a spreadsheet adds to a line
 
 
 class Label(NamedTuple):
@@ -29,7 +29,7 @@ def is_separator(line: str) -> bool:
 
 
 def is_header(line: str) -> bool:
-    return bool(_HEADER.fullmatch(line.strip(_PADDING)))
+    return bool(_HEADER.fullmatch(line.strip(SPACING)))
 
 
 def names_and_headers(
@@ -37,16 +37,16 @@ def names_and_headers(
 ) -> tuple[list[str], list[Label]]:
     """Sort the labels above each block into its name, and the headers that must be checked."""
     kept = [
-        [label for label in labels if label.text.strip(_PADDING) and not is_separator(label.text)]
+        [label for label in labels if label.text.strip(SPACING) and not is_separator(label.text)]
         for labels in above
     ]
-    last = [labels[-1].text.strip(_PADDING) if labels else "" for labels in kept]
+    last = [labels[-1].text.strip(SPACING) if labels else "" for labels in kept]
     numbers_are_names = len(last) == 1 or (all(last) and len(set(last)) > 1)
     names, headers = [], []
     for index, labels in enumerate(kept):
         name = ""
         for label in labels:
-            text = label.text.strip(_PADDING)
+            text = label.text.strip(SPACING)
             named = text.isdecimal() and label is labels[-1] and (numbers_are_names or index > 0)
             if is_header(text) and not named:
                 headers.append(label)

@@ -52,6 +52,8 @@ def _read_image(data: bytes, hints: Hints) -> Found:
 
 def _check_size(data: bytes) -> None:
     """Some characters stand once a cell at most, so counting them refuses a huge file early."""
+    if len(data) <= MOST_SYMBOLS:
+        return
     groups = (b"#.", b",") if b"." in data else (b"01", b",")
     if any(sum(map(data.count, group)) > MOST_SYMBOLS for group in groups):
         raise HoptuiError(TOO_MANY_CELLS)

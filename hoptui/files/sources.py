@@ -177,7 +177,7 @@ def _blaming(path: Path) -> Iterator[None]:
         yield
     except HoptuiError as error:
         first, *rest = str(error).split("\n")
-        raise HoptuiError(f"{name}: {first}", *rest) from None
+        raise type(error)(f"{name}: {first}", *rest) from None
     except FileNotFoundError:
         raise HoptuiError(
             f"{name}: no such file or folder. Check the path, or name a bundled set: "

@@ -7,6 +7,7 @@ from functools import cached_property
 from itertools import islice
 from typing import Literal
 
+from hoptui.files.hints import InkNotFound
 from hoptui.model.errors import HoptuiError
 
 INKS = "#*OoXx@+1█■●▓⬛"
@@ -129,7 +130,7 @@ def _as_numbers(lines: Counter[str], ink: str | None) -> Spelling | None:
 
 def _numbers(low: str, ink: str | None) -> Spelling:
     if ink not in (None, "1", "+", low):
-        raise HoptuiError(f"--ink '{ink}' is not in this file, which holds numbers. Leave it out.")
+        raise InkNotFound(f"--ink '{ink}' is not in this file, which holds numbers. Leave it out.")
     return Spelling("numbers", low, "1") if ink == low else Spelling("numbers", "1", low)
 
 
@@ -152,7 +153,7 @@ def _as_symbols(lines: Counter[str], ink: str | None) -> Spelling:
     if solid and main != ink and main in BACKGROUNDS:
         return Spelling("symbols", ink or ("1" if main == "0" else "#"), main)
     if ink and ink != main:
-        raise HoptuiError(f"--ink '{ink}' is not in this file, which is drawn in '{main}'.")
+        raise InkNotFound(f"--ink '{ink}' is not in this file, which is drawn in '{main}'.")
     gap = r"1(?: {3}|[,;\t]{2}).*1" if main == "1" else r"\S[ ,;\t]+\S|^ +\S *$"
     if solid and not any(re.search(gap, line) for line in alone):
         return Spelling("symbols", main, "0" if main == "1" else ".")
@@ -202,7 +203,7 @@ def _pair(first: str, second: str, ink: str | None) -> Spelling:
             )
         ink = inks[0]
     elif ink not in (first, second):
-        raise HoptuiError(
+        raise InkNotFound(
             f"--ink '{ink}' is not in this file, which is drawn in '{first}' and '{second}'."
         )
     return Spelling("symbols", ink, second if ink == first else first)

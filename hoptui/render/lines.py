@@ -54,9 +54,9 @@ def wrap(words: str, width: int, style: Style | None = None) -> list[Line]:
     return lines
 
 
-def pad(lines: Sequence[Line], width: int, height: int, align: Align = "left") -> list[Line]:
+def pad(lines: Sequence[Line], width: int, height: int) -> list[Line]:
     """Exactly `width` by `height`."""
-    return [fit(line, width, align) for line in [*lines, *[[]] * height][:height]]
+    return [fit(line, width) for line in [*lines, *[[]] * height][:height]]
 
 
 def indent(lines: Iterable[Line], columns: int) -> list[Line]:
@@ -80,11 +80,6 @@ def flow(blocks: Sequence[Sequence[Line]], width: int, gap: int = 0, apart: int 
     for start in range(0, len(blocks), across):
         lines += [[]] * (apart if start else 0) + beside(blocks[start : start + across], gap)
     return lines
-
-
-def rule(title: str, width: int) -> Line:
-    words = clip(text(f" {title} ", theme.STRONG), width)
-    return words + text("─" * (width - width_of(words)), theme.FAINT)
 
 
 def box(

@@ -15,10 +15,10 @@ from hoptui.render.side import bar_rows
 MAX_CARDS = 120
 
 
-def gallery(memories: Patterns, stable: Array, width: int, height: int = 32) -> list[Line]:
+def gallery(memories: Patterns, stable: Array, width: int) -> list[Line]:
     shape = memories.shape
     roomy = len(memories) * (2 * shape[1] + 2) <= 3 * width and shape[0] <= 16
-    zoom = best_zoom(shape, width - 2, height, 2 if roomy else 1)
+    zoom = best_zoom(shape, width - 2, 32, 2 if roomy else 1)
     shown = min(len(memories), MAX_CARDS if memories.size <= 4096 else 12)
     cards = [
         card(

@@ -11,6 +11,7 @@ from hoptui.render.lines import Line, beside, clip, indent, spread, text, width_
 from hoptui.render.side import side_panel
 from hoptui.render.stage import Window, stage
 from hoptui.workspace.bench import Bench
+from hoptui.workspace.playback import pace_text
 from hoptui.workspace.view import View
 
 NOTE_ROWS = 2
@@ -79,8 +80,7 @@ def progress_line(progress: Progress, width: int) -> Line:
 
 
 def _timeline(view: View, width: int) -> Line:
-    pace = f"{view.pace:,.0f}" if view.pace >= 10 else f"{view.pace:.1f}"
-    label = text(f" {pace} updates/s ", theme.FAINT)
+    label = text(f" {pace_text(view.pace)} updates/s ", theme.FAINT)
     length = width - 1 - width_of(label)
     page = 4 * view.memories.size
     total = view.end if view.end is not None else page << (view.position // page).bit_length()

@@ -26,8 +26,8 @@ def too_small(width: int, height: int) -> str:
 class Canvas(Widget):
     ALLOW_SELECT = False
 
-    def __init__(self, draw: Draw, classes: str | None = None) -> None:
-        super().__init__(classes=classes)
+    def __init__(self, draw: Draw) -> None:
+        super().__init__()
         self._draw = draw
         self._strips: list[Strip] = []
         self._drawn_at: Size | None = None

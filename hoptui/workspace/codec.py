@@ -9,7 +9,7 @@ from hoptui.files.hints import Hints
 from hoptui.files.sources import Source
 from hoptui.model.dynamics import Dynamics
 from hoptui.model.errors import HoptuiError, check_choice, check_whole, printable
-from hoptui.model.patterns import Patterns, check_limits, pack, unpack
+from hoptui.model.patterns import Patterns, check_limits, join, pack, unpack
 from hoptui.model.run import Mark
 from hoptui.model.start import Start
 from hoptui.workspace.bench import Bench, Focus, Moment, Settings
@@ -74,11 +74,11 @@ def _snapshot(document: Json) -> Snapshot:
         )
         for part in document["parts"]
     )
-    shelf = Shelf(printable(document["title"]), parts[0].patterns, parts)
-    memories = _from_patterns(document["memories"]) if document["memories"] else shelf.on_file
+    on_file = join([part.patterns for part in parts])
+    memories = _from_patterns(document["memories"]) if document["memories"] else on_file
     settings, start, focus = document["settings"], document["start"], Focus(**document["focus"])
     bench = Bench(
-        Shelf(shelf.title, memories, parts),
+        Shelf(printable(document["title"]), memories, parts),
         Settings(**settings | {"dynamics": Dynamics(**settings["dynamics"])}),
         Start(
             **start

@@ -57,7 +57,7 @@ def change_speed(ws: Workspace, direction: int) -> None:
     speed = ws.focus.speed + direction
     if speed in SPEEDS and (direction > 0 or pace(ws) >= ws.run.stride):
         ws.look(speed=speed)
-    ws.say(f"Speed: {pace(ws):,.{0 if pace(ws) >= 10 else 1}f} updates a second.")
+    ws.say(f"Speed: {pace_text(pace(ws))} updates a second.")
 
 
 def pace(ws: Workspace) -> float:
@@ -70,6 +70,10 @@ def pace(ws: Workspace) -> float:
     else:  # with replacement, it takes about ln N sweeps to visit every cell
         length = max(ws.run.updates, size * (log(size) if dynamics.order == "random" else 2))
     return length / RECALL_SECONDS * 2.0**ws.focus.speed
+
+
+def pace_text(updates: float) -> str:
+    return f"{updates:,.0f}" if updates >= 10 else f"{updates:.1f}"
 
 
 def advance(ws: Workspace, seconds: float) -> None:

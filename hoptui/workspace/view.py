@@ -50,7 +50,6 @@ class View:
     curve: Curve
     flips: int
     end: int | None
-    furthest: int
     frame_size: int
     film: list[Frame]
     pace: float
@@ -96,7 +95,6 @@ def view_of(ws: Workspace) -> View:
         curve=_curve(ws),
         flips=run.flips_at(position),
         end=run.end,
-        furthest=ws.furthest,
         frame_size=frame_size,
         film=[*film, Frame(latest, position, state)],
         pace=pace(ws),
