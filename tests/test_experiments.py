@@ -78,6 +78,15 @@ def test_census_rows_are_attractors_and_add_up():
     assert kinds["memory"] == pytest.approx(kinds["inverse"], abs=2 * table.facts["inverse_gap_ci"])
 
 
+@pytest.mark.parametrize("count", [2, 10])
+def test_sync_ends_in_a_cycle_for_1_to_19_percent_of_starts(count):
+    tables = [
+        experiments.census(hoptui.random_patterns(count, seed=n), order="sync", trials=200, seed=n)
+        for n in range(10)
+    ]
+    assert 0.01 <= np.mean([table.facts["kinds"]["cycle"] for table in tables]) <= 0.19
+
+
 def test_a_cycle_is_counted_once_for_both_its_states():
     rows = experiments.census([[1, 0]], order="sync", trials=400, seed=1)
     (cycle,) = (row for row in rows if row["kind"] == "cycle")

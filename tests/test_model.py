@@ -139,6 +139,22 @@ def test_random_memories_recalled_from_10_percent_noise(rule, count, enough):
     assert (np.mean([recall_rate(net, 0.1, 1, n) for n, net in enumerate(nets)]) >= 0.9) == enough
 
 
+@pytest.mark.parametrize(
+    ("rule", "count"), [("storkey", 31), ("projection", 41), ("perceptron", 44)]
+)
+def test_each_rule_falls_to_90_percent_at_its_known_capacity(rule, count):
+    nets = [Network(random_patterns(count, seed=seed), rule) for seed in range(60)]
+    rate = np.mean([recall_rate(net, 0.1, 1, n) for n, net in enumerate(nets)])
+    assert rate == pytest.approx(0.9, abs=0.03)
+
+
+def test_exponential_recalls_among_10_000_memories():
+    net = Network(random_patterns(10_000, seed=1), "exponential")
+    stored = net.memories.array[:30]
+    cues = [distort(memory, 0.1, seed) for seed, memory in enumerate(stored)]
+    assert (net.settle(cues, 1) == stored).all(axis=1).mean() >= 0.9
+
+
 def test_storkey_holds_97_percent_at_33():
     shares = [held(Network(random_patterns(33, seed=seed), "storkey")) / 33 for seed in range(60)]
     assert np.mean(shares) == pytest.approx(0.97, abs=0.02)
