@@ -1,13 +1,13 @@
-"""python -m benchmarks [peers] [wide] [link]: see docs/performance.md."""
+"""python -m benchmarks [peers] [wide] [link] [busy]: see docs/performance.md."""
 
 import compileall
 import os
 import sys
 from importlib import import_module
 
-os.environ |= {"OPENBLAS_NUM_THREADS": "1", "OMP_NUM_THREADS": "1", "MPLBACKEND": "Agg"}
+os.environ |= {"MPLBACKEND": "Agg"}  # for a peer
 compileall.compile_dir("hoptui", quiet=1)  # as an install does
 
-for name in sys.argv[1:] or ("peers", "wide", "link"):
+for name in sys.argv[1:] or ("peers", "wide", "link", "busy"):
     import_module(f"benchmarks.{name}").main()
     print()

@@ -9,7 +9,7 @@ from pathlib import Path
 from statistics import median
 
 from benchmarks.timing import duration, heading, row
-from hoptui.tui.pacer import QUERY
+from hoptui.tui.link.pacer import QUERY
 from tests import ssh
 from tests.terminal import HOPTUI, Terminal
 

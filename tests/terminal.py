@@ -31,8 +31,9 @@ KEYS = {
     "ctrl+g": "\x07",
     "ctrl+l": "\x0c",
     "ctrl+u": "\x15",
+    "ctrl+z": "\x1a",
 }
-PATIENCE = 30  # only so that a failure ends
+PATIENCE = float(os.environ.get("PATIENCE", 30))  # only so that a failure ends
 
 
 class Screen(pyte.Screen):
@@ -111,7 +112,7 @@ class Terminal:
             return False
         data = os.read(self.master, 65536)
         self.received += data
-        self.stream.feed(data.replace(b"\x1b[<u", b"").replace(b"\x1b[>25u", b""))
+        self.stream.feed(data)
         return True
 
     def read(self, seconds):

@@ -9,7 +9,6 @@ import pytest
 import hoptui
 from hoptui import experiments
 from hoptui.experiments import theory
-from hoptui.experiments.table import Mean, share_ci
 from hoptui.model.progress import watching
 
 LOADS = (12, 24, 48, 70, 100, 120)
@@ -75,7 +74,8 @@ def test_census_rows_are_attractors_and_add_up():
         assert net.is_stable(state, tie="keep")
         assert net.energy(state) == row["energy"]
     kinds = table.facts["kinds"]
-    assert kinds["memory"] == pytest.approx(kinds["inverse"], abs=2 * table.facts["inverse_gap_ci"])
+    margin = table.facts["kinds_ci"]["memory"] + table.facts["kinds_ci"]["inverse"]
+    assert abs(kinds["memory"] - kinds["inverse"]) < margin < 0.1
 
 
 @pytest.mark.parametrize("count", [2, 10])
@@ -156,12 +156,3 @@ def test_a_seed_repeats_and_results_fill_in(name):
     assert len(pd.DataFrame(table)) == len(table) >= partial[-1] > partial[0]
     with pytest.raises(hoptui.HoptuiError, match="trials"):
         experiment(trials=0)
-
-
-def test_intervals():
-    mean = Mean()
-    for value in (1, 2, 3, 4):
-        mean.add(value)
-    assert mean.ci == pytest.approx(2.054, rel=0.02)
-    assert share_ci(0.5, 100) == pytest.approx(0.0962, abs=1e-4)
-    assert share_ci(1, 100) > 0

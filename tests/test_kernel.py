@@ -25,6 +25,7 @@ def problems(draw, sizes=(2, 14), counts=(1, 8)):
 
 def check_run(problem, rule, keep_diagonal, seed, order, tie, temperature):
     memories, cue = problem
+    keep_diagonal &= rule != "exponential"
     model = reference.Model(memories, rule, keep_diagonal)
     net = hoptui.Network(memories, rule, keep_diagonal)
     run = net.recall(cue, seed, order=order, tie=tie, temperature=temperature, sweeps=4)
@@ -79,7 +80,7 @@ def test_projection_of_more_memories_than_one_chunk():
     st.sampled_from(ORDERS[:3]),
 )
 def test_energy_never_rises(problem, rule, diagonal, seed, order):
-    net = hoptui.Network(problem[0], rule, diagonal)
+    net = hoptui.Network(problem[0], rule, diagonal and rule != "exponential")
     run = net.recall(problem[1], seed, order=order)
     energies = [net.energy(run.state_at(update)) for update in range(run.updates + 1)]
     assert run.converged

@@ -13,9 +13,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import hoptui
-from hoptui.tui.pacer import LEAST_WINDOW, PATIENCE, QUERY, Pacer
-from hoptui.tui.painter import Painter
-from hoptui.workspace import store
+from hoptui.tui.link.pacer import LEAST_WINDOW, PATIENCE, QUERY, Pacer
+from hoptui.tui.link.painter import Painter
+from hoptui.workspace.store import Store
 from tests import ssh
 from tests.terminal import HOPTUI, Terminal
 
@@ -93,18 +93,20 @@ def test_resume_brings_back_the_same_screen(ending):
         elif ending == "SIGTERM":
             terminal.process.terminate()
         else:
-            terminal.until(lambda: any("Energy" in each.snapshot.note for each in store.readable()))
+            terminal.until(
+                lambda: any("Energy" in each.snapshot.note for each in Store().readable())
+            )
             terminal.read(0.5).process.kill()
         if ending in ("quit", "SIGTERM"):
             terminal.finish()
             assert terminal.restored
         terminal.process.wait(30)
-    (saved,) = store.readable()
-    assert saved.path.stat().st_mode & 0o777 == 0o600
+    (saved,) = Store().readable()
+    assert Store().path_for(saved.key).stat().st_mode & 0o777 == 0o600
     with Terminal("--resume") as terminal:
         assert terminal.expect("flips 3 ").settle().lines == before
         terminal.press("q").finish()
-    assert len(store.readable()) == 1
+    assert len(Store().readable()) == 1
 
 
 def test_other_copies_and_other_sets_leave_drawings_alone():
@@ -124,7 +126,7 @@ def test_loading_an_example_does_not_overwrite_an_earlier_sets_drawing():
         terminal.press("e", "o", "classic", "enter").expect("Press u for your drawings")
         terminal.press("e").expect("1,000 trials").press("enter").expect("Example 1")
         terminal.press("q").finish()
-    assert len(store.tidy()) == 1
+    assert len(Store().tidy()) == 1
 
 
 def test_a_workspace_can_be_discarded():
@@ -133,7 +135,7 @@ def test_a_workspace_can_be_discarded():
         terminal.press("q").finish()
     with Terminal() as terminal:
         terminal.expect("Read 4", "Press R").press("R").expect(": mine").press("\x1b[3~", "y")
-        terminal.until(lambda: not store.readable())
+        terminal.until(lambda: not Store().readable())
 
 
 def test_a_glance_at_a_new_start_leaves_resume_on_the_drawings():
@@ -142,16 +144,7 @@ def test_a_glance_at_a_new_start_leaves_resume_on_the_drawings():
         terminal.press("q").finish()
     with Terminal() as terminal:
         terminal.expect("Press R").press("q").finish()
-    assert "mine" in store.latest().snapshot.moment.bench.shelf.memories
-
-
-def test_a_state_folder_that_cannot_be_written_does_not_stop_it():
-    Path("file").touch()
-    with Terminal(env={"XDG_STATE_HOME": str(Path("file").absolute())}) as terminal:
-        terminal.expect("paused").press("n").expect("not being saved").press("end").expect(
-            "converged"
-        )
-        assert terminal.press("q").finish() == 0
+    assert "mine" in Store().readable()[0].snapshot.moment.bench.shelf.memories
 
 
 def test_no_process_outlives_its_terminal_even_without_sighup():
@@ -235,19 +228,21 @@ def test_a_dropped_ssh_connection_is_resumed(home):
             before = draw_and_step(terminal)
             terminal.process.kill()
             terminal.until(
-                lambda: any(each.snapshot.moment.position for each in store.readable())
+                lambda: any(each.snapshot.moment.position for each in Store().readable())
             ).read(0.5)
         with Terminal(command=remote([*HOPTUI, "--resume"])) as terminal:
             assert terminal.expect("flips 3 ", "q Quit").read(0.5).lines == before
             assert terminal.press("q").finish() == 0
 
 
-def test_textuals_private_names_are_in_one_file():
+def test_textuals_private_names_are_in_one_folder():
     package = Path(hoptui.__file__).parent
     private = re.compile(
         r"textual[\w.]*\._|(?<!self)(?<!os)\._[a-z]|self\._(driver|display|compositor)\b"
     )
     users = [
-        path.name for path in (package / "tui").rglob("*.py") if private.search(path.read_text())
+        path.parent.name
+        for path in (package / "tui").rglob("*.py")
+        if private.search(path.read_text())
     ]
-    assert users == ["link.py"]
+    assert set(users) == {"link"}

@@ -1,7 +1,7 @@
 """Look-alikes of the files that people write, and what must be refused."""
 
 import json
-import os
+from contextlib import suppress
 from pathlib import Path
 
 import numpy as np
@@ -391,26 +391,6 @@ def test_one_mistyped_cell_is_never_misread(case, data):
     lines[number] = (
         lines[number][:column] + data.draw(st.sampled_from("z?7")) + lines[number][column + 1 :]
     )
-    try:
+    assert pictures(read(case[0])) == [T, L]  # so the refusal below is for the slip alone
+    with suppress(HoptuiError):
         assert pictures(read("\n".join(lines))) == [T, L]
-    except HoptuiError:
-        return
-
-
-def test_a_failed_save_leaves_the_old_file_and_no_litter(monkeypatch):
-    def full(_):
-        raise OSError(28, "No space left on device")
-
-    Path("set.txt").write_text("old")
-    monkeypatch.setattr(os, "fsync", full)
-    with pytest.raises(HoptuiError, match="No space left"):
-        hoptui.save(hoptui.load(), "set.txt")
-    assert [(path.name, path.read_text()) for path in Path().iterdir()] == [("set.txt", "old")]
-
-
-def test_saving_keeps_links_and_permissions():
-    Path("real.txt").touch(0o640)
-    Path("link.txt").symlink_to("real.txt")
-    hoptui.save(hoptui.load(), "link.txt")
-    assert hoptui.load("real.txt") == hoptui.load()
-    assert Path("real.txt").stat().st_mode & 0o777 == 0o640

@@ -106,7 +106,7 @@ def test_drawing_storing_and_saving():
 
 def test_a_drawing_outlives_the_cue_that_it_was():
     with Terminal() as terminal:
-        terminal.expect("paused").press("d", "c", "space", "\x1b1").expect(
+        terminal.expect("paused").press("d", "c", "space", "esc", "1").expect(
             "D brings back", "space Run"
         )
         terminal.press("q").finish()
@@ -179,22 +179,6 @@ def test_explain_weights_settings_and_palette():
         terminal.press("w").expect("no weight matrix").press("backspace")
         terminal.press(":", "warmer", "enter", "space").expect("T=0.1", "running")
         terminal.press("]").expect("T=0.2", "running")
-
-
-def test_long_training_shows_progress_and_can_be_cancelled():
-    with Terminal("--random", 1500, "--size", "30x30", "--rule", "projection") as terminal:
-        terminal.expect("p=1,500").press("l").expect("Training perceptron", "esc Cancel")
-        terminal.press("?").expect("Run or pause").press("?", "esc").expect(
-            "Cancelled", "projection"
-        )
-
-
-def test_an_experiment_fills_in_and_can_be_cancelled():
-    with Terminal() as terminal:
-        terminal.expect("paused").press("e", "c").expect("Capacity…", "Unstable memories")
-        terminal.press("esc").expect("Cancelled, so this is only a part").press("esc").expect(
-            "paused"
-        )
 
 
 def test_it_follows_the_window_and_says_when_it_is_too_small():

@@ -1,6 +1,7 @@
 """The bench without a screen: editing, undo, reloading, saving, and drawing any view."""
 
 import json
+from math import inf
 from pathlib import Path
 
 import numpy as np
@@ -17,9 +18,10 @@ from hoptui.render import weights
 from hoptui.render.lines import width_of
 from hoptui.render.simulator import simulator
 from hoptui.render.stage import Window
-from hoptui.workspace import codec, cueing, editing, playback, store
+from hoptui.workspace import codec, cueing, editing, playback
 from hoptui.workspace.bench import Bench, Moment, Settings, opening_start
 from hoptui.workspace.shelf import Part, Shelf
+from hoptui.workspace.store import KEPT, Store
 from hoptui.workspace.view import view_of
 from hoptui.workspace.workspace import Workspace
 
@@ -29,15 +31,16 @@ FIXTURES = Path(__file__).parent / "fixtures"
 def workspace(memories="classic", **settings):
     part = Part.read(Source((memories,)))[0] if isinstance(memories, str) else Part(memories)
     shelf = Shelf.of("set", part)
-    return Workspace(Moment(Bench(shelf, Settings(7, **settings), opening_start(shelf))))
+    chosen = Settings(7, **settings)
+    return Workspace(Moment(Bench(shelf, chosen, opening_start(shelf, chosen))))
 
 
 def snapshot(ws):
-    return codec.Snapshot(ws.moment, ws.focus, ws.note)
+    return codec.Snapshot(ws.moment, ws.focus, ws.tool, ws.note)
 
 
 def screen(ws, width=80, height=23):
-    return simulator(view_of(ws), None, [], width, height, Window())[0]
+    return simulator(view_of(ws), None, "", [], width, height, Window())[0]
 
 
 ACTIONS = [
@@ -57,8 +60,8 @@ ACTIONS = [
     lambda ws: editing.shift(ws, 1, 0),
     lambda ws: editing.store(ws, "猫 [/] with a very long name"),
     lambda ws: editing.start_blank(ws, (3, 2)),
-    lambda ws: editing.pick_tool(ws, "draw"),
-    lambda ws: editing.pick_tool(ws, "explain"),
+    lambda ws: setattr(ws, "tool", "draw"),
+    lambda ws: setattr(ws, "tool", "explain"),
     lambda ws: editing.move_cursor(ws, 100, 100),
     lambda ws: ws.network.memories and editing.forget(ws, ws.network.memories.names[0]),
     lambda ws: playback.step_frame(ws, 1),
@@ -94,7 +97,7 @@ def test_any_view_fits_any_window(ws, width, height):
     assert len(lines) == height
     assert max(map(width_of, lines)) <= width
     text = "".join(part.text for line in lines for part in line)
-    if width >= 80 or ws.focus.tool != "explain":
+    if width >= 80 or ws.tool != "explain":
         assert all(word in text for word in ("energy", "overlap", "update", "unstable", "seed"))
     assert text.count("┏") == text.count("┛") == 1 or len(ws.note) > width - 2
 
@@ -118,12 +121,13 @@ def test_a_saved_workspace_is_the_same_workspace(ws):
     assert np.array_equal(Workspace(saved.moment).state, ws.state)
 
 
-@given(stories)
-def test_undo_reaches_the_start_and_redo_comes_back(ws):
+@given(shapes, st.sampled_from(ORDERS), st.lists(st.sampled_from(ACTIONS), max_size=10))
+def test_undo_reaches_the_start_and_redo_comes_back(shape, order, actions):
+    ws = played(shape, order, actions)
     here, state, steps = ws.moment, ws.state, len(ws.past)
     for _ in range(steps):
         ws.undo()
-    assert ws.bench == workspace(ws.network.memories, dynamics=ws.run.dynamics).bench
+    assert ws.bench == played(shape, order, []).bench
     for _ in range(steps):
         ws.redo()
     assert ws.moment == here
@@ -150,7 +154,8 @@ def test_a_change_in_mid_run_starts_from_there_with_fresh_noise():
     assert ws.position == 20
 
 
-def test_a_new_rule_keeps_the_cue_and_a_new_temperature_keeps_running():
+def test_a_new_rule_keeps_the_cue_and_a_new_temperature_keeps_running(monkeypatch):
+    monkeypatch.setattr(playback, "TICK_WORK", inf)
     ws = workspace()
     cue = ws.state
     ws.seek(50)
@@ -166,7 +171,8 @@ def test_a_new_rule_keeps_the_cue_and_a_new_temperature_keeps_running():
 
 @pytest.mark.parametrize("order", ORDERS)
 @pytest.mark.parametrize("side", [4, 32, 200])
-def test_a_recall_plays_for_a_few_seconds_at_any_size(side, order):
+def test_a_recall_plays_for_a_few_seconds_at_any_size(side, order, monkeypatch):
+    monkeypatch.setattr(playback, "TICK_WORK", inf)  # as on a machine that always keeps up
     ws = workspace(hoptui.random_patterns(2, (side, side), seed=1), dynamics=Dynamics(order))
     playback.run_or_pause(ws)
     ticks = 0
@@ -207,13 +213,13 @@ def test_a_failed_change_changes_nothing():
 
 
 def test_old_workspaces_go_but_drawings_and_strangers_stay():
-    drawn = workspace()
+    drawn, store = workspace(), Store()
     editing.toggle(drawn)
     for ws in (drawn, *(workspace() for _ in range(6))):
         store.write(snapshot(ws))
     store.path_for("damaged").write_text("{")
     assert [saved.snapshot for saved in store.tidy()] == [snapshot(drawn)]
-    assert len(list(store.path_for("").parent.iterdir())) == store.KEPT + 2
+    assert len(list(store.folder.glob("*.json"))) == KEPT + 2
 
 
 @pytest.mark.parametrize(
@@ -226,7 +232,7 @@ def test_old_workspaces_go_but_drawings_and_strangers_stay():
     ],
 )
 def test_a_damaged_or_newer_workspace_is_left_alone(cli, text, words):
-    path = store.path_for("x")
+    path = Store().path_for("x")
     path.parent.mkdir(parents=True)
     path.write_text(text)
     result = cli("--resume")
@@ -264,3 +270,26 @@ def test_version_1_files_open_whole():
     assert picture(ws.state, (4, 5)) == [".#.##", "....#", ".###.", ".##.#"]
     assert hoptui.load(FIXTURES / "patterns-v1.txt") == ws.network.memories
     assert picture(ws.network.memories["tee"], (4, 5)) == ["#####", "..#..", "..#..", "..#.."]
+
+
+def test_a_cues_label_gives_its_command_or_says_by_hand():
+    ws = workspace()
+    playback.to_end(ws)
+    for _ in range(3):
+        cueing.add_noise(ws)
+    assert str(ws.bench.start) == "ring, 30% noise"
+    assert np.array_equal(ws.state, hoptui.distort(ws.network.memories["ring"], 0.3, seed=7))
+    editing.store(ws, "mine")
+    cueing.add_noise(ws)
+    assert str(ws.bench.start) == "mine, 10% noise, by hand"
+
+
+@pytest.mark.parametrize("seed", range(20))
+def test_the_letters_open_with_noise_that_their_cure_can_bear(seed):
+    ws = workspace()
+    cueing.configure(ws, {"seed": seed})
+    editing.open_source(ws, Source(("letters",)))
+    cueing.next_rule(ws)
+    playback.to_end(ws)
+    assert ws.bench.start.noise > 0
+    assert str(ws.run.outcome) == "memory B"

@@ -1,5 +1,6 @@
 """The command line: arguments to calls, and results to tables, JSON or CSV."""
 
+import io
 import os
 import sys
 from collections.abc import Sequence
@@ -10,24 +11,29 @@ from hoptui.cli.commands.recall import recall
 from hoptui.cli.commands.show import show
 from hoptui.cli.commands.simulate import simulate
 from hoptui.cli.options import parse
-from hoptui.model.errors import HoptuiError
+from hoptui.model.errors import NO_MEMORY, HoptuiError
+from hoptui.model.threads import one_thread
 from hoptui.render.glyphs import adapt
 
 
+@one_thread
 def main(arguments: Sequence[str] | None = None) -> int:
+    sys.stderr = sys.stderr or io.StringIO()  # it may be closed
     adapt(sys.stdout)
     adapt(sys.stderr)
     try:
+        if sys.stdout is None:
+            raise HoptuiError("Standard output is closed, so nothing can be printed.")
         name, options = parse(sys.argv[1:] if arguments is None else arguments)
         if not name:
-            return simulate(options)
+            simulate(options)
         {"show": show, "recall": recall}.get(name, partial(experiment, name))(options)
         sys.stdout.flush()
     except HoptuiError as error:
         print(f"hoptui: {error}", file=sys.stderr)
         return 2
     except MemoryError:
-        print("hoptui: There is not enough memory for that. Try a smaller job.", file=sys.stderr)
+        print(f"hoptui: {NO_MEMORY}", file=sys.stderr)
         return 2
     except KeyboardInterrupt:
         return 130

@@ -8,7 +8,7 @@ from hoptui.files.sources import BUNDLED, Source
 from hoptui.model.cues import random_patterns
 from hoptui.model.dynamics import Dynamics
 from hoptui.model.errors import HoptuiError, counted
-from hoptui.model.patterns import Patterns, pack, size_text
+from hoptui.model.patterns import pack, size_text
 from hoptui.model.seeds import short_seed
 from hoptui.model.start import Start, parse_terms
 from hoptui.workspace.bench import Settings
@@ -26,12 +26,14 @@ def picked(options: Options, *flags: str, **renamed: str) -> Options:
 def shelf(options: Options, seed: int) -> tuple[Shelf, str]:
     """The memories, and a line that says what they are."""
     if "random" in options:
+        if "ink" in options and "cue" not in options:
+            raise HoptuiError("--ink is for reading a file, and --random reads none.")
         drawn = random_patterns(
             options["random"], seed=seed, **picked(options, "density", shape="size")
         )
         drawn = drawn.only(options["only"]) if "only" in options else drawn
         said = f"{counted(len(drawn), 'random pattern')}, {size_text(drawn.shape)}"
-        return Shelf.of("random", Part(drawn)), said
+        return Shelf.of(f"random (seed {seed})", Part(drawn)), said
     if "density" in options:
         raise HoptuiError("--density is for random memories. Add --random P, or leave it out.")
     hints = Hints(options.get("size"), options.get("ink"))
@@ -43,15 +45,26 @@ def shelf(options: Options, seed: int) -> tuple[Shelf, str]:
 def settings(options: Options) -> Settings:
     dynamics = Dynamics(**picked(options, "order", "tie", "temperature", "sweeps"))
     seed = options.get("seed", short_seed())
-    return Settings(seed, dynamics=dynamics, **picked(options, "rule", "keep-diagonal", "frame"))
+    chosen = Settings(seed, dynamics=dynamics, **picked(options, "rule", "keep-diagonal", "frame"))
+    if chosen.keep_diagonal != chosen.diagonal_kept:
+        raise HoptuiError(f"The {chosen.rule} rule has no weights, so it has no diagonal to keep.")
+    return chosen
 
 
-def start(options: Options, memories: Patterns) -> Start:
+def start(options: Options, shelf: Shelf) -> Start:
+    memories = shelf.memories
     changes = picked(options, "invert", "noise", side="mask")
     if "cue" not in options:
         return Start(parse_terms(options.get("from", memories.names[0]), memories), **changes)
     source = Source((options["cue"],), Hints(memories.shape, options.get("ink")))
-    return Start(bits=pack(_read(source)[0].patterns.cells[0]), origin=source.title, **changes)
+    inked = any(part.source and part.source.hints.ink for part in shelf.parts)
+    part = (_read if inked else Part.read)(source)[0]
+    return Start(bits=pack(part.patterns.cells[0]), origin=source.title, **changes)
+
+
+def files_read(options: Options) -> Source:
+    cue = [options["cue"]] if "cue" in options else []
+    return Source((*(options["sources"] or BUNDLED[:1]), *cue)).anchored()
 
 
 def _read(source: Source) -> tuple[Part, str]:

@@ -81,7 +81,7 @@ OPTIONS = {
     ),
     "json": Option("", "print JSON"),
     "csv": Option("", "print CSV"),
-    "resume": Option("", "reopen the last workspace"),
+    "resume": Option("", "reopen the last workspace, of those in a folder if one is given"),
 }
 
 _SET = "size ink only random density"

@@ -40,16 +40,17 @@ def for_scripts(options: Options) -> bool:
 
 
 def print_data(options: Options, document: Row, rows: Iterable[Row], remark: str = "") -> None:
-    """The document as JSON, or the rows as CSV, each with the document's seed if it has one."""
+    """The document as JSON, or the rows as CSV, each with the seed and the settings."""
     if remark:
         print(f"hoptui: {remark}", file=sys.stderr)
     if "json" in options:
         print(json.dumps(document))
         return
+    seed = {"seed": document["seed"]} if "seed" in document else {}
+    settings = seed | document["settings"]
     writer = csv.writer(sys.stdout, lineterminator="\n")
     for index, row in enumerate(rows):
-        if "seed" in document and "seed" not in row:
-            row = row | {"seed": document["seed"]}
+        row = row | {name: value for name, value in settings.items() if name not in row}
         if not index:
             writer.writerow(map(_cell, row))
         writer.writerow(map(_cell, row.values()))
@@ -67,7 +68,7 @@ def progress_bar() -> Iterator[None]:
     live = sys.stderr.isatty()
     due = time.monotonic() + (QUIET_SECONDS if live else 5)
     best: Progress | None = None
-    drawn = False
+    drawn = 0
 
     def watch(progress: Progress) -> None:
         nonlocal due, drawn, best
@@ -76,13 +77,14 @@ def progress_bar() -> Iterator[None]:
         if (now := time.monotonic()) < due:
             return
         task, share, _ = best
-        due, drawn = now + (0.1 if live else 5), True
+        due = now + (0.1 if live else 5)
         words = f"{task}…" if share is None else f"{task} {bar(share, 30)}▏{share:.0%}"
-        print(f"\r{words}\x1b[K" if live else f"{words}\n", end="", file=sys.stderr, flush=True)
+        drawn = max(drawn, len(words))  # wiped with spaces, which any console understands
+        print(f"\r{words:{drawn}}" if live else f"{words}\n", end="", file=sys.stderr, flush=True)
 
     try:
         with watching(watch):
             yield
     finally:
         if drawn and live:
-            print("\r\x1b[K", end="", file=sys.stderr, flush=True)
+            print(f"\r{'':{drawn}}\r", end="", file=sys.stderr, flush=True)

@@ -5,16 +5,19 @@ from collections.abc import Iterable
 import numpy as np
 from numpy.typing import ArrayLike
 
-from hoptui.experiments.common import check_trials, trained
-from hoptui.experiments.table import Table, listed, share_ci
+from hoptui.experiments.common import check_trials, in_force, trained
+from hoptui.experiments.intervals import share_columns
+from hoptui.experiments.table import Table, listed
 from hoptui.model.cues import distort_rows
 from hoptui.model.patterns import Patterns
 from hoptui.model.progress import report, slices
 from hoptui.model.seeds import Stream, child, resolve, stream
+from hoptui.model.threads import one_thread
 
 NOISES = tuple(step / 20 for step in range(11))
 
 
+@one_thread
 def basins(
     memories: Patterns | ArrayLike | None = None,
     *,
@@ -35,15 +38,17 @@ def basins(
 
     def table() -> Table:
         rows = (
-            {"memory": name, "noise": float(level), "recalled": hit / tried, "rule": rule}
-            | {"recalled_ci": share_ci(hit / tried, tried)}
+            {"memory": name, "noise": float(level), "rule": rule}
+            | share_columns("recalled", hit, tried)
             for name, column, tried in zip(
                 stored.names, hits.T.tolist(), tries.tolist(), strict=True
             )
             for level, hit in zip(noises, column, strict=True)
             if tried
         )
-        return Table(rows, seed=seed, trials=trials)
+        return Table(
+            rows, seed=seed, trials=trials, settings=in_force(rule, keep_diagonal, order, tie)
+        )
 
     # A trial is one visiting order, so the cues behind any one figure are independent.
     for trial in range(trials):

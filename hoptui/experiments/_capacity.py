@@ -7,31 +7,35 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from hoptui.experiments import theory
-from hoptui.experiments.common import check_trials
-from hoptui.experiments.table import Mean, Row, Table, listed
+from hoptui.experiments.common import check_trials, in_force, refuse_unused
+from hoptui.experiments.intervals import Mean, columns
+from hoptui.experiments.table import Row, Table, listed
 from hoptui.model.cues import check_share, coins, distort_rows
 from hoptui.model.dynamics import Dynamics, settle
-from hoptui.model.errors import HoptuiError, check_choice, check_whole
+from hoptui.model.errors import HoptuiError, check_whole
 from hoptui.model.network import Network
 from hoptui.model.patterns import Array, Patterns, Shape, as_patterns, check_limits
 from hoptui.model.progress import report
-from hoptui.model.rules import RULES
 from hoptui.model.seeds import Stream, child, resolve, stream
+from hoptui.model.threads import one_thread
 
+DENSITIES = (0.5, 1 / 3)
 CUES = 10  # all of which must return
 STEP = 0.05
+CLUMP = 20  # wrong cells that a rare set may have, beyond the most in any set seen
 SAMPLE = 12  # memories of one set whose robustness is measured
 # Noise levels, in steps. Cues that are tried together settle faster, but most memories
 # fail early, so the higher levels wait for those that are left.
 STAGES = (range(1, 4), range(4, 7), range(7, 9), range(9, 11), range(11, 16), range(16, 21))
 
 
+@one_thread
 def capacity(
     memories: Patterns | ArrayLike | None = None,
     *,
     p: int | Iterable[int] = range(1, 18),
-    shape: Shape = (10, 10),
-    density: float | Iterable[float] = (0.5, 1 / 3),
+    shape: Shape | None = None,
+    density: float | Iterable[float] | None = None,
     rule: str | Iterable[str] = "hebb",
     keep_diagonal: bool = False,
     order: str = "shuffle",
@@ -41,21 +45,26 @@ def capacity(
 ) -> Table:
     """Store p random memories, or the first p of those given, and test each of them."""
     given = None if memories is None else as_patterns(memories)
-    shape = given.shape if given else shape
+    if given:
+        refuse_unused(shape=shape, density=density)
+    shape = given.shape if given else shape or (10, 10)
     counts, rules = _counts(p, shape, given), listed("rule", rule)
-    densities = [0.5] if given else listed("density", density)
+    densities = [0.5] if given else listed("density", DENSITIES if density is None else density)
     for each in rules:
-        check_choice("rule", each, RULES)
+        Network(np.ones((1, 2)), each, keep_diagonal)  # refuses now, not after the rules before
     for share in densities:
         check_share("Density", share)
     check_trials(trials)
     dynamics, seed, size = Dynamics(order, tie), resolve(seed), shape[0] * shape[1]
     probed = min(trials, max(20, trials // 8))  # robustness costs far more than stability
     table = Table(seed=seed, trials=trials, size=size, random=given is None)
+    table.facts["settings"] = in_force(rules, keep_diagonal, order, tie)
     jobs = list(product(rules, densities, counts))
     for done, (name, share, count) in enumerate(jobs):
         rng = stream(seed, Stream.TRIALS, count, round(share * 1e6))  # the same for every rule
-        unstable, errors, robustness = Mean(), Mean(), Mean()
+        # Wrong cells come in clumps, where two memories are alike.
+        errors = Mean(reach=CLUMP / (count * size))
+        unstable, robustness = Mean(), Mean(reach=2 * STEP)
         for trial in range(probed if given else trials):
             report(
                 "Capacity", (done + trial / trials) / len(jobs), lambda: Table(table, **table.facts)
@@ -72,12 +81,19 @@ def capacity(
         table.append(
             {"rule": name, "density": float((stored > 0).mean()) if given else float(share)}
             | {"p": count, "load": count / size}
-            | unstable.columns("unstable")
-            | errors.columns("bit_error")
+            | _columns("unstable", unstable, exact=bool(given))
+            | _columns("bit_error", errors, exact=bool(given))
             | robustness.columns("robustness")
-            | _references(size, count, None if given or name != "hebb" else share, keep_diagonal)
+            | _references(
+                size, count, None if given or name != "hebb" else share, keep_diagonal, dynamics
+            )
         )
     return table
+
+
+def _columns(name: str, mean: Mean, exact: bool) -> Row:
+    """A given set is the same in every trial, so its stability has no sampling error."""
+    return columns(name, mean.value, (mean.value, mean.value)) if exact else mean.columns(name)
 
 
 def _counts(p: int | Iterable[int], shape: Shape, given: Patterns | None) -> list[int]:
@@ -109,11 +125,13 @@ def _robustness(net: Network, stable: Array, dynamics: Dynamics, rng: np.random.
     return steps * STEP / len(sample)
 
 
-def _references(size: int, count: int, density: float | None, keep_diagonal: bool) -> Row:
+def _references(
+    size: int, count: int, density: float | None, keep_diagonal: bool, dynamics: Dynamics
+) -> Row:
     """They hold for random memories under Hebb alone: elsewhere the density is None."""
-    as_report = density is not None and size == 100 and not keep_diagonal
+    as_report = density is not None and size == 100 and not keep_diagonal and dynamics == Dynamics()
     return {
-        "bit_error_theory": theory.bit_error(size, count, keep_diagonal)
+        "bit_error_theory": theory.bit_error(size, count, keep_diagonal, dynamics.tie)
         if density == 0.5
         else None,
         "report_unstable": theory.report_share(theory.REPORT_UNSTABLE, count)

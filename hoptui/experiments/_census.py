@@ -1,13 +1,14 @@
 """Where random starts end."""
 
 from collections import Counter
-from dataclasses import dataclass, field
+from copy import copy
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from hoptui.experiments.common import check_trials, trained
-from hoptui.experiments.table import Mean, Row, Table
+from hoptui.experiments.common import check_trials, in_force, trained
+from hoptui.experiments.intervals import Mean, columns
+from hoptui.experiments.table import Row, Table
 from hoptui.model.cues import coins
 from hoptui.model.dynamics import Batch
 from hoptui.model.network import Network
@@ -15,22 +16,30 @@ from hoptui.model.outcomes import KINDS, Outcome, classify
 from hoptui.model.patterns import Array, Patterns, pack, picture, unpack
 from hoptui.model.progress import report
 from hoptui.model.seeds import Stream, child, resolve, stream
+from hoptui.model.threads import one_thread
 
 MAX_LISTED = 1000  # false attractors; beyond these, they count towards their kind alone
 
 
-@dataclass
 class _Tally:
     """Starts in one batch share a visiting order, so intervals are taken over batches."""
 
-    starts: int = 0
-    shares: Mean = field(default_factory=Mean)
+    def __init__(self, batch: int) -> None:
+        self.starts = 0
+        self._shares = Mean(reach=2 / batch)
 
     def add(self, starts: int, batch: int) -> None:
         self.starts += starts
-        self.shares.add(starts / batch)
+        self._shares.add(starts / batch)
+
+    def columns(self, name: str, batches: int, started: int) -> Row:
+        """No start came here in the batches that were not added."""
+        shares = copy(self._shares)
+        shares.add(0, times=batches - shares.count)
+        return columns(name, self.starts / max(1, started), shares.interval())
 
 
+@one_thread
 def census(
     memories: Patterns | ArrayLike | None = None,
     *,
@@ -48,27 +57,17 @@ def census(
     rng = stream(seed, Stream.TRIALS)
     room = min(MAX_LISTED, 2**23 // net.size) + 2 * len(net.memories)
     batches = -(-trials // max(1, min(250, net.batch_size, trials // 40)))
-    kinds = {kind: _Tally() for kind in KINDS}
+    kinds = {kind: _Tally(trials // batches) for kind in KINDS}
     attractors: dict[bytes, tuple[Row, _Tally]] = {}
-    gap, started = Mean(), 0
+    done = started = 0
 
     def table() -> Table:
-        def ci(tally: _Tally) -> float | None:
-            return tally.shares.padded(gap.count).ci
-
-        rows: list[Row] = [
-            row | {"share": tally.starts / started, "share_ci": ci(tally)}
-            for row, tally in attractors.values()
-        ]
-        return Table(
-            sorted(rows, key=lambda row: (-row["share"], row["energy"])),
-            seed=seed,
-            trials=started,
-            tie=tie,
-            kinds={kind: tally.starts / max(1, started) for kind, tally in kinds.items()},
-            kinds_ci={kind: ci(tally) for kind, tally in kinds.items()},
-            inverse_gap_ci=gap.ci,
-        )
+        rows = [row | tally.columns("share", done, started) for row, tally in attractors.values()]
+        rows.sort(key=lambda row: -row["share"])  # equals stay in the order in which they came
+        shares = {kind: tally.columns("kinds", done, started) for kind, tally in kinds.items()}
+        facts = {key: {kind: shares[kind][key] for kind in KINDS} for key in shares["memory"]}
+        settings = in_force(rule, keep_diagonal, order, tie)
+        return Table(rows, seed=seed, trials=started, settings=settings, **facts)
 
     for batch in range(batches):
         report("Census", batch / batches, table)
@@ -81,13 +80,13 @@ def census(
             else:
                 kind = (outcome := _outcome(net, key, order)).kind
                 if len(attractors) < room or kind in ("memory", "inverse"):
-                    attractors[key] = _row(net, key, outcome), _Tally()
+                    attractors[key] = _row(net, key, outcome), _Tally(count)
             if key in attractors:
                 attractors[key][1].add(starts, count)
             by_kind[kind] += starts
         for kind, starts in by_kind.items():
             kinds[kind].add(starts, count)
-        gap.add((by_kind["memory"] - by_kind["inverse"]) / count)
+        done += 1
         started += count
     return table()
 

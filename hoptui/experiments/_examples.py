@@ -5,15 +5,17 @@ from typing import NamedTuple
 
 from numpy.typing import ArrayLike
 
-from hoptui.experiments.common import check_trials, trained
+from hoptui.experiments.common import check_trials, in_force, trained
+from hoptui.experiments.intervals import share_columns
 from hoptui.experiments.record import record
-from hoptui.experiments.table import Table, share_ci
+from hoptui.experiments.table import Row, Table
 from hoptui.model.errors import HoptuiError
 from hoptui.model.outcomes import classify
 from hoptui.model.patterns import Patterns
 from hoptui.model.progress import report
 from hoptui.model.seeds import resolve
 from hoptui.model.start import Start
+from hoptui.model.threads import one_thread
 
 Ending = tuple[str, tuple[int, ...]]  # an outcome's kind and terms
 
@@ -46,6 +48,7 @@ EXAMPLES = (
 )
 
 
+@one_thread
 def examples(
     memories: Patterns | ArrayLike | None = None,
     *,
@@ -70,7 +73,7 @@ def examples(
     seeds: list[dict[Ending, int]] = [{} for _ in EXAMPLES]
 
     def table() -> Table:
-        rows = Table(seed=first, trials=trials)
+        rows = Table(seed=first, trials=trials, settings=in_force(rule, keep_diagonal, order, tie))
         for index, (example, start) in enumerate(zip(EXAMPLES, starts, strict=True)):
             if not (seen := seeds[index]):
                 break
@@ -80,14 +83,9 @@ def examples(
                 start.cue(net.memories, seen[ending]), seen[ending], order=order, tie=tie
             )
             tried = endings[index].total()
-            odds = endings[index][ending] / tried
-            title = example.title.format(*net.memories.names[:4])
-            head = {
-                "example": index + 1,
-                "title": title,
-                "odds": odds,
-                "odds_ci": share_ci(odds, tried),
-            }
+            title = example.title.format(*net.memories.labels[:4])
+            head: Row = {"example": index + 1, "title": title}
+            head |= share_columns("odds", endings[index][ending], tried)
             rows.append(head | record(run, run.frames(most=40)))
         return rows
 

@@ -5,9 +5,10 @@ from collections.abc import Iterable
 import numpy as np
 from numpy.typing import ArrayLike
 
-from hoptui.experiments.common import check_trials, trained
-from hoptui.experiments.table import Mean, Table, listed
-from hoptui.experiments.theory import mean_field_overlap
+from hoptui.experiments.common import check_trials, in_force, refuse_unused, trained
+from hoptui.experiments.intervals import Mean
+from hoptui.experiments.table import Table, listed
+from hoptui.experiments.theory import thermal_overlap
 from hoptui.model.cues import random_patterns
 from hoptui.model.dynamics import THERMAL_SWEEPS, Batch, Dynamics
 from hoptui.model.errors import HoptuiError, check_whole
@@ -15,17 +16,19 @@ from hoptui.model.network import Network
 from hoptui.model.patterns import Patterns, Shape
 from hoptui.model.progress import report
 from hoptui.model.seeds import Stream, child, resolve, stream
+from hoptui.model.threads import one_thread
 
 TEMPERATURES = tuple(step / 10 for step in range(1, 15))
 
 
+@one_thread
 def thermal(
     memories: Patterns | ArrayLike | None = None,
     *,
     temperature: float | Iterable[float] = TEMPERATURES,
     random: int | None = None,
-    shape: Shape = (10, 10),
-    density: float = 0.5,
+    shape: Shape | None = None,
+    density: float | None = None,
     rule: str = "hebb",
     keep_diagonal: bool = False,
     order: str = "shuffle",
@@ -42,21 +45,31 @@ def thermal(
     check_whole("The number of sweeps", sweeps, 1)
     if random is not None and memories is not None:
         raise HoptuiError("Give memories or `random`, not both.")
+    if random is None:
+        refuse_unused(shape=shape, density=density)
+    shape, density = shape or (10, 10), 0.5 if density is None else density
     heats = [Dynamics(order, tie, heat).temperature for heat in listed("temperature", temperature)]
     seed, temperatures = resolve(seed), np.array(heats, float)
     rng = stream(seed, Stream.TRIALS)
-    means = [(Mean(), Mean()) for _ in heats]
+    settings = in_force(rule, keep_diagonal, order, tie, sweeps=sweeps)
+    means = [(Mean(floor=-1), Mean()) for _ in heats]
+
+    def crosstalk() -> float:
+        if random is not None:
+            return (random - 1) * (1 / net.size + (2 * density - 1) ** 4)
+        others = net.overlaps(net.memories[0])[1:]
+        return max(float((others**2).sum()), len(others) / net.size)
 
     def table() -> Table:
         rows = (
             {"temperature": float(heat)}
             | signed.columns("overlap")
             | absolute.columns("abs_overlap")
-            | {"theory": mean_field_overlap(heat)}
+            | {"theory": None if keep_diagonal else thermal_overlap(rule, heat, crosstalk())}
             for heat, (signed, absolute) in zip(heats, means, strict=True)
             if signed.count
         )
-        return Table(rows, seed=seed, trials=trials, sweeps=sweeps)
+        return Table(rows, seed=seed, trials=trials, sweeps=sweeps, settings=settings)
 
     for trial in range(trials):
         if random is not None:

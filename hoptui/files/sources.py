@@ -4,13 +4,13 @@ import os
 import re
 import sys
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 from stat import S_ISREG
 from zlib import crc32
 
-from hoptui.files.hints import Hints, parse_size
+from hoptui.files.hints import Hints, InkNotFound, parse_size
 from hoptui.files.reader import read_bytes
 from hoptui.model.errors import HoptuiError, counted, printable
 from hoptui.model.patterns import Patterns, check_limits, join, size_text
@@ -45,9 +45,22 @@ class Source:
     def anchored(self) -> "Source":
         """The same source, to be read from any working folder."""
         places = (
-            place if _is_bundled(place) else str(expand(place).absolute()) for place in self.places
+            place if _is_bundled(place) or place == "-" else str(expand(place).absolute())
+            for place in self.places
         )
         return Source(tuple(places), self.hints, self.only)
+
+    def holds(self, path: Path) -> bool:
+        """Whether that is one of the files read, under any name or link."""
+        files: list[Path | int] = []
+        for place in self.places:
+            with suppress(HoptuiError):
+                files += [0] if place == "-" else _files(place)
+        for file in files:
+            with suppress(OSError, ValueError):
+                if os.path.samestat(os.stat(file), path.stat()):  # noqa: PTH116 (0 is standard input)
+                    return True
+        return False
 
     def stamp(self) -> int:
         """A number that changes when a file is saved, whether in place or by renaming."""
@@ -70,7 +83,7 @@ class Source:
         paths = [path for place in self.places for path in _files(place)]
         sets: list[Patterns] = []
         hows: dict[str, None] = {}
-        count = 0
+        count, inked = 0, False
         for index, path in enumerate(paths):
             report("Reading", index / len(paths))
             with _blaming(path):
@@ -84,6 +97,9 @@ class Source:
                     )
             sets.append(Patterns(grids, _named(names, path, several=len(paths) > 1)))
             hows[how] = None
+            inked |= not how.endswith("dark is ink")
+        if self.hints.ink and not inked:
+            raise InkNotFound(f"{self.title}: --ink does not apply to images, where dark is ink.")
         patterns = join(sets)
         how = next(iter(hows)) if len(hows) == 1 else ""
         files = f"from {len(paths):,} files" if len(paths) > 1 else ""
@@ -151,6 +167,8 @@ def _files(place: str) -> list[Path]:
 def _contents(path: Path) -> bytes:
     too_big = HoptuiError("the file passes the limit of 128 MB. Use fewer or smaller patterns.")
     if str(path) == "-":
+        if sys.stdin is None:
+            raise HoptuiError("it is closed. Name a file, or pipe one in.")
         data = sys.stdin.buffer.read(MAX_BYTES + 1)
     elif (size := path.stat().st_size) > MAX_BYTES:
         raise too_big

@@ -1,10 +1,12 @@
-"""Files out: our own format, written whole or not at all."""
+"""Patterns out, in our own format. What that would lose of an old file stays in a backup."""
 
 import os
-import shutil
+from collections.abc import Iterable
 from pathlib import Path
 
-from hoptui.model.errors import HoptuiError
+from hoptui.files import disk
+from hoptui.files.sources import Source
+from hoptui.model.errors import HoptuiError, printable
 from hoptui.model.patterns import Patterns, picture
 
 
@@ -15,36 +17,43 @@ def to_text(patterns: Patterns) -> str:
     )
 
 
-def save(patterns: Patterns, path: str | os.PathLike[str]) -> None:
-    """Write patterns in hoptui's own format."""
+def save(patterns: Patterns, path: str | os.PathLike[str]) -> Path | None:
+    """Write patterns in hoptui's own format. Return the old file's backup, if it needed one."""
     if not isinstance(patterns, Patterns) or not isinstance(path, str | os.PathLike):
         raise HoptuiError(
             "Save takes Patterns and then a path. For an array, pass Patterns(array)."
         )
+    return write_patterns(patterns, Path(path))
+
+
+def write_patterns(patterns: Patterns, path: Path, dropped: Iterable[str] = ()) -> Path | None:
+    """`dropped` names those patterns of the old file that the user has chosen to lose."""
     if not patterns:
         raise HoptuiError("There are no memories to save. Draw one, and add it.")
-    write_atomically(Path(path), to_text(patterns).encode())
+    backup = disk.back_up(path) if _would_lose(path, patterns, dropped) else None
+    disk.write(path, to_text(patterns).encode())
+    return backup
 
 
-def write_atomically(path: Path, data: bytes, mode: int = 0o666) -> None:
-    """Write beside the file and then rename, so that a failure leaves the old one whole."""
+def backup_note(backup: Path | None) -> str:
+    return f" The old file is kept as {printable(str(backup))}." if backup else ""
+
+
+def refuse_loaded(path: Path, sources: Iterable[Source]) -> None:
+    """A state, a figure or an export never takes the place of a file that was read."""
+    if any(source.holds(path) for source in sources):
+        raise HoptuiError(f"{path} holds patterns that were loaded. Choose another name.")
+
+
+def _would_lose(path: Path, new: Patterns, dropped: Iterable[str]) -> bool:
+    """Whether the old file has comments, another dialect, or patterns that `new` has not."""
+    if not os.path.isfile(path) or not path.stat().st_size:  # noqa: PTH113 (Path's own may raise)
+        return False
     try:
-        target = Path(os.path.realpath(path))  # through a link, not over it
-        exists = target.exists()
-        if exists and not (target.is_file() and os.access(target, os.W_OK)):
-            raise OSError(0, "it is read-only, or not a plain file")
-        draft = target.with_name(f".hoptui-{os.urandom(6).hex()}.tmp")
-        file = os.fdopen(os.open(draft, os.O_WRONLY | os.O_CREAT | os.O_EXCL, mode), "wb")
-        try:
-            with file:
-                if exists:
-                    shutil.copymode(target, draft)
-                file.write(data)
-                file.flush()
-                os.fsync(file.fileno())
-            draft.replace(target)
-        finally:
-            draft.unlink(missing_ok=True)
-    except (OSError, ValueError) as error:
-        reason = getattr(error, "strerror", error)
-        raise HoptuiError(f"Cannot write {path}: {reason}. Try another place.") from None
+        old = Source((str(path.absolute()),)).read()[0]
+    except HoptuiError:
+        return True
+    if path.read_bytes() != to_text(old).encode():
+        return True
+    one_for_one = len(old) == len(new) == 1  # as when a run's end is written again
+    return not one_for_one and not set(old.names) <= {*new.names, *dropped}

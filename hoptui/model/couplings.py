@@ -148,6 +148,12 @@ class Exponential:
         return size if size >= 8 else 1
 
 
+def in_true_units(couplings: Couplings, energy: float) -> float:
+    """Real-valued energies lose their last digits, which differ from one BLAS to the next."""
+    scaled = float(energy) / couplings.scale
+    return (scaled if couplings.tolerance > ROUNDING else round(scaled, 8)) + 0.0
+
+
 def _softmax(summary: Array) -> Array:
     # The floor keeps exp() out of subnormal numbers, which are slow.
     weights: Array = np.exp(np.maximum(summary - summary.max(axis=-2, keepdims=True), -100))

@@ -7,12 +7,14 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from hoptui.model.errors import brief
 from hoptui.model.network import Network
 from hoptui.model.patterns import Array, Patterns
 from hoptui.model.progress import Progress, slices, watching
-from hoptui.model.rules import rules_after
+from hoptui.model.rules import WITHOUT_WEIGHTS, rules_after
 
 HEBB_LIMIT = 0.138
+CURE_CELLS = 2**21  # in all the memories; other rules would take over 100 MB to try on more
 
 
 class _OutOfTime(Exception):
@@ -27,6 +29,7 @@ class Diagnosis:
     remark: str = ""
     cause: str = ""
     cure: str = ""  # a rule that holds them all
+    tried_all: bool = False  # the other rules
     complete: bool = False
 
     @property
@@ -45,7 +48,7 @@ class Diagnosis:
             return self.remark
         if self.cure:
             cure = f"{switch(self.cure)}: {self.cure} holds all {self.count:,}."
-        elif self.complete:
+        elif self.tried_all:
             cure = "No other rule holds them all, with this diagonal."
         else:
             cure = "Other rules are unchecked." if checked == self.count else ""
@@ -67,9 +70,9 @@ def diagnose(network: Network, tie: str, seconds: float) -> Diagnosis:
             found.stable = np.append(found.stable, _holds(network, part, tie))
         if found.held < len(memories):
             found.cause = _cause(network)
-            found.cure = next(
-                (rule for rule in rules_after(network.rule) if _cures(network, rule, tie)), ""
-            )
+            if memories.cells.size <= CURE_CELLS:
+                cures = (rule for rule in rules_after(network.rule) if _cures(network, rule, tie))
+                found.cure, found.tried_all = next(cures, ""), True
         found.complete = True
     return found
 
@@ -83,7 +86,7 @@ def _cures(network: Network, rule: str, tie: str) -> bool:
     memories = network.memories
     if rule != "exponential" and len(memories) > 2 * memories.size > 100:
         return False  # past Gardner's bound of 2N, training would only use up the time
-    other = Network(memories, rule, network.keep_diagonal)
+    other = Network(memories, rule, network.keep_diagonal and rule not in WITHOUT_WEIGHTS)
     return all(_holds(other, part, tie).all() for part in slices("Checking", len(memories), 64))
 
 
@@ -92,7 +95,7 @@ def _cause(network: Network) -> str:
     if len(memories) < 2:
         return ""
     first, second, dot = _closest_pair(memories)
-    pair = f"{memories.names[first]} and {memories.names[second]}"
+    pair = f"{brief(memories.names[first])} and {brief(memories.names[second])}"
     if dot == memories.size - 2 and not network.keep_diagonal:
         return f"{pair} are one cell apart, and that cell cannot suit both."
     load = len(memories) / memories.size

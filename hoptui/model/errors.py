@@ -4,6 +4,8 @@ from collections.abc import Collection
 from numbers import Integral
 from typing import TypeVar
 
+LONGEST_NAME = 40
+NO_MEMORY = "There is not enough memory for that. Try a smaller job."
 N = TypeVar("N", int, float)
 
 
@@ -19,6 +21,11 @@ def printable(text: str) -> str:
     if text.isprintable():
         return text
     return "".join(char if char.isprintable() else ascii(char)[1:-1] for char in text)
+
+
+def brief(name: str) -> str:
+    """A name as it stands in a sentence or a caption. Files and JSON keep the whole of it."""
+    return name if len(name) <= LONGEST_NAME else name[: LONGEST_NAME - 1] + "…"
 
 
 def counted(number: int, noun: str) -> str:

@@ -5,35 +5,42 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import ArrayLike
 
-from hoptui.model.couplings import Pairwise
+from hoptui.model.couplings import Pairwise, in_true_units
 from hoptui.model.dynamics import TIES, Batch, Dynamics, settle
 from hoptui.model.errors import HoptuiError, check_choice
+from hoptui.model.frozen import Frozen
 from hoptui.model.patterns import Array, Patterns, State, as_patterns, spins
 from hoptui.model.progress import slices
-from hoptui.model.rules import RULES, hebb
+from hoptui.model.rules import RULES, WITHOUT_WEIGHTS, hebb
 from hoptui.model.run import Run
 from hoptui.model.seeds import resolve
+from hoptui.model.threads import one_thread
 
 MAX_MATRIX_CELLS = 10_000  # 800 MB of weights
 BATCH_CELLS = 2**22
 
 
-class Network:
+class Network(Frozen):
     """A Hopfield network. States go in as ±1 or 0/1, flat or as pictures."""
 
+    @one_thread
     def __init__(
         self, memories: Patterns | ArrayLike, rule: str = "hebb", keep_diagonal: bool = False
     ) -> None:
         check_choice("rule", rule, RULES)
+        if keep_diagonal and rule in WITHOUT_WEIGHTS:
+            raise HoptuiError(f"The {rule} rule has no weights, so it has no diagonal to keep.")
         self.memories = as_patterns(memories)
         self.size = self.memories.size
         self.rule, self.keep_diagonal = rule, bool(keep_diagonal)
         train = RULES[rule] if self.memories else hebb  # with nothing stored, all are alike
         self.couplings = train(self.memories.cells, self.keep_diagonal)
+        self._sealed = True
 
     def __repr__(self) -> str:
         return f"<Network N={self.size} p={len(self.memories)} {self.rule}>"
 
+    @one_thread
     def recall(
         self,
         cue: ArrayLike,
@@ -50,6 +57,7 @@ class Network:
         run.finish()
         return run
 
+    @one_thread
     def settle(
         self, cues: ArrayLike, seed: int | None = None, *, order: str = "shuffle", tie: str = "up"
     ) -> State:
@@ -61,9 +69,11 @@ class Network:
             finals[part] = settle(self.couplings, starts[part], dynamics, seed)
         return finals
 
+    @one_thread
     def energy(self, state: ArrayLike) -> float:
-        return float(self._batch(state).energy()[0]) / self.couplings.scale + 0.0
+        return in_true_units(self.couplings, self._batch(state).energy()[0])
 
+    @one_thread
     def fields(self, state: ArrayLike) -> Array:
         fields = self._batch(state).fields()[:, 0].astype(np.float64)
         fields[abs(fields) < self.couplings.tolerance] = 0
@@ -72,9 +82,11 @@ class Network:
     def overlaps(self, state: ArrayLike) -> Array:
         return self.memories.dots(self._one(state)) / self.size
 
+    @one_thread
     def is_stable(self, state: ArrayLike, tie: str = "up") -> bool:
         return not self._batch(state, tie).unstable().any()
 
+    @one_thread
     def unstable_cells(self, states: ArrayLike, tie: str = "up") -> Array:
         """For each of (k, N) states, how many cells an update would flip."""
         check_choice("tie rule", tie, TIES)
@@ -85,6 +97,7 @@ class Network:
         return counts
 
     @cached_property
+    @one_thread
     def weights(self) -> Array:
         """The (N, N) matrix. Nothing in hoptui needs it, so it is built on request."""
         if self.size > MAX_MATRIX_CELLS:

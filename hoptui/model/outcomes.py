@@ -6,7 +6,7 @@ from itertools import combinations, product
 
 import numpy as np
 
-from hoptui.model.errors import counted
+from hoptui.model.errors import brief, counted
 from hoptui.model.patterns import Array, Patterns
 
 KINDS = ("memory", "inverse", "mixture", "near", "spin-glass", "cycle", "unsettled")
@@ -21,21 +21,22 @@ class Outcome:
     wrong: int = 0  # cells, for `near`
 
     def __str__(self) -> str:
+        name = brief(self.names[0]) if self.names else ""
         match self.kind:
             case "memory":
-                return f"memory {self.names[0]}"
+                return f"memory {name}"
             case "inverse":
-                return f"inverse of {self.names[0]}"
+                return f"inverse of {name}"
             case "mixture":
                 return f"mixture {signed_names(self.terms, self.names)}"
             case "near":
                 inverse = "inverse of " if self.terms[0] < 0 else ""
-                return f"near {inverse}{self.names[0]}, {counted(self.wrong, 'cell')} wrong"
+                return f"near {inverse}{name}, {counted(self.wrong, 'cell')} wrong"
         return {"spin-glass": "spin glass", "cycle": "2-cycle"}.get(self.kind, self.kind)
 
 
 def signed_names(signs: list[int], names: list[str]) -> str:
-    return " ".join("-+"[sign > 0] + name for sign, name in zip(signs, names, strict=True))
+    return " ".join("-+"[sign > 0] + brief(name) for sign, name in zip(signs, names, strict=True))
 
 
 def classify(memories: Patterns, state: Array) -> Outcome:

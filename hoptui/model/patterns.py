@@ -8,7 +8,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from hoptui.model.errors import HoptuiError, check_whole, printable
+from hoptui.model.errors import HoptuiError, brief, check_whole, printable
+from hoptui.model.frozen import Frozen
 
 Array = NDArray[Any]
 State = NDArray[np.int64]  # wide, so that users' own dot products cannot overflow
@@ -112,7 +113,7 @@ def distinct(names: Iterable[str]) -> tuple[str, ...]:
     return tuple(result)
 
 
-class Patterns:
+class Patterns(Frozen):
     """An unchanging set of named pictures of one size."""
 
     def __init__(self, array: ArrayLike, names: Sequence[str] | None = None) -> None:
@@ -130,10 +131,16 @@ class Patterns:
         self.cells = spins(given, "the memories").reshape(len(given), self.size)
         self.cells.flags.writeable = False
         self._names = None if names is None else tuple(names)
+        self._sealed = True
 
     @cached_property
     def names(self) -> tuple[str, ...]:
         return distinct(self._names or [""] * len(self))
+
+    @cached_property
+    def labels(self) -> tuple[str, ...]:
+        """The names, cut short enough to show."""
+        return tuple(map(brief, self.names))
 
     @property
     def array(self) -> State:
@@ -202,7 +209,7 @@ class Patterns:
 
     def _listing(self) -> str:
         more = f" and {len(self) - 26:,} more" if len(self) > 26 else ""
-        return ", ".join(self.names[:26]) + more or "none"
+        return ", ".join(self.labels[:26]) + more or "none"
 
 
 def as_patterns(memories: Patterns | ArrayLike) -> Patterns:

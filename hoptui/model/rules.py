@@ -25,21 +25,30 @@ def projection(memories: Array, keep_diagonal: bool) -> Couplings:
     basis = np.empty((size, min(count, size)))
     rank = 0
     for part in slices("Training projection", count, _chunk(size)):
-        rest, known = _columns(memories[part], np.float64), basis[:, :rank]
-        for _ in range(2 if rank else 0):  # the second pass removes the first one's rounding
-            rest -= known @ (known.T @ rest)
-        lengths, directions = np.linalg.eigh(rest.T @ rest)
-        new = lengths > 1e-10 * size  # dependent memories add nothing
-        found = int(new.sum())
-        basis[:, rank : rank + found] = rest @ (directions[:, new] / np.sqrt(lengths[new]))
-        rank += found
-        if rank == size:
-            break
-    basis = np.ascontiguousarray(basis[:, :rank])
+        rest = _columns(memories[part], np.float64)
+        while rest.size and rank < size:
+            new, rest = _new_directions(rest, basis[:, :rank])
+            basis[:, rank : rank + new.shape[1]] = new
+            rank += new.shape[1]
+    basis = np.eye(size) if rank == size else np.ascontiguousarray(basis[:, :rank])
     couplings = Pairwise(basis, basis, keep_diagonal, whole=False)
     if not keep_diagonal and rank < size:
         couplings.scale = 1 - rank / size
     return couplings
+
+
+def _new_directions(vectors: Array, known: Array) -> tuple[Array, Array]:
+    """Orthonormal directions that the vectors add to `known`, and what is left to look at again.
+
+    Squared lengths blur short directions beside long ones, so those wait for the next look.
+    """
+    for _ in range(2 if known.size else 0):  # the second pass removes the first one's rounding
+        vectors = vectors - known @ (known.T @ vectors)
+    squares, axes = np.linalg.eigh(vectors.T @ vectors)
+    if squares[-1] < 1e-18 * len(vectors):  # only rounding is left: these are dependent
+        return vectors[:, :0], vectors[:, :0]
+    clear = squares > 1e-4 * squares[-1]
+    return vectors @ (axes[:, clear] / np.sqrt(squares[clear])), vectors @ axes[:, ~clear]
 
 
 def perceptron(memories: Array, keep_diagonal: bool) -> Couplings:
@@ -74,6 +83,7 @@ def storkey(memories: Array, keep_diagonal: bool) -> Couplings:
         report("Training storkey", index / count)
         if rank + 2 > len(left):  # multiply out, and rescale: far past capacity W would overflow
             weights = left[:rank].T @ right[:rank]
+            weights = (weights + weights.T) / 2  # or rounding grows in its lopsided part
             np.fill_diagonal(weights, 0)
             peak = max(abs(weights).max(), unit)
             left[:size], right[:size], rank = weights / peak, np.eye(size), size
@@ -94,10 +104,7 @@ def storkey(memories: Array, keep_diagonal: bool) -> Couplings:
 
 
 def exponential(memories: Array, keep_diagonal: bool) -> Couplings:
-    couplings = Exponential(_columns(memories, np.float64))
-    if keep_diagonal:
-        couplings.remark = "The exponential rule has no weights, so no diagonal to keep."
-    return couplings
+    return Exponential(_columns(memories, np.float64))
 
 
 RULES: dict[str, Callable[[Array, bool], Couplings]] = {
@@ -107,6 +114,7 @@ RULES: dict[str, Callable[[Array, bool], Couplings]] = {
     "storkey": storkey,
     "exponential": exponential,
 }
+WITHOUT_WEIGHTS = ("exponential",)
 
 
 def rules_after(rule: str) -> list[str]:

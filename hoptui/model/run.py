@@ -5,13 +5,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from hoptui.model.couplings import Couplings
+from hoptui.model.couplings import Couplings, in_true_units
 from hoptui.model.dynamics import MAX_SWEEPS, Batch, Dynamics
 from hoptui.model.errors import HoptuiError, check_whole
 from hoptui.model.history import Checkpoints, Recent
 from hoptui.model.outcomes import Outcome, classify
 from hoptui.model.patterns import Array, Patterns, State, pack, unpack
 from hoptui.model.progress import report
+from hoptui.model.threads import one_thread
 
 KEPT_SWEEPS = 40
 FLIP_SEARCH = 1000  # sweeps; a cold thermal run may never flip again
@@ -49,6 +50,7 @@ class Update(NamedTuple):
 class Run:
     """Positions count the updates made so far. Under `sync`, N of them happen at once."""
 
+    @one_thread
     def __init__(
         self, memories: Patterns, couplings: Couplings, cue: Array, dynamics: Dynamics, seed: int
     ) -> None:
@@ -134,7 +136,7 @@ class Run:
         number, done = divmod(self.reach(update), self.size)
         if number and not done and self.stride == 1:  # the end of one sweep, not the next's start
             number, done = number - 1, self.size
-        return float(self._energy(number, whole=bool(done))[done]) / self.couplings.scale + 0.0
+        return in_true_units(self.couplings, self._energy(number, whole=bool(done))[done])
 
     def flips_at(self, update: int) -> int:
         number, done = divmod(self.reach(update), self.size)
@@ -205,6 +207,7 @@ class Run:
         positions: Array = number * self.size + (indices // self.stride + 1) * self.stride
         return positions
 
+    @one_thread
     def _energy(self, number: int, whole: bool) -> Array:
         """The energy at the start of a sweep and, if `whole`, after each of its updates."""
         energies = self._energies.get(number)
@@ -228,6 +231,7 @@ class Run:
     def _sweep(self, number: int) -> Sweep:
         return self._sweeps.get(number) or self._make(number, self._mark(number))[0]
 
+    @one_thread
     def _make(self, number: int, start: Mark) -> tuple[Sweep, Mark]:
         if self._batch_at != number:
             self._batch = Batch(self.couplings, start.state(self.size)[None], self.dynamics.tie)

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from hoptui.model.cues import SIDES, check_share, distort, mask, random_state, superpose
-from hoptui.model.errors import check_choice
+from hoptui.model.errors import HoptuiError, brief, check_choice
 from hoptui.model.outcomes import signed_names
 from hoptui.model.patterns import Array, Patterns, State, clean_name, unpack
 
@@ -52,11 +52,12 @@ class Start:
 
     def __str__(self) -> str:
         signs, names = [sign for sign, _ in self.terms], [name for _, name in self.terms]
-        base = names[0] if signs == [1] else signed_names(signs, names)
+        base = brief(names[0]) if signs == [1] else signed_names(signs, names)
         parts = [
             "inverse of " * self.invert + (base or self.origin or "random state"),
             f"{self.side} hidden" if self.side else "",
             f"{self.noise * 100:g}% noise" if self.noise else "",
+            "by hand" if self.terms and self.restarts and (self.side or self.noise) else "",
         ]
         return ", ".join(filter(None, parts))
 
@@ -70,8 +71,14 @@ def parse_terms(text: str, memories: Patterns) -> tuple[Term, ...]:
         return ((1, clean_name(text)),)
     if text.strip() == "random":
         return ()
+    words = [clean_name(word) for word in text.split(",")]
+    if set(words) <= {"1", "+1", "-1", "0"} and len(words) >= min(3, memories.size):
+        raise HoptuiError(
+            "That list looks like a state, but --from takes memories. "
+            "Put a state in a file, and give it with --cue."
+        )
     terms = []
-    for word in map(clean_name, text.split(",")):
+    for word in words:
         signed = word not in memories and word[:1] in ("-", "+")
         sign = -1 if signed and word[0] == "-" else 1
         terms.append((sign, memories.names[memories.find(word[signed:])]))

@@ -10,7 +10,7 @@ from hoptui.workspace.view import View
 
 
 def explain_panel(view: View, why: Explanation, width: int, height: int) -> list[Line]:
-    inner, settings, names = width - 4, view.bench.settings, view.memories.names
+    inner, settings, names = width - 4, view.bench.settings, view.memories.labels
 
     flips = view.unstable[view.focus.cursor]
 

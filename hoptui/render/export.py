@@ -1,13 +1,15 @@
 """A run for a lab report: its final pattern, a filmstrip or an animation, dark red on white."""
 
 from io import BytesIO
+from math import isqrt
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 import numpy as np
 
-from hoptui.files.writer import save, write_atomically
-from hoptui.model.errors import HoptuiError
+from hoptui.files import disk
+from hoptui.files.writer import backup_note, write_patterns
+from hoptui.model.errors import HoptuiError, printable
 from hoptui.model.patterns import Patterns
 from hoptui.model.progress import report
 from hoptui.model.run import Run
@@ -18,6 +20,7 @@ if TYPE_CHECKING:
 SUFFIXES = (".txt", ".png", ".gif")
 STRIP_FRAMES = 40
 GIF_FRAMES = 100
+LONGEST_SIDE = 4096  # cells; a longer grid is wrapped into a square
 _PALETTE = [255, 255, 255, 139, 0, 0, 190, 190, 190, 40, 40, 40]  # paper, ink, edge, words
 _MARGIN, _CAPTION = 16, 48
 
@@ -27,14 +30,13 @@ def check_path(path: Path) -> None:
         raise HoptuiError(f"Cannot tell what to write to {path}. End it in .txt, .png or .gif.")
 
 
-def export(run: Run, frame: int | None, path: Path, last: int) -> None:
-    """Write the run up to the position `last`."""
+def export(run: Run, frame: int | None, path: Path, last: int) -> str:
+    """Write the run up to the position `last`, and say so."""
     check_path(path)
-    suffix = path.suffix.lower()
+    suffix, done = path.suffix.lower(), f"Wrote {printable(str(path))}."
     if suffix == ".txt":
-        return save(
-            Patterns(run.state_at(last).reshape(1, *run.memories.shape), [str(run.outcome)]), path
-        )
+        final = Patterns(run.state_at(last).reshape(1, *run.memories.shape), [str(run.outcome)])
+        return done + backup_note(write_patterns(final, path))
     data = BytesIO()
     if suffix == ".png":
         _strip(_panels(run, run.frames(frame, STRIP_FRAMES, last))).save(data, "PNG")
@@ -43,18 +45,25 @@ def export(run: Run, frame: int | None, path: Path, last: int) -> None:
         first, *rest = _panels(run, run.frames(frame or max(1, last // 40), GIF_FRAMES, last))
         pauses = [800, *[80] * (len(rest) - 1), 2000] if rest else 2000
         first.save(data, "GIF", save_all=True, append_images=rest, duration=pauses, loop=0)
-    return write_atomically(path, data.getvalue())
+    disk.write(path, data.getvalue())
+    return done
 
 
 def _panels(run: Run, positions: list[int]) -> list["Image"]:
+    from matplotlib import get_data_path  # its font has accents, Greek and Cyrillic
     from PIL import Image, ImageDraw, ImageFont
 
     rows, cols = run.memories.shape
-    zoom, font = max(1, 256 // max(rows, cols)), ImageFont.load_default(16)
+    if max(rows, cols) > LONGEST_SIDE:  # a GIF cannot be that long, and no page could show it
+        cols = isqrt(run.size)
+        rows = -(-run.size // cols)
+    zoom = max(1, 256 // max(rows, cols))
+    font = ImageFont.truetype(Path(get_data_path(), "fonts/ttf/DejaVuSans.ttf"), 14)
     panels = []
     for index, position in enumerate(positions):
         report("Drawing frames", index / len(positions))
-        ink = (run.state_at(position) > 0).reshape(rows, cols).astype(np.uint8)
+        cells = (run.state_at(position) > 0).astype(np.uint8)
+        ink = np.pad(cells, (0, rows * cols - run.size), constant_values=2).reshape(rows, cols)
         framed = np.pad(ink.repeat(zoom, axis=0).repeat(zoom, axis=1), 1, constant_values=2)
         right = _MARGIN + max(0, 200 - framed.shape[1])
         panel = Image.fromarray(np.pad(framed, ((_MARGIN, _CAPTION + _MARGIN), (_MARGIN, right))))

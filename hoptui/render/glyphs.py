@@ -3,6 +3,7 @@
 import codecs
 import io
 import locale
+import sys
 from typing import TextIO
 
 from rich.cells import cell_len
@@ -33,11 +34,16 @@ def adapt(stream: TextIO | None) -> None:
     """Have a stream write what its reader can show, and never fail on a character."""
     if isinstance(stream, io.TextIOWrapper):
         codecs.register_error("hoptui", _stand_in)
-        # Under LC_ALL=C Python writes UTF-8 all the same, which such a terminal cannot show.
-        unicode = not stream.isatty() or locale.getencoding().lower() in ("utf-8", "utf8")
-        stream.reconfigure(
-            encoding=stream.encoding if unicode else locale.getencoding(), errors="hoptui"
-        )
+        stream.reconfigure(encoding=_encoding(stream), errors="hoptui")
+
+
+def _encoding(stream: io.TextIOWrapper) -> str:
+    if sys.platform == "win32":  # its console takes Unicode, and its code pages would lose names
+        return "utf-8"
+    # Under LC_ALL=C Python writes UTF-8 all the same, which such a terminal cannot show.
+    if stream.isatty() and stream.encoding == "utf-8":
+        return locale.getencoding()
+    return stream.encoding
 
 
 def has_blocks(stream: TextIO | None) -> bool:

@@ -24,7 +24,7 @@ def gallery(memories: Patterns, stable: Array, width: int) -> list[Line]:
         card(
             memories.grids[index],
             zoom,
-            text(memories.names[index], theme.STRONG),
+            text(memories.labels[index], theme.STRONG),
             None
             if index >= len(stable)
             else text("stable")

@@ -67,7 +67,7 @@ def _status(view: View, width: int) -> list[Line]:
         where = text(view.outcome, theme.STRONG)
     elif (nearest := view.nearest) is not None:
         inverse = "inverse of " if view.overlaps[nearest] < 0 else ""
-        where = text("nearest ", theme.FAINT) + text(inverse + view.memories.names[nearest])
+        where = text("nearest ", theme.FAINT) + text(inverse + view.memories.labels[nearest])
     else:
         where = []
     update = text("update ", theme.FAINT) + text(f"{view.position:,}")
@@ -80,7 +80,7 @@ def _status(view: View, width: int) -> list[Line]:
 
 
 def _overlaps(view: View, width: int, height: int) -> list[Line]:
-    count, names = height - 2, view.memories.names
+    count, names = height - 2, view.memories.labels
     lost = ~view.diagnosis.stable if view.diagnosis else np.zeros(0, bool)
     rows = bar_rows(names, view.overlaps, width - 3, count, view.nearest, lost)
     title = text("overlap", theme.STRONG)

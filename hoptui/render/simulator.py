@@ -20,6 +20,7 @@ NOTE_ROWS = 2
 def simulator(
     view: View,
     progress: Progress | None,
+    save_problem: str,
     keys: Sequence[Line],
     width: int,
     height: int,
@@ -29,7 +30,9 @@ def simulator(
     body = height - 2 - NOTE_ROWS
     side = 28 if width < 80 else 32 if width < 100 else 34 if width < 170 else 42
     panels = [side_panel(view, side, body, keys)]
-    if view.explanation:  # a window under 80 columns has room for one panel
+    if (
+        view.explanation and view.tool == "explain"
+    ):  # a window under 80 columns has room for one panel
         room = max(26, (width - side) // 3) if width >= 80 else side
         panels = [explain_panel(view, view.explanation, room, body), *panels[: width >= 80]]
     pictures, window = stage(view, width - sum(width_of(each[0]) for each in panels), body, last)
@@ -42,6 +45,9 @@ def simulator(
     notes = (
         [progress_line(progress, width - 2)] if progress else _notes(view, width - 2)[: height // 2]
     )
+    if save_problem:  # for as long as it lasts
+        warning = text(f"The workspace is not being saved. {save_problem}", theme.ALARM)
+        notes = [*notes, clip(warning, width - 2)]
     notes += [[]] * (NOTE_ROWS - len(notes))
     lines[-len(notes) :] = indent(notes, 1)  # a long message covers the timeline, and more
     return lines, window._replace(y=window.y + 1)
@@ -55,7 +61,7 @@ def header(bench: Bench, width: int) -> Line:
         (2, f"N={memories.size:,}"),
         (3, f"p={len(memories):,}"),
         (0, f"load {len(memories) / memories.size:.2f}"),
-        (9, settings.rule + " + diagonal" * settings.keep_diagonal),
+        (9, settings.rule + " + diagonal" * settings.diagonal_kept),
         (1 if dynamics.order == "shuffle" else 8, dynamics.order),
         (4, "tie keep" if dynamics.tie == "keep" else ""),
         (9, f"T={dynamics.temperature:g}" if dynamics.temperature else ""),

@@ -33,7 +33,7 @@ class Window(NamedTuple):
 
 
 def stage(view: View, width: int, height: int, last: Window) -> tuple[list[Line], Window]:
-    shape, tool = view.memories.shape, view.focus.tool
+    shape, tool = view.memories.shape, view.tool
     zoom = _main_zoom(shape, width, height, pair=tool == "run")
     window = _window(view, max(zoom, 2) if tool != "run" else zoom, width, height, last)
     now = _now(view, window)
@@ -66,7 +66,7 @@ def _main_zoom(shape: Shape, width: int, height: int, pair: bool) -> float:
 def _window(view: View, zoom: float, width: int, height: int, last: Window) -> Window:
     """Under a cursor, cells stay big enough to click, and the picture pans to follow it."""
     shape = view.memories.shape
-    if view.focus.tool == "run":
+    if view.tool == "run":
         return Window(zoom, 0, 0, *shape)
     rows, cols = (
         min(shape[0], int(2 * (height - 2) // zoom)),
@@ -86,7 +86,7 @@ def _now(view: View, window: Window) -> list[Line]:
         _marks(view.unstable.reshape(shape)[crop], grid, "--", "++") if focus.mark_unstable else {}
     )
     caption = ""
-    if focus.tool != "run":
+    if view.tool != "run":
         row, col = divmod(focus.cursor, shape[1])
         marks[row - window.top, col - window.left] = (
             "▓▓" if view.state[focus.cursor] > 0 else "[]" if window.zoom == 2 else "░░"
@@ -97,7 +97,7 @@ def _now(view: View, window: Window) -> list[Line]:
         marks[divmod(view.last_cell, shape[1])] = "▓▓" if ink else "░░"
     if window.zoom < 0.5:
         caption = f"1 in {round(0.5 / window.zoom) ** 2:,}; x zooms in"
-    title = text({"run": "now", "draw": "drawing", "explain": "now"}[focus.tool], theme.KEY)
+    title = text({"run": "now", "draw": "drawing", "explain": "now"}[view.tool], theme.KEY)
     if grid.shape != shape:
         title += text(" (part)", theme.FAINT)
     return card(
@@ -132,7 +132,7 @@ def _companions(view: View, zoom: float, spare: int) -> tuple[list[list[Line]], 
     sign = 1 if view.overlaps[nearest] >= 0 else -1
     memory = sign * view.memories.grids[nearest]
     wrong = memory != view.state.reshape(shape)
-    name = ("inverse of " if sign < 0 else "") + view.memories.names[nearest]
+    name = ("inverse of " if sign < 0 else "") + view.memories.labels[nearest]
     title = text("nearest ", theme.STRONG) + text(name)
     caption = text(f"{counted(int(wrong.sum()), 'cell')} wrong")
     stacked = 2 * width_of(cue[0]) > spare
@@ -148,7 +148,7 @@ def _strips(view: View, zoom: float, width: int, height: int) -> list[Line]:
     """The filmstrip, and under it the memories. With a cursor, the memories alone."""
     shape = view.memories.shape
     lines: list[Line] = []
-    makers = [_film, _gallery] if view.focus.tool == "run" else [_gallery]
+    makers = [_film, _gallery] if view.tool == "run" else [_gallery]
     for make in makers:
         room = height - len(lines)
         thumb = best_zoom(shape, width // 4 - 2, room - 2, max(zoom / 2, 0.5))
@@ -188,7 +188,7 @@ def _gallery(view: View, zoom: float, slots: int) -> list[Line]:
         card(
             memories.grids[index],
             zoom,
-            text(memories.names[index], theme.KEY if index == view.nearest else None),
+            text(memories.labels[index], theme.KEY if index == view.nearest else None),
             text("unstable", theme.ALARM) if index < len(stable) and not stable[index] else None,
         )
         for index in range(first, first + count)

@@ -53,13 +53,13 @@ def overlaps(network: Network, corner: tuple[int, int], width: int, height: int)
     values = np.array([memories.dots(memories.cells[col])[rows] for col in cols]).T / network.size
 
     def short(index: int, length: int) -> str:
-        return "".join(part.text for part in clip(text(memories.names[index]), length))
+        return "".join(part.text for part in clip(text(memories.labels[index]), length))
 
     lines = table(
         ["", *(short(col, 5) for col in cols)],
         [
             [
-                memories.names[row],
+                memories.labels[row],
                 *(
                     "·" if row == col else f"{value:+z.2f}"
                     for col, value in zip(cols, line, strict=True)

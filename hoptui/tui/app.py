@@ -11,18 +11,20 @@ from textual.message import Message
 from textual.message_pump import MessagePump
 
 from hoptui.tui.commands import BINDINGS, Command
+from hoptui.tui.dialogs import flows
 from hoptui.tui.dialogs.dialog import Dialog
 from hoptui.tui.dialogs.palette import palette
-from hoptui.tui.link import LinkedApp
+from hoptui.tui.link.linked import LinkedApp
 from hoptui.tui.screens.help import Help
 from hoptui.tui.screens.lab import Lab
 from hoptui.tui.screens.page import Page, Tabbed
 from hoptui.tui.screens.simulator import Simulator
 from hoptui.tui.screens.weights import Weights
 from hoptui.workspace import playback
+from hoptui.workspace.autosave import Autosave
 from hoptui.workspace.engine import PATIENCE, Engine
-from hoptui.workspace.keeper import Keeper
-from hoptui.workspace.store import Saved
+from hoptui.workspace.store import Store
+from hoptui.workspace.watcher import watch_files
 from hoptui.workspace.workspace import Workspace
 
 
@@ -36,11 +38,11 @@ class Changed(Message):
 class Hoptui(LinkedApp):
     ENABLE_COMMAND_PALETTE = False  # ours comes from the table of commands
 
-    def __init__(self, workspace: Workspace, resumed: Saved | None = None) -> None:
+    def __init__(self, workspace: Workspace, store: Store) -> None:
         super().__init__()
         self.theme = "ansi-dark"  # the terminal's own colours, whether dark or light
         self.engine: Engine = Engine(workspace, self.tell)
-        self.keeper = Keeper(self.engine, resumed)
+        self.autosave = Autosave(self.engine, store)
         self.simulator: Simulator = Simulator(self)
         self.lab: Lab = Lab(self)
         self.weights: Weights = Weights(self)
@@ -58,7 +60,8 @@ class Hoptui(LinkedApp):
         for page in (self.lab, self.weights, self.manual):
             self.install_screen(page, page.mode)  # so that each stays as it was left
         self.engine.start()
-        self.keeper.start()
+        self.autosave.start()
+        watch_files(self.engine)
         self.run_worker(self._read_input())
 
     def tell(self) -> None:
@@ -71,11 +74,11 @@ class Hoptui(LinkedApp):
             if isinstance(screen, Page | Dialog) and screen.is_current:
                 screen.update()
 
-    def acting(self, action: Callable[..., object]) -> Callable[..., None]:
+    def acting(self, action: Callable[..., object], is_save: bool = False) -> Callable[..., None]:
         """A function that has the engine do `action(workspace, *arguments)`."""
 
         def send(*arguments: object) -> None:
-            self.engine.do(lambda ws: action(ws, *arguments))
+            self.engine.do(lambda ws: action(ws, *arguments), is_save)
             asyncio.get_running_loop().call_later(1.1 * PATIENCE, self._show_any_progress)
 
         return send
@@ -85,7 +88,7 @@ class Hoptui(LinkedApp):
             self.screen.pick_tool(command.modes.split()[0])
         if isawaitable(result := command.action(self, key)):
             await result
-        if self.engine.idle:  # else a paint of the old view would hold up the new one
+        if self.engine.idle or self.engine.progress:  # else the new view is about to come
             self.tell()
 
     async def open_palette(self) -> None:
@@ -110,19 +113,23 @@ class Hoptui(LinkedApp):
             await asyncio.sleep(0.001)
         await then()
 
-    async def leave(self, status: int = 0) -> None:
-        await self.when_idle(self.hush)
-        self.engine.stop()
-        self.exit(return_code=status)
+    async def quit(self) -> None:
+        """Unless the workspace cannot be saved: then first offer another place, once."""
+        await asyncio.to_thread(self.engine.finish)
+        if self.autosave.save() and self.screen.name != flows.ELSEWHERE:
+            await flows.save_elsewhere(self)
+        else:
+            await self.leave()
 
-    def quit_soon(self, status: int) -> None:
-        """For signal handlers."""
-        asyncio.get_event_loop().call_soon_threadsafe(lambda: self.run_worker(self.leave(status)))
+    async def leave(self, status: int = 0) -> None:
+        await asyncio.to_thread(self.engine.finish)
+        await self.hush()
+        self.exit(return_code=status)
 
     async def on_event(self, event: events.Event) -> None:
         if isinstance(event, events.InputEvent | events.Paste) and not event.is_forwarded:
             self._input.put_nowait(event)
-        else:
+        elif not isinstance(event, events.AppBlur):  # a file is dragged in from another window
             await super().on_event(event)
 
     async def _read_input(self) -> None:
@@ -133,7 +140,9 @@ class Hoptui(LinkedApp):
             if isinstance(screen, Page) and isinstance(event, events.MouseEvent):
                 key = screen.mouse(event)
             if key == "ctrl+c":
-                await self.leave()
+                await self.quit()
+            elif key == "ctrl+z":
+                await self.suspend_to_shell()
             elif isinstance(screen, Page):
                 if binding := BINDINGS.get((screen.mode, key)):
                     await self.perform(*binding)
@@ -156,4 +165,5 @@ class Hoptui(LinkedApp):
 
 def _name(event: events.Key) -> str:
     """A key as the table of commands spells it."""
-    return (event.is_printable and (event.character or "").strip()) or event.key
+    plain = event.is_printable and "alt+" not in event.key
+    return (plain and (event.character or "").strip()) or event.key

@@ -90,7 +90,8 @@ GROUPS: dict[str, tuple[Command, ...]] = {
         Command(":", "Command palette", lambda app, _: app.open_palette()),
         Command("escape backspace", "Back, or cancel", lambda app, _: app.back(), EVERY, "Back"),
         Command("?", "Help", lambda app, _: app.visit(app.manual), EVERY, "Help"),
-        Command("q ctrl+c", "Quit", lambda app, _: app.leave(), EVERY, "Quit"),
+        Command("q ctrl+c", "Quit", lambda app, _: app.quit(), EVERY, "Quit"),
+        Command("ctrl+z", "Suspend to the shell", lambda app, _: app.suspend_to_shell(), EVERY),
         Command("ctrl+l", "Redraw the screen", lambda app, _: app.redraw(), EVERY),
     ),
     "Draw (d)": (
@@ -118,10 +119,10 @@ GROUPS: dict[str, tuple[Command, ...]] = {
         Command("pageup pagedown", "Scroll further", lambda app, key: app.tabbed.move(*LEAPS[key]), PAGES),
         Command("e w", "Back to the simulator", lambda app, _: app.back(), "weights lab"),
         Command("enter", "Load the chosen run", lambda app, _: app.lab.load(), "lab", "Load"),
-        Command("m", "Your memories or random", lambda app, _: app.lab.switch_memories(), "lab", "Memories"),
-        Command("l", "Next rule", lambda app, _: app.lab.next_rule(), "lab", "Rule"),
+        Command("m", "Your memories or random", lambda app, _: app.engine.ws.lab.switch_memories(), "lab", "Memories"),
+        Command("l", "Next rule", lambda app, _: app.engine.ws.lab.next_rule(), "lab", "Rule"),
         Command("c", "Compare rules' capacity", lambda app, _: app.lab.compare(), "lab", "Compare"),
-        Command("r", "Repeat with a new seed", lambda app, _: app.lab.repeat(), "lab", "Repeat"),
+        Command("r", "Repeat with a new seed", lambda app, _: app.engine.ws.lab.repeat(), "lab", "Repeat"),
     ),
 }
 # fmt: on

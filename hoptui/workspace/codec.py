@@ -25,6 +25,7 @@ Json = dict[str, Any]
 class Snapshot:
     moment: Moment
     focus: Focus
+    tool: str = "run"
     note: str = ""
 
 
@@ -39,7 +40,7 @@ def encode(snapshot: Snapshot) -> bytes:
             {
                 "patterns": _patterns(part.patterns),
                 "source": part.source and asdict(part.source),
-                "stamp": part.stamp,
+                "stamp": None if part.missing else part.stamp,
             }
             for part in shelf.parts
         ],
@@ -49,7 +50,7 @@ def encode(snapshot: Snapshot) -> bytes:
         "sketch": _text(moment.bench.sketch),
         "position": moment.position,
         "bookmarks": [[n, _text(mark.bits), mark.flips] for n, mark in moment.bookmarks.items()],
-        "focus": asdict(snapshot.focus),
+        "focus": {"tool": snapshot.tool} | asdict(snapshot.focus),
         "note": snapshot.note,
     }
     return json.dumps(document).encode()
@@ -70,12 +71,14 @@ def _snapshot(document: Json) -> Snapshot:
         Part(
             _from_patterns(part["patterns"]),
             part["source"] and _source(part["source"]),
-            part["stamp"],
+            part["stamp"] or 0,
+            missing=part["stamp"] is None,
         )
         for part in document["parts"]
     )
     on_file = join([part.patterns for part in parts])
     memories = _from_patterns(document["memories"]) if document["memories"] else on_file
+    tool = document["focus"].pop("tool")
     settings, start, focus = document["settings"], document["start"], Focus(**document["focus"])
     bench = Bench(
         Shelf(printable(document["title"]), memories, parts),
@@ -93,7 +96,7 @@ def _snapshot(document: Json) -> Snapshot:
     if not {type(start["invert"]), type(settings["keep_diagonal"])} == {bool}:
         raise TypeError("not a switch")
     bench.start.cue(memories, bench.settings.seed)  # fails here, if it is going to
-    check_choice("tool", focus.tool, HINTS)
+    check_choice("tool", tool, HINTS)
     for number in (
         document["position"],
         start["restarts"],
@@ -106,7 +109,7 @@ def _snapshot(document: Json) -> Snapshot:
         for number, bits, flips in document["bookmarks"]
     }
     moment = Moment(bench, document["position"], bookmarks)
-    return Snapshot(moment, focus, printable(document["note"]))
+    return Snapshot(moment, focus, tool, printable(document["note"]))
 
 
 def _text(bits: bytes) -> str:
@@ -133,4 +136,6 @@ def _from_patterns(stored: Json) -> Patterns:
 def _source(stored: Json) -> Source:
     shape, ink = stored["hints"]["shape"], stored["hints"]["ink"]
     places, only = (tuple(map(str, stored[key])) for key in ("places", "only"))
-    return Source(places, Hints(shape and tuple(shape), ink), only)
+    return Source(
+        places, Hints(tuple(shape) if shape else None, None if ink is None else str(ink)), only
+    )

@@ -1,22 +1,27 @@
 """Changing the cue and the settings. A change in mid-run starts a new run from there."""
 
 from dataclasses import replace
+from typing import Any
 
+from hoptui.experiments import EXAMPLES
+from hoptui.experiments.table import Row
 from hoptui.model.cues import SIDES, noise_count
 from hoptui.model.dynamics import MAX_TEMPERATURE
-from hoptui.model.errors import HoptuiError, counted
-from hoptui.model.patterns import pack
+from hoptui.model.errors import HoptuiError, brief, counted
+from hoptui.model.patterns import from_picture, pack
 from hoptui.model.rules import rules_after
 from hoptui.model.seeds import short_seed
 from hoptui.model.start import Start, Term
-from hoptui.workspace.bench import DRAWING, Settings
+from hoptui.workspace.bench import DRAWING, Bench, Settings
+from hoptui.workspace.lab import Plan
+from hoptui.workspace.shelf import new_key
 from hoptui.workspace.workspace import Workspace
 
 
 def choose(ws: Workspace, word: str) -> None:
     memories = ws.network.memories
     name = memories.names[memories.find(word)]
-    _start(ws, Start(((1, name),)), f"The cue is {name}, clean. Press n to add noise.")
+    _start(ws, Start(((1, name),)), f"The cue is {brief(name)}, clean. Press n to add noise.")
 
 
 def choose_next(ws: Workspace, direction: int) -> None:
@@ -82,13 +87,14 @@ def next_rule(ws: Workspace) -> None:
 def warm(ws: Workspace, step: float) -> None:
     dynamics = ws.bench.settings.dynamics
     temperature = min(max(0.0, round(dynamics.temperature + step, 6)), MAX_TEMPERATURE)
-    configure(ws, replace(ws.bench.settings, dynamics=replace(dynamics, temperature=temperature)))
+    configure(ws, {"temperature": temperature})
 
 
-def configure(ws: Workspace, settings: Settings, noise: float | None = None) -> None:
+def configure(ws: Workspace, changes: dict[str, Any]) -> None:
     """A new temperature goes on from here, and a new frame size stays here. The rest restart."""
     old, running = ws.bench.settings, ws.running
-    start = ws.bench.start if noise is None else replace(ws.bench.start, noise=noise)
+    settings = old.changed(changes)
+    start = replace(ws.bench.start, noise=changes.get("noise", ws.bench.start.noise))
     heat = settings.dynamics.temperature
     same = replace(old, frame=settings.frame)
     warmed = replace(same, dynamics=replace(old.dynamics, temperature=heat))
@@ -113,7 +119,7 @@ def from_here(ws: Workspace) -> Start:
     if ws.at_end and ws.run.outcome.kind in ("memory", "inverse"):
         outcome = ws.run.outcome
         terms, inverse = ((1, outcome.names[0]),), outcome.kind == "inverse"
-        return Start(terms, invert=inverse, restarts=start.restarts + 1)
+        return Start(terms, invert=inverse)
     return Start(bits=pack(ws.state), origin="earlier state", restarts=start.restarts + 1)
 
 
@@ -127,3 +133,21 @@ def _start(ws: Workspace, start: Start, note: str, settings: Settings | None = N
     if ws.bench.sketch and ws.bench.start.origin == DRAWING != start.origin:
         note += " D brings back your drawing."
     ws.change(replace(ws.bench, settings=settings or ws.bench.settings, start=start), note)
+
+
+def load_result(ws: Workspace, plan: Plan, row: Row) -> None:
+    """Put an example, or an attractor of the census, on the bench."""
+    settings, shelf = plan.settings.changed({"temperature": 0.0, "sweeps": None}), plan.shelf
+    if plan.name == "examples":
+        start = EXAMPLES[row["example"] - 1].start(shelf.memories)
+        settings = replace(settings, seed=row["seed"], frame=None)
+        note = f"Example {row['example']}: {row['title']}. Press Space."
+    else:
+        start = Start(bits=pack(from_picture(row["picture"])), origin="census state")
+        note = f"From the census: {row['label']}. Press n to see how firm it is."
+    if shelf.key != ws.bench.shelf.key:
+        ws.change(Bench(replace(shelf, key=new_key()), settings, start), note)
+    elif shelf.memories == ws.bench.shelf.memories:
+        ws.change(replace(ws.bench, settings=settings, start=start), note)
+    else:
+        raise HoptuiError("The memories have changed since that result. Press e for new ones.")

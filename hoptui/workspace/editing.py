@@ -1,16 +1,14 @@
 """Drawing the state, and changing the memories."""
 
 from dataclasses import replace
-from pathlib import Path
 
 import numpy as np
 
 from hoptui.files.sources import Source
-from hoptui.files.writer import save
-from hoptui.model.errors import HoptuiError, counted, printable
+from hoptui.model.errors import HoptuiError, brief
 from hoptui.model.patterns import Array, Patterns, Shape, pack, size_text
 from hoptui.model.start import Start
-from hoptui.workspace.bench import DRAWING, Bench, opening_start
+from hoptui.workspace.bench import DRAWING, Bench, Moment, opening_start
 from hoptui.workspace.shelf import Part, Shelf
 from hoptui.workspace.workspace import Workspace
 
@@ -21,8 +19,8 @@ HINTS = {
 }
 
 
-def pick_tool(ws: Workspace, tool: str) -> None:
-    ws.look(tool=tool, mark_flip=False)
+def introduce_tool(ws: Workspace, tool: str) -> None:
+    ws.look(mark_flip=False)
     ws.running = False
     ws.say(HINTS[tool])
 
@@ -81,7 +79,7 @@ def store(ws: Workspace, name: str) -> None:
     bench = Bench(
         ws.bench.shelf.with_memory(name, ws.state), ws.bench.settings, start, _sketch_left(ws)
     )
-    ws.change(bench, f"{did} the memory {name}. Press s to save the set.")
+    ws.change(bench, f"{did} the memory {brief(name)}. Press s to save the set.")
 
 
 def rename(ws: Workspace, old: str, new: str) -> None:
@@ -90,11 +88,11 @@ def rename(ws: Workspace, old: str, new: str) -> None:
     bench = replace(
         ws.bench, shelf=ws.bench.shelf.renamed(old, new), start=replace(start, terms=terms)
     )
-    ws.amend(bench, f"Renamed {old} to {new}.")
+    ws.amend(bench, f"Renamed {brief(old)} to {brief(new)}.")
 
 
 def forget(ws: Workspace, name: str) -> None:
-    _restock(ws, ws.bench.shelf.without(name), f"Forgot {name}. Press u to undo.")
+    _restock(ws, ws.bench.shelf.without(name), f"Forgot {brief(name)}. Press u to undo.")
 
 
 def start_blank(ws: Workspace, shape: Shape) -> None:
@@ -109,36 +107,34 @@ def open_source(ws: Workspace, source: Source, add: bool = False) -> None:
         return _restock(ws, ws.bench.shelf.extended(source.title, part), f"Added {said}.")
     shelf = Shelf.of(source.title, part)
     back = " Press u for your drawings." if ws.bench.unsaved else ""
-    return ws.change(Bench(shelf, ws.bench.settings, opening_start(shelf)), f"Read {said}.{back}")
+    return ws.change(
+        Bench(shelf, ws.bench.settings, opening_start(shelf, ws.bench.settings)),
+        f"Read {said}.{back}",
+    )
 
 
 def reload(ws: Workspace, source: Source) -> None:
-    shelf, kept = ws.bench.shelf, "Kept the last good memories."
+    shelf, stamp = ws.bench.shelf, source.stamp()
+    old = next((part for part in shelf.parts if part.source == source), None)
+    if not old or old.stamp == stamp:
+        return
+    # If the reading fails or is cancelled, the memories may be in no file.
+    ws.record(replace(ws.bench, shelf=shelf.with_part(replace(old, stamp=stamp, missing=True))))
     try:
         fresh, said = Part.read(source)
-        if any(part.source == source and part != fresh for part in shelf.parts):
+        if fresh.patterns != old.patterns:
             _restock(ws, shelf.reloaded(fresh), f"Reloaded {source.title}: {said}.")
-        elif ws.note.startswith(kept):
-            ws.say(f"Reloaded {source.title}: no change.")
+            return
     except HoptuiError as error:
-        ws.say(f"{kept} {error}", alarm=True)
+        ws.say(f"Kept the last good memories. {error}", alarm=True)
+        return
+    ws.record(replace(ws.bench, shelf=shelf.with_part(fresh)))
+    if old.missing:
+        ws.say(f"Reloaded {source.title}: no change.")
 
 
-def save_memories(ws: Workspace, path: Path) -> None:
-    shelf = ws.bench.shelf
-    save(shelf.memories, path)
-    left = " Your last drawing is not one of them: add it, or save the state." * bool(
-        ws.bench.sketch
-    )
-    # Not a step to undo: the memories are the same, and the file stays.
-    ws.bench = replace(ws.bench, shelf=shelf.saved_to(Source((str(path.absolute()),))))
-    ws.say(f"Saved {counted(len(shelf.memories), 'memory')} to {printable(str(path))}.{left}")
-
-
-def save_state(ws: Workspace, path: Path) -> None:
-    save(Patterns(ws.state.reshape(1, *ws.network.memories.shape), [path.stem]), path)
-    ws.bench = replace(ws.bench, sketch=_sketch_left(ws))
-    ws.say(f"Saved the state to {printable(str(path))}.")
+def resume(ws: Workspace, moment: Moment) -> None:
+    ws.visit(moment, "Resumed. Press u to go back.")
 
 
 def _sketch_left(ws: Workspace) -> bytes:
@@ -161,7 +157,7 @@ def _restock(ws: Workspace, shelf: Shelf, note: str) -> None:
     if shelf.memories.shape != ws.network.memories.shape:
         if ws.bench.sketch:
             raise HoptuiError("The size has changed. First save your drawing (s), or clear it (c).")
-        start = opening_start(shelf)
+        start = opening_start(shelf, ws.bench.settings)
     elif any(name not in shelf.memories for _, name in start.terms):
         start = Start(bits=pack(ws.run.cue), origin="earlier cue", restarts=start.restarts + 1)
     ws.change(replace(ws.bench, shelf=shelf, start=start), note)

@@ -1,14 +1,17 @@
-"""The thread that owns the workspace, so that no key waits for the model."""
+"""The thread that changes the workspace, so that no key waits for the model."""
 
 import time
 from collections.abc import Callable
-from contextlib import suppress
+from dataclasses import dataclass, replace
+from functools import partial
+from math import inf
 from queue import Empty, SimpleQueue
-from threading import Event, Lock, Thread
+from threading import Thread
 
-from hoptui.model.diagnosis import diagnose
-from hoptui.model.errors import HoptuiError
-from hoptui.model.progress import Cancelled, Progress, Watcher, watching
+from hoptui.model.diagnosis import Diagnosis, diagnose
+from hoptui.model.errors import NO_MEMORY, HoptuiError
+from hoptui.model.progress import Cancelled, Progress, watching
+from hoptui.workspace.jobs import Slot, Tell
 from hoptui.workspace.playback import advance
 from hoptui.workspace.view import View, view_of
 from hoptui.workspace.workspace import Workspace
@@ -16,118 +19,134 @@ from hoptui.workspace.workspace import Workspace
 Action = Callable[[Workspace], object]
 
 TICK = 1 / 33
-PATIENCE = 0.1  # seconds of work before progress is worth showing
+PATIENCE = 0.1  # seconds of work that make a long job: it shows progress, and can be cancelled
+LAST_CALL = 1.0  # seconds that quitting gives to the keys before it
 DIAGNOSIS_SECONDS = 10
 
 
-class Job:
-    """Side work on a thread of its own. It stops at its next report once cancelled."""
+@dataclass(eq=False)
+class Task:
+    action: Action
+    is_save: bool = False
+    began: float = inf
+    cancelled: bool = False
+    progress: Progress | None = None
 
-    def __init__(self, work: Callable[[], object], watcher: Watcher | None = None) -> None:
-        self.cancelled = False
-        self.done = Event()
-        self._watcher = watcher
-        Thread(target=self._run, args=[work], daemon=True).start()
-
-    def cancel(self) -> None:
-        self.cancelled = True
-
-    def _run(self, work: Callable[[], object]) -> None:
-        with suppress(Cancelled), watching(self._watch):
-            work()
-        self.done.set()
-
-    def _watch(self, progress: Progress) -> None:
-        if self.cancelled:
-            raise Cancelled
-        if self._watcher:
-            self._watcher(progress)
+    @property
+    def is_long(self) -> bool:
+        return time.monotonic() - self.began > PATIENCE
 
 
 class Engine:
     """Does actions in turn, and keeps `view` and `progress` fresh. `tell` is called after each."""
 
-    def __init__(self, ws: Workspace, tell: Callable[[], object]) -> None:
-        self.view: View = view_of(ws)
-        self.left = ws.left
-        self._progress: Progress | None = None
+    def __init__(self, ws: Workspace, tell: Tell) -> None:
+        self.ws = ws
         self.failure: Exception | None = None  # a fault of ours, which ends the thread
-        self._ws, self._tell = ws, tell
-        self._actions: SimpleQueue[tuple[int, Action]] = SimpleQueue()
-        self._sent = self._doing = self._shown = self._dropped = 0
-        self._busy_since = self._began = self._told = self._ticked = 0.0
-        self._checking: tuple[object, Job] | None = None
-        self._stopped = False
-        self._sending = Lock()
+        self.last_words: list[str] = []  # what the saves said that quitting waited for
+        ws.tell = self._tell = tell
+        self._view = view_of(ws)
+        self._queue: SimpleQueue[Task] = SimpleQueue()
+        self._unshown: list[Task] = []  # waiting, in hand, or done since the last view
+        self._task = Task(_nothing)
+        self._told = self._ticked = 0.0
+        self._quitting = False
+        self._checks: Slot[Diagnosis] = Slot(partial(self.do, _nothing))
+
+    @property
+    def view(self) -> View:
+        return replace(self._view, tool=self.ws.tool)
 
     @property
     def idle(self) -> bool:
         """Whether the view shows all that was asked for."""
-        return self._shown == self._sent
+        return not self._unshown
 
     @property
     def progress(self) -> Progress | None:
-        """How far the work in hand has got, once it has taken long enough to notice."""
-        if self.idle or time.monotonic() - self._busy_since < PATIENCE:
+        """How far the long job has got, if there is one."""
+        task = self._task
+        if self.idle or not task.is_long:
             return None
-        return self._progress or Progress("Working", None, None)
+        return task.progress or Progress("Working", None, None)
 
     def start(self) -> None:
         Thread(target=self._serve, daemon=True).start()
 
-    def do(self, action: Action) -> None:
-        with self._sending:
-            if self.idle:
-                self._busy_since = time.monotonic()
-            self._sent += 1
-            self._actions.put((self._sent, action))
+    def do(self, action: Action, is_save: bool = False) -> None:
+        task = Task(action, is_save)
+        self._unshown.append(task)
+        self._queue.put(task)
 
-    def cancel(self) -> None:
-        """Drop the work in hand, and what waits behind it."""
-        self._dropped = self._sent
-        self.do(lambda ws: None)
+    def cancel(self) -> bool:
+        """Stop the long job, and nothing else. False if there is none."""
+        task, long = self._task, self.progress is not None
+        task.cancelled |= long
+        return long
 
-    def stop(self) -> None:
-        self._stopped = True
-        self.cancel()
+    def finish(self) -> None:
+        """Before quitting: stop long jobs, and wait for the quick ones and for every save."""
+        deadline = time.monotonic() + LAST_CALL
+        self._quitting = True
+        while (tasks := self._unshown.copy()) and not self.failure:
+            late = time.monotonic() > deadline
+            for task in tasks:
+                task.cancelled |= not task.is_save and (late or task.is_long)
+            if all(task.cancelled for task in tasks):
+                break
+            time.sleep(0.002)
+        self._quitting = False
 
     def _serve(self) -> None:
         try:
             self._check_memories()
-            while not self._stopped:
+            while True:
                 self._step()
         except Exception as error:
             self.failure = error
             self._tell()
 
     def _step(self) -> None:
-        ws, action = self._ws, self._next_action()
-        was_running, self._began = ws.running, time.monotonic()
+        task, was_running = self._next_task(), self.ws.running
+        task.began = time.monotonic()
+        self._task = task
+        self._perform(task)
+        if not was_running:
+            self._ticked = time.monotonic()
+        if self._queue.empty() or time.monotonic() - self._told > TICK:  # skip views, never steps
+            self._show()
+
+    def _perform(self, task: Task) -> None:
+        ws = self.ws
         try:
             with watching(self._watch):
-                action(ws)
+                task.action(ws)
         except Cancelled:
-            ws.running, self._checking = False, None
+            ws.running = False
             ws.say("Cancelled.")
         except HoptuiError as error:
             ws.say(str(error), alarm=True)
         except MemoryError:
-            ws.say("There is not enough memory for that.", alarm=True)
-        if not was_running:
-            self._ticked = time.monotonic()
-        if self._actions.empty() or time.monotonic() - self._told > TICK:  # skip views, never steps
-            self._check_memories()
-            self.view, self._progress, self._shown = view_of(ws), None, self._doing
-            self._told = time.monotonic()
-            self._tell()
+            ws.say(NO_MEMORY, alarm=True)
+        if task.is_save and self._quitting:
+            self.last_words.append(ws.note)
 
-    def _next_action(self) -> Action:
-        wait = max(0, self._ticked + TICK - time.monotonic()) if self._ws.running else None
+    def _show(self) -> None:
+        self._check_memories()
+        self._view = view_of(self.ws)
+        for task in self._unshown.copy():
+            if task.began < inf:
+                self._unshown.remove(task)
+        self._task = Task(_nothing)
+        self._told = time.monotonic()
+        self._tell()
+
+    def _next_task(self) -> Task:
+        wait = max(0, self._ticked + TICK - time.monotonic()) if self.ws.running else None
         try:
-            self._doing, action = self._actions.get(timeout=wait)
+            return self._queue.get(timeout=wait)
         except Empty:
-            return self._tick
-        return action if self._doing > self._dropped else lambda ws: None
+            return Task(self._tick)
 
     def _tick(self, ws: Workspace) -> None:
         now = time.monotonic()
@@ -135,32 +154,25 @@ class Engine:
         advance(ws, seconds)
 
     def _watch(self, progress: Progress) -> None:
-        if self._dropped and self._doing <= self._dropped:
+        task, now = self._task, time.monotonic()
+        if task.cancelled:
             raise Cancelled
-        if not self._progress or progress.outranks(self._progress):
-            self._progress = progress
-        now = time.monotonic()
-        if now - max(self._began, self._told) > PATIENCE:
+        if not task.progress or progress.outranks(task.progress):
+            task.progress = progress
+        if task.is_long and now - self._told > PATIENCE:
             self._told = now
             self._tell()
 
     def _check_memories(self) -> None:
         """Finish in the background a diagnosis that was too slow to wait for."""
-        ws = self._ws
-        subject = network, tie = ws.network, ws.run.dynamics.tie
-        if self._checking and self._checking[0] != subject:
-            self._checking[1].cancel()
-            self._checking = None
-        if self._checking or (ws.diagnosis and ws.diagnosis.complete):
-            return
+        ws = self.ws
+        if ws.diagnosis and ws.diagnosis.complete:
+            return self._checks.clear()
+        subject = ws.network, ws.run.dynamics.tie
+        job = self._checks.job(subject, partial(diagnose, *subject, DIAGNOSIS_SECONDS))
+        ws.diagnosis = job.result() or ws.diagnosis
+        return None
 
-        def check() -> None:
-            found = diagnose(network, tie, DIAGNOSIS_SECONDS)
 
-            def take(ws: Workspace) -> None:
-                if (ws.network, ws.run.dynamics.tie) == subject:
-                    ws.diagnosis = found
-
-            self.do(take)
-
-        self._checking = subject, Job(check)
+def _nothing(_: Workspace) -> None:
+    pass

@@ -1,7 +1,7 @@
-"""Experiments from the bench: what to run, its results as they come, and loading one of them."""
+"""Experiments from the bench: what to run, and its results as they come."""
 
-import time
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
@@ -11,17 +11,14 @@ from hoptui.experiments.table import Row, Table
 from hoptui.files.sources import Source
 from hoptui.model.cues import random_patterns
 from hoptui.model.errors import HoptuiError
-from hoptui.model.patterns import from_picture, pack
-from hoptui.model.progress import Cancelled, Progress
-from hoptui.model.rules import RULES
-from hoptui.model.start import Start
+from hoptui.model.rules import RULES, WITHOUT_WEIGHTS, rules_after
+from hoptui.model.seeds import short_seed
 from hoptui.workspace.bench import Bench, Settings
-from hoptui.workspace.engine import Job
+from hoptui.workspace.jobs import Job, Slot, Tell
 from hoptui.workspace.shelf import Part, Shelf
-from hoptui.workspace.workspace import Workspace
 
+NAMES = ("examples", "capacity", "basins", "census", "thermal")
 MAX_CHOICES = 48
-REFRESH = 0.15  # seconds between looks at the results so far
 
 
 @dataclass(frozen=True)
@@ -51,15 +48,19 @@ class Plan:
 
     @property
     def rules(self) -> list[str]:
-        return list(RULES) if self.compare else [self.settings.rule]
+        if not self.compare:
+            return [self.settings.rule]
+        return [
+            rule for rule in RULES if not (self.settings.diagonal_kept and rule in WITHOUT_WEIGHTS)
+        ]
 
     @cached_property
     def shelf(self) -> Shelf:
         if not self.random:
             return self.own
-        own = self.own.memories
+        own, seed = self.own.memories, self.settings.seed
         return Shelf.of(
-            "random", Part(random_patterns(len(own) or 4, own.shape, seed=self.settings.seed))
+            f"random (seed {seed})", Part(random_patterns(len(own) or 4, own.shape, seed=seed))
         )
 
     def run(self) -> Table:
@@ -76,7 +77,7 @@ class Plan:
         elif self.name == "thermal" and self.random:
             arguments |= {"memories": None, "random": len(memories), "shape": memories.shape}
         table: Table = getattr(experiments, self.name)(
-            keep_diagonal=settings.keep_diagonal,
+            keep_diagonal=settings.diagonal_kept,
             order=settings.dynamics.order,
             tie=settings.dynamics.tie,
             seed=settings.seed,
@@ -85,78 +86,70 @@ class Plan:
         return table
 
 
-class Trial:
-    """A plan being run. `tell` is called, from another thread, when there is more to show."""
+class Lab:
+    """The plans, their results, and the row that is chosen."""
 
-    def __init__(self, plan: Plan, tell: Callable[[], object]) -> None:
-        self.plan, self._tell = plan, tell
-        self.table: Table | None = None
-        self.progress: Progress | None = None
-        self.error: Exception | None = None
-        self._job: Job | None = None
-        self._due = 0.0
-
-    @property
-    def cancelled(self) -> bool:
-        return bool(self._job and self._job.cancelled)
+    def __init__(self, bench: Callable[[], Bench], tell: Tell) -> None:
+        self.name = NAMES[0]
+        self._bench = bench
+        self._basis: object = None
+        self._plans: dict[str, Plan] = {}
+        self._slots = {name: Slot[Table](tell) for name in NAMES}
+        self._row = 0
 
     @property
-    def choices(self) -> int:
-        """How many of the rows can be loaded."""
-        loadable = self.table and self.plan.name in ("examples", "census")
-        return min(len(self.table or ()), MAX_CHOICES) if loadable else 0
+    def plan(self) -> Plan:
+        """Plans, and so results, stand until the set, its memories or the network change."""
+        bench = self._bench()
+        settings = bench.settings.changed({"seed": 0, "frame": None, "temperature": 0, "sweeps": 0})
+        basis = bench.shelf.key, bench.shelf.memories, settings
+        if basis != self._basis:
+            self._basis, self._plans = basis, {}
+        if self.name not in self._plans:
+            self._plans[self.name] = Plan.usual(self.name, bench)
+        return self._plans[self.name]
 
-    def start(self) -> None:
-        """Unless it has run already."""
-        if not self._job or self.cancelled:
-            self.progress = Progress(self.plan.name.title(), 0.0, None)
-            self._job = Job(self._run, self._watch)
+    @property
+    def job(self) -> Job[Table]:
+        plan = self.plan
+        return self._slots[self.name].job(plan, plan.run)
 
-    def cancel(self) -> bool:
-        if not (self._job and self.progress):
-            return False
-        self._job.cancel()
-        self.progress = None
-        return True
+    @property
+    def choices(self) -> list[Row]:
+        """The rows that can be loaded."""
+        with suppress(HoptuiError):
+            if self.name in ("examples", "census"):
+                return (self.job.result() or [])[:MAX_CHOICES]
+        return []
 
-    def _run(self) -> None:
-        try:
-            self.table = self.plan.run()
-        except Cancelled:
-            raise
-        except Exception as error:  # the page shows bad input, and raises the rest
-            self.error = error
-        self.progress = None
-        self._tell()
+    @property
+    def chosen(self) -> int:
+        return max(0, min(self._row, len(self.choices) - 1))
 
-    def _watch(self, progress: Progress) -> None:
-        if progress.so_far and time.monotonic() > self._due:
-            began = time.monotonic()
-            table = progress.so_far()
-            if not self.cancelled:
-                self.table, self.progress = table, progress
-                self._tell()
-            self._due = time.monotonic() + max(REFRESH, 10 * (time.monotonic() - began))
+    def move(self, down: int) -> None:
+        self._row = max(0, self.chosen + down)
 
+    def leave(self) -> None:
+        self._slots[self.name].stop()
 
-def load(ws: Workspace, plan: Plan, row: Row) -> None:
-    """Put an example, or an attractor of the census, on the bench."""
-    settings = replace(
-        plan.settings, dynamics=replace(plan.settings.dynamics, temperature=0.0, sweeps=None)
-    )
-    shelf = plan.shelf
-    if plan.name == "examples":
-        start = experiments.EXAMPLES[row["example"] - 1].start(shelf.memories)
-        settings = replace(settings, seed=row["seed"], frame=None)
-        note = f"Example {row['example']}: {row['title']}. Press Space."
-    else:
-        start = Start(bits=pack(from_picture(row["picture"])), origin=row["label"])
-        note = f"From the census: {row['label']}. Press n to see how firm it is."
-    same_set = shelf.key == ws.bench.shelf.key
-    bench = (
-        replace(ws.bench, settings=settings, start=start)
-        if same_set
-        else Bench(shelf, settings, start)
-    )
-    ws.change(bench, note)
-    ws.look(tool="run")
+    def turn_to(self, name: str) -> None:
+        self.leave()
+        self.name, self._row = name, 0
+
+    def switch_memories(self) -> None:
+        self._replan(random=not self.plan.random)
+
+    def next_rule(self) -> None:
+        settings = self.plan.settings
+        self._replan(settings=replace(settings, rule=rules_after(settings.rule)[0]), compare=False)
+
+    def compare(self) -> None:
+        self.turn_to("capacity")
+        self._replan(compare=not self.plan.compare)
+
+    def repeat(self) -> None:
+        self._replan(settings=replace(self.plan.settings, seed=short_seed()))
+
+    def _replan(self, **changes: Any) -> None:
+        plan = replace(self.plan, **changes)
+        self._plans[self.name] = plan

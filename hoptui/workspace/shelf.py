@@ -11,6 +11,10 @@ from hoptui.model.errors import HoptuiError
 from hoptui.model.patterns import Array, Patterns, clean_name, join, size_text
 
 
+def new_key() -> str:
+    return os.urandom(6).hex()
+
+
 @dataclass(frozen=True)
 class Part:
     """Patterns as they were last read or saved. Random and blank sets have no source."""
@@ -18,6 +22,7 @@ class Part:
     patterns: Patterns
     source: Source | None = None
     stamp: int = field(default=0, compare=False)
+    missing: bool = False  # the file has changed since, and was not read
 
     @classmethod
     def read(cls, source: Source) -> tuple["Part", str]:
@@ -26,6 +31,22 @@ class Part:
         patterns, said = source.read()
         return cls(patterns, source.anchored(), stamp), said
 
+    def as_on_disk(self, memories: Patterns) -> "Part":
+        """Only what the file still holds, of this part or of the memories."""
+        if not self.source or (self.stamp == self.source.stamp() and not self.missing):
+            return self
+        try:
+            fresh = Part.read(self.source)[0]
+        except HoptuiError:
+            return replace(self, stamp=self.source.stamp(), missing=True)
+        now = fresh.patterns
+        held = [
+            index
+            for index, name in enumerate(now.names)
+            if same_in_both(name, now, self.patterns) or same_in_both(name, now, memories)
+        ]
+        return replace(fresh, patterns=now.take(held) if held else self.patterns.take([]))
+
 
 @dataclass(frozen=True)
 class Shelf:
@@ -33,7 +54,7 @@ class Shelf:
     memories: Patterns
     parts: tuple[Part, ...]
     # Each set that is opened gets its own workspace file, so that it overwrites no drawings.
-    key: str = field(default_factory=lambda: os.urandom(6).hex(), compare=False)
+    key: str = field(default_factory=new_key, compare=False)
 
     @classmethod
     def of(cls, title: str, part: Part) -> "Shelf":
@@ -45,14 +66,23 @@ class Shelf:
 
     @cached_property
     def drawn(self) -> list[int]:
-        """The memories that no file holds as they are now."""
+        """The memories that were made or changed here."""
         if self.memories is self.on_file:
             return []
         return [
             i
             for i, name in enumerate(self.memories.names)
-            if not _same(name, self.memories, self.on_file)
+            if not same_in_both(name, self.memories, self.on_file)
         ]
+
+    @property
+    def unsaved(self) -> bool:
+        """Whether some memory is in no file."""
+        return bool(self.drawn) or any(part.missing for part in self.parts)
+
+    def with_part(self, new: Part) -> "Shelf":
+        parts = tuple(new if part.source == new.source else part for part in self.parts)
+        return replace(self, parts=parts)
 
     def extended(self, title: str, part: Part) -> "Shelf":
         """With another file's patterns added."""
@@ -66,7 +96,7 @@ class Shelf:
 
     def reloaded(self, fresh: Part) -> "Shelf":
         """Take a file's changes, and keep those that were made here."""
-        parts = tuple(fresh if part.source == fresh.source else part for part in self.parts)
+        parts = self.with_part(fresh).parts
         old, new, mine = self.on_file, join([part.patterns for part in parts]), self.memories
         if mine == old:
             return replace(self, memories=new, parts=parts)
@@ -77,12 +107,12 @@ class Shelf:
             )
         rows: list[tuple[str, Array]] = []
         for name, cells in zip(new.names, new.cells, strict=True):
-            if not _same(name, new, old):
+            if not same_in_both(name, new, old):
                 rows.append((name, cells))
             elif name in mine:
                 rows.append((name, mine[name]))
         for name in (mine.names[index] for index in self.drawn):
-            if not _same(name, new, old) and not _same(name, new, mine):
+            if not same_in_both(name, new, old) and not same_in_both(name, new, mine):
                 rows.append((name, mine[name]))
         grids = np.array([cells for _, cells in rows], np.int8).reshape(-1, *new.shape)
         return replace(self, memories=Patterns(grids, [name for name, _ in rows]), parts=parts)
@@ -114,7 +144,7 @@ class Shelf:
         return name
 
 
-def _same(name: str, one: Patterns, other: Patterns) -> bool:
+def same_in_both(name: str, one: Patterns, other: Patterns) -> bool:
     return (
         name in one
         and name in other

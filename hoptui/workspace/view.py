@@ -9,6 +9,7 @@ import numpy as np
 from hoptui.model.diagnosis import Diagnosis
 from hoptui.model.dynamics import Batch
 from hoptui.model.explanation import Explanation, explain
+from hoptui.model.network import Network
 from hoptui.model.patterns import Array, Patterns
 from hoptui.model.run import Run
 from hoptui.workspace.bench import Bench, Focus, Moment
@@ -37,6 +38,9 @@ class Curve(NamedTuple):
 @dataclass(frozen=True, eq=False)
 class View:
     moment: Moment
+    left: tuple[Moment, ...]
+    network: Network
+    tool: str
     focus: Focus
     note: str
     alarm: bool
@@ -82,6 +86,9 @@ def view_of(ws: Workspace) -> View:
     film = [Frame(n, n * frame_size, run.state_at(n * frame_size)) for n in numbers]
     return View(
         ws.moment,
+        ws.left,
+        ws.network,
+        ws.tool,
         focus,
         ws.note,
         ws.alarm,
@@ -100,7 +107,7 @@ def view_of(ws: Workspace) -> View:
         pace=pace(ws),
         last_cell=run.update_at(position).cell if focus.mark_flip and position else None,
         diagnosis=ws.diagnosis,
-        explanation=explain(ws.network, state, focus.cursor) if focus.tool == "explain" else None,
+        explanation=explain(ws.network, state, focus.cursor) if ws.tool == "explain" else None,
     )
 
 

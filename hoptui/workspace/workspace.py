@@ -2,24 +2,39 @@
 
 from dataclasses import replace
 
+from hoptui.files.sources import Source
 from hoptui.model.diagnosis import Diagnosis, diagnose
 from hoptui.model.network import Network
 from hoptui.model.patterns import State
-from hoptui.workspace.bench import Bench, Focus, Moment
+from hoptui.model.run import Run
+from hoptui.workspace.bench import QUICK_WORK, Bench, Focus, Moment
+from hoptui.workspace.jobs import Tell
+from hoptui.workspace.lab import Lab
 
 UNDO_STEPS = 1000
 UNDO_BYTES = 256 * 2**20
-QUICK_WORK = 5e7  # multiplications that pass unnoticed between a key and its paint
+LEFT_SETS = 3  # kept at hand to be written, besides those with unsaved drawings
+LONGEST_NOTE = 600
 
 
 class Workspace:
-    """A change either happens whole or, if it fails or is cancelled, not at all."""
+    """A change either happens whole or, if it fails or is cancelled, not at all.
 
-    def __init__(self, moment: Moment, focus: Focus | None = None, note: str = "") -> None:
+    The engine's thread makes every change but those to `tool` and `lab`. They decide what the
+    next key means, so the thread that reads keys changes them, at once.
+    """
+
+    def __init__(
+        self, moment: Moment, focus: Focus | None = None, tool: str = "run", note: str = ""
+    ) -> None:
+        self.tool = tool  # or "draw", or "explain"
+        self.tell: Tell = lambda: None
+        self.lab = Lab(lambda: self.bench, lambda: self.tell())
+        self.loaded: frozenset[Source] = frozenset()  # all that were ever read
         self.focus = focus or Focus()
         self.past: list[Moment] = []
         self.future: list[Moment] = []
-        self.left: list[Moment] = []  # sets that were replaced, until their drawings are saved
+        self.left: tuple[Moment, ...] = ()  # other sets, as they were when replaced
         self.running = False
         self.owed = 0.0  # the part of an update that running has yet to make
         self.position = self.furthest = 0
@@ -40,7 +55,7 @@ class Workspace:
         return self.position == self.run.end
 
     def say(self, note: str, alarm: bool = False) -> None:
-        self.note, self.alarm = note, alarm
+        self.note, self.alarm = note[:LONGEST_NOTE], alarm
 
     def look(self, **changes: object) -> None:
         self.focus = replace(self.focus, **changes)  # type: ignore[arg-type]
@@ -48,7 +63,7 @@ class Workspace:
     def seek(self, update: int) -> None:
         self.position = self.run.reach(update)
         self.furthest = max(self.furthest, self.position)
-        self._look_ahead()
+        _look_ahead(self.run, self.position)
 
     def change(self, bench: Bench, note: str, merge: bool = False) -> None:
         """Start a new run. With `merge`, it is undone together with the change before."""
@@ -57,6 +72,11 @@ class Workspace:
     def amend(self, bench: Bench, note: str) -> None:
         """Make a change that leaves the run as it is."""
         self.visit(replace(self.moment, bench=bench), note)
+
+    def record(self, bench: Bench) -> None:
+        """Note what the files hold now. That is no step to undo, since the files stay."""
+        self.bench: Bench = bench
+        self.loaded |= {part.source for part in bench.shelf.parts if part.source}
 
     def visit(self, moment: Moment, note: str, merge: bool = False) -> None:
         before = self.moment
@@ -78,10 +98,20 @@ class Workspace:
         if not source:
             return self.say(none)
         here = self.moment
-        self._enter(source[-1], self.network)
+        self._enter(self._as_on_disk(source[-1]), self.network)
         source.pop()
         other.append(here)
         return self.say(f"{done} The cue is {self.bench.start}.")
+
+    def _as_on_disk(self, moment: Moment) -> Moment:
+        """A moment from the past may be wrong about what its files hold."""
+        shelf = moment.bench.shelf
+        seen = {part.source: part.stamp for part in self.bench.shelf.parts}
+        for old in shelf.parts:
+            if (part := old.as_on_disk(shelf.memories)) is not old:
+                # A change that has not been reloaded yet must still look new.
+                shelf = shelf.with_part(replace(part, stamp=seen.get(part.source, part.stamp)))
+        return replace(moment, bench=replace(moment.bench, shelf=shelf))
 
     def _enter(self, moment: Moment, old: Network | None) -> None:
         bench = moment.bench
@@ -89,25 +119,25 @@ class Workspace:
         run = bench.run(network)
         run.adopt(moment.bookmarks)
         position = run.reach(moment.position)
+        _look_ahead(run, position)
         if network is not old or tie != self.bench.settings.dynamics.tie:
             quick = len(network.memories) * network.couplings.right.size < QUICK_WORK
             self.diagnosis = diagnose(network, tie, seconds=0.03) if quick else None
+        # Nothing below can fail or be cancelled.
         if old and bench.shelf.key != self.bench.shelf.key:
-            self.left.append(self.moment)
-        self.bench: Bench = bench
+            self._leave_for(bench.shelf.key)
+        self.record(bench)
         self.network, self.run = network, run
         self.position = self.furthest = position
         self.running, self.owed = False, 0.0
         self.look(
             cursor=self.focus.cursor % network.size, mark_flip=self.focus.mark_flip and not old
         )
-        self._look_ahead()
 
-    def _look_ahead(self) -> None:
-        """Find the end early where that is cheap: it sets the pace and the scale of the curve."""
-        if self.run.end is None and not self.run.dynamics.temperature:
-            sweep = 10 * self.network.couplings.right.size + 1000 * self.network.size
-            self.run.reach(self.position + int(QUICK_WORK // sweep) * self.network.size)
+    def _leave_for(self, key: str) -> None:
+        others = [each for each in (*self.left, self.moment) if each.bench.shelf.key != key]
+        older = [each for each in others[:-LEFT_SETS] if each.bench.unsaved]
+        self.left = (*older, *others[-LEFT_SETS:])
 
     def _forget_the_oldest(self) -> None:
         held, kept, newer = 0, 0, self.bench.shelf.memories
@@ -119,3 +149,10 @@ class Workspace:
                 break
             kept, newer = kept + 1, memories
         del self.past[: len(self.past) - kept]
+
+
+def _look_ahead(run: Run, position: int) -> None:
+    """Find the end early where that is cheap: it sets the pace and the scale of the curve."""
+    if run.end is None and not run.dynamics.temperature:
+        sweep = 10 * run.couplings.right.size + 1000 * run.size
+        run.reach(position + int(QUICK_WORK // sweep) * run.size)

@@ -24,7 +24,7 @@ def experiment(name: str, options: Options) -> None:
         output.print_data(options, table.facts | {"rows": table}, map(_flat, table))
     else:
         width = output.width()
-        heading = wrap(byline(title, options.get("rule", "hebb"), table), width, theme.FAINT)
+        heading = wrap(byline(title, table), width, theme.FAINT)
         output.print_lines([*heading, [], *REPORTS[name](table, Room(width)).lines])
 
 
@@ -36,6 +36,10 @@ def _memories(name: str, options: Options, seed: int) -> tuple[str, Options]:
         return f"{shelf.title}: {said}", {"memories": shelf.memories}
     if "only" in options:
         raise HoptuiError(f"{name} draws new memories for each trial, so --only cannot pick any.")
+    if "ink" in options:
+        raise HoptuiError("--ink is for reading a file, and --random reads none.")
+    if "random" in options and "p" in options:
+        raise HoptuiError("--random P means --p 1-P here. Give one of them.")
     drawing = inputs.picked(options, "density", "random", shape="size")
     if name == "capacity" and "random" in drawing:
         check_whole("--random", drawing["random"], 1)

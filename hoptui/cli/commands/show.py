@@ -7,6 +7,7 @@ from hoptui.model.network import Network
 from hoptui.model.patterns import picture
 from hoptui.render import theme
 from hoptui.render.lines import wrap
+from hoptui.render.reports.common import settings_text
 from hoptui.render.runs import gallery
 
 DIAGNOSIS_SECONDS = 5
@@ -18,10 +19,19 @@ def show(options: Options) -> None:
         shelf, said = inputs.shelf(options, settings.seed)
         network = Network(shelf.memories, settings.rule, settings.keep_diagonal)
     seed = {"seed": settings.seed} if "random" in options else {}
+    in_force = {
+        "rule": network.rule,
+        "keep_diagonal": network.keep_diagonal,
+        "tie": settings.dynamics.tie,
+    }
     if output.for_scripts(options):
-        _as_data(options, network, settings.dynamics.tie, {"read": said, **seed})
+        _as_data(
+            options, network, settings.dynamics.tie, {"read": said, "settings": in_force, **seed}
+        )
     else:
-        title = f"{shelf.title}: {said}" + (f", seed {settings.seed}" if seed else "")
+        title = f"{shelf.title}: {said}; {settings_text(in_force)}" + (
+            f", seed {settings.seed}" if seed else ""
+        )
         _as_pictures(network, settings.dynamics.tie, title)
 
 

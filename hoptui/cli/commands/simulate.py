@@ -1,35 +1,43 @@
 """`hoptui`: open the simulator."""
 
 import gc
+import os
 import sys
 from pathlib import Path
+from typing import NoReturn
 
 from hoptui.cli import inputs, output
 from hoptui.cli.options import COMMANDS, Options
+from hoptui.files.sources import expand
 from hoptui.model.errors import HoptuiError
-from hoptui.workspace import store
 from hoptui.workspace.bench import Bench, Focus, Moment, opening_start
 from hoptui.workspace.codec import Snapshot
+from hoptui.workspace.store import Store
 from hoptui.workspace.workspace import Workspace
 
 
-def simulate(options: Options) -> int:
+def simulate(options: Options) -> NoReturn:
     _check(options)
     with output.progress_bar():
-        saved = store.latest() if "resume" in options else None
-        opening = saved.snapshot if saved else _new(options)
+        if "resume" in options:
+            store = Store(*map(expand, options["sources"]))
+            opening = store.resume(store.latest())
+        else:
+            store, opening = Store(), _new(options)
         if not all(stream and stream.isatty() for stream in (sys.stdin, sys.stdout, sys.stderr)):
             raise HoptuiError(
                 "The simulator needs a terminal (over SSH, use ssh -t). For a run as text, use "
                 "hoptui recall."
             )
-        workspace = Workspace(opening.moment, opening.focus, opening.note)
+        workspace = Workspace(opening.moment, opening.focus, opening.tool, opening.note)
+        if "cue" in options:
+            workspace.loaded |= {inputs.files_read(options)}
     gc.disable()  # imports leave no garbage, and collecting during them delays the first paint
     from hoptui.tui import launch  # no other command needs Textual
 
     gc.freeze()
     gc.enable()
-    return launch(workspace, saved)
+    launch(workspace, store)
 
 
 def _check(options: Options) -> None:
@@ -39,7 +47,8 @@ def _check(options: Options) -> None:
             raise HoptuiError(f"The command comes first, as in: hoptui {word} --seed 1")
     if "-" in (*sources, options.get("cue")):
         raise HoptuiError("The simulator reads keys from standard input. Name a file, not '-'.")
-    if "resume" in options and (sources or options.keys() != {"sources", "resume"}):
+    at_most_a_folder = len(sources) < 2 and all(os.path.isdir(each) for each in sources)  # noqa: PTH112
+    if "resume" in options and (len(options) > 2 or not at_most_a_folder):
         raise HoptuiError("--resume brings back its own memories and settings. Give it alone.")
 
 
@@ -47,6 +56,6 @@ def _new(options: Options) -> Snapshot:
     settings = inputs.settings(options)
     shelf, said = inputs.shelf(options, settings.seed)
     given = inputs.START_OPTIONS & options.keys()
-    start = inputs.start(options, shelf.memories) if given else opening_start(shelf)
+    start = inputs.start(options, shelf) if given else opening_start(shelf, settings)
     moment = Moment(Bench(shelf, settings, start))
-    return Snapshot(moment, Focus(), f"Read {said}. Press Space to recall.")
+    return Snapshot(moment, Focus(), note=f"Read {said}. Press Space to recall.")

@@ -3,6 +3,7 @@ from math import ceil
 from statistics import fmean
 
 from hoptui.experiments import Table
+from hoptui.model.errors import brief
 from hoptui.render.charts import Series, chart
 from hoptui.render.lines import table
 from hoptui.render.reports.common import Report, Room, more, percent, series
@@ -12,7 +13,9 @@ NAME_WIDTH = 12
 
 
 def report(rows: Table, room: Room) -> Report:
-    groups = [(name, list(group)) for name, group in groupby(rows, lambda row: row["memory"])]
+    groups = [
+        (brief(name), list(group)) for name, group in groupby(rows, lambda row: row["memory"])
+    ]
     curves = [series(name, group, "noise", "recalled") for name, group in groups]
     lines = chart("Exact recall against noise", _few(curves), room.chart, _share)
     heads = [_share(level) for level in curves[0].xs]

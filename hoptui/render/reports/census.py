@@ -35,10 +35,11 @@ def _kinds(rows: Table, width: int) -> list[Line]:
 
 
 def _claims(rows: Table) -> str:
-    kinds, margin = rows.facts["kinds"], rows.facts["inverse_gap_ci"]
+    kinds, margins = rows.facts["kinds"], rows.facts["kinds_ci"]
+    margin = (margins["memory"] or 1) + (margins["inverse"] or 1)  # the two as they are printed
     claims = {
-        "A memory and its inverse are equally likely": margin is None
-        or abs(kinds["memory"] - kinds["inverse"]) <= margin,
+        "A memory and its inverse are equally likely": abs(kinds["memory"] - kinds["inverse"])
+        <= margin,
         "Mixtures are less likely": kinds["mixture"] < kinds["memory"] + kinds["inverse"],
         "Spin glasses are rare, under 10%": kinds["spin-glass"] < 0.1,
     }

@@ -27,11 +27,27 @@ class Report(NamedTuple):
     spans: Sequence[range] = ()  # the lines of each row that can be chosen
 
 
-def byline(memories: str, rule: str | list[str], rows: Table) -> str:
+def byline(memories: str, rows: Table) -> str:
     """What an experiment was run on."""
-    rules = rule if isinstance(rule, str) else ", ".join(rule)
-    trials = counted(rows.facts["trials"], "trial")
-    return f"{memories}; {trials}; seed {rows.facts['seed']}; ± is a 95% interval; {rules}"
+    trials, settings = counted(rows.facts["trials"], "trial"), settings_text(rows.facts["settings"])
+    return f"{memories}; {trials}; seed {rows.facts['seed']}; {settings}; ± covers 95%"
+
+
+def settings_text(settings: Row) -> str:
+    """The rule, and whatever else is not as usual."""
+    rule = settings["rule"]
+    words = [rule] if isinstance(rule, str) else list(rule)
+    if settings["keep_diagonal"]:
+        words.append("diagonal kept")
+    if settings.get("order", "shuffle") != "shuffle":
+        words.append(f"{settings['order']} order")
+    if settings["tie"] != "up":
+        words.append("ties kept")
+    if settings.get("temperature"):
+        words.append(f"T = {settings['temperature']:g}")
+    if settings.get("sweeps") is not None:
+        words.append(counted(settings["sweeps"], "sweep"))
+    return ", ".join(words)
 
 
 def series(label: str, rows: Sequence[Row], x: str, y: str) -> Series:

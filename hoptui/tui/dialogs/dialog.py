@@ -77,7 +77,7 @@ class Dialog(ModalScreen[None]):
         done: Callable[..., object] = print,
         about: str = "",
     ) -> None:
-        super().__init__()
+        super().__init__(name=title)
         self.heading, self.fields, self.done, self.about = title, list(fields), done, about
         self.problem = ""
         self._body = Canvas(self._draw)

@@ -3,7 +3,6 @@
 import os
 import time
 from collections.abc import Callable
-from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -11,6 +10,7 @@ from typing import TYPE_CHECKING
 from hoptui.files.hints import parse_size
 from hoptui.files.reader import IMAGES
 from hoptui.files.sources import expand
+from hoptui.files.writer import refuse_loaded
 from hoptui.model.cues import parse_share
 from hoptui.model.dynamics import ORDERS, TIES
 from hoptui.model.errors import HoptuiError, counted, parse_number, printable
@@ -20,8 +20,9 @@ from hoptui.render.export import export
 from hoptui.tui.dialogs.dialog import Choice, Confirm, Dialog, Text
 from hoptui.tui.dialogs.lists import Mixer, Picker
 from hoptui.tui.dialogs.opener import Opener
-from hoptui.workspace import cueing, editing, playback, store
-from hoptui.workspace.bench import DRAWING, Settings
+from hoptui.workspace import cueing, editing, playback, saving
+from hoptui.workspace.bench import DRAWING
+from hoptui.workspace.store import Saved
 from hoptui.workspace.workspace import Workspace
 
 if TYPE_CHECKING:
@@ -34,6 +35,17 @@ SUFFIXES = {
     "PNG filmstrip": ".png",
     "GIF": ".gif",
 }
+READERS: dict[str, Callable[[str], object]] = {
+    "rule": str,
+    "order": str,
+    "tie": str,
+    "keep_diagonal": lambda text: text == "kept",
+    "temperature": lambda text: parse_number("The temperature", text or "0", float),
+    "frame": lambda text: parse_number("A frame", text, int) if text else None,
+    "noise": lambda text: parse_share("Noise", text or "0"),
+    "seed": lambda text: parse_number("The seed", text, int),
+}
+ELSEWHERE = "the workspace cannot be saved"
 
 
 async def open_patterns(app: "Hoptui", add: bool = False) -> None:
@@ -53,19 +65,16 @@ async def settings(app: "Hoptui") -> None:
     old, dynamics = bench.settings, bench.settings.dynamics
     shown_noise = f"{bench.start.noise * 100:g}%"
 
-    def done(
-        rule: str, order: str, tie: str, diagonal: str, heat: str, frame: str, noise: str, seed: str
-    ) -> None:
-        temperature = parse_number("The temperature", heat or "0", float)
-        new = Settings(
-            parse_number("The seed", seed, int),
-            rule,
-            diagonal == "kept",
-            replace(dynamics, order=order, tie=tie, temperature=temperature),
-            parse_number("A frame", frame, int) if frame else None,
-        )
-        share = None if noise == shown_noise else parse_share("Noise", noise or "0")
-        app.acting(cueing.configure)(new, share)
+    def done(*answers: str) -> None:
+        """Only what was changed is sent: the rest may have moved on since the dialog opened."""
+        changes = {
+            name: read(answer)
+            for (name, read), answer, before in zip(READERS.items(), answers, shown, strict=True)
+            if answer != before
+        }
+        old.changed(changes)  # refuses here, where it can be mended
+        if changes:
+            app.acting(cueing.configure)(changes)
 
     fields = (
         Choice("rule", list(RULES), old.rule),
@@ -77,6 +86,7 @@ async def settings(app: "Hoptui") -> None:
         Text("noise", shown_noise),
         Text("seed", str(old.seed)),
     )
+    shown = [field.value for field in fields]
     about = "A new temperature goes on from here. Other changes start again at the cue."
     await app.push_screen(Dialog("settings", fields, done, about))
 
@@ -87,8 +97,10 @@ async def save(app: "Hoptui", what: str = "") -> None:
 
     def done(name: str, what: str) -> object:
         path, what = _target(name, what)
-        writer = {"memories": editing.save_memories, "state": editing.save_state}.get(what, _export)
-        write = partial(app.acting(writer), path)
+        writer = {"memories": saving.save_memories, "state": saving.save_state}.get(what, _export)
+        if what != "memories":
+            refuse_loaded(path, app.engine.ws.loaded)
+        write = partial(app.acting(writer, is_save=True), path)
         if not os.path.lexists(path):
             return write
         app.acting(Workspace.say)("Nothing was saved.")
@@ -119,25 +131,34 @@ def _target(name: str, what: str) -> tuple[Path, str]:
     return path, what
 
 
+async def save_elsewhere(app: "Hoptui") -> None:
+    def done(folder: str) -> object:
+        app.autosave.move_to(expand(folder).absolute())
+        return app.leave
+
+    about = f"{app.autosave.problem} Enter saves it there, and quits. Ctrl+C quits without it."
+    await app.push_screen(Dialog(ELSEWHERE, [Text("folder", "hoptui-workspace")], done, about))
+
+
 async def resume(app: "Hoptui") -> None:
-    mine = store.path_for(app.engine.view.bench.shelf.key)
-    others = (each for each in store.readable() if each.path != mine)
+    store, mine = app.autosave.store, app.engine.view.bench.shelf.key
+    others = (each for each in store.readable() if each.key != mine)
     if not (found := sorted(others, key=lambda each: not each.unsaved)):
         return app.acting(Workspace.say)("There are no other workspaces.")
 
     def discard(row: int) -> Dialog:
-        return Confirm("Discard that workspace for good?", partial(store.discard, found[row].path))
+        return Confirm("Discard that workspace for good?", partial(store.discard, found[row]))
 
-    take = app.acting(lambda ws, row: app.keeper.resume(ws, found[row]))
+    take = app.acting(lambda ws, row: editing.resume(ws, store.resume(found[row].key).moment))
     notes = ["unsaved" * each.unsaved for each in found]
     picker = Picker("resume", [_described(each) for each in found], take, notes, on_delete=discard)
     return await app.push_screen(picker)
 
 
-def _described(saved: store.Saved) -> str:
+def _described(saved: Saved) -> str:
     bench = saved.snapshot.moment.bench
     shelf, when = bench.shelf, time.strftime("%d %b %H:%M", time.localtime(saved.time))
-    drawn = [shelf.memories.names[index] for index in shelf.drawn[:4]] + ["a drawing"] * bool(
+    drawn = [shelf.memories.labels[index] for index in shelf.drawn[:4]] + ["a drawing"] * bool(
         bench.sketch
     )
     size = f"{counted(len(shelf.memories), 'memory')} of {size_text(shelf.memories.shape)}"
@@ -193,7 +214,7 @@ async def _pick_memory(app: "Hoptui", title: str, done: Callable[[str], object])
     if _has_memories(app):
         names = view.memories.names
         await app.push_screen(
-            Picker(title, names, lambda i: done(names[i]), place=view.nearest or 0)
+            Picker(title, view.memories.labels, lambda i: done(names[i]), place=view.nearest or 0)
         )
 
 
@@ -206,6 +227,6 @@ def _has_memories(app: "Hoptui") -> bool:
 
 
 def _export(ws: Workspace, path: Path) -> None:
+    refuse_loaded(path, ws.loaded)
     playback.to_end(ws)
-    export(ws.run, ws.bench.settings.frame, path, ws.position)
-    ws.say(f"Wrote {printable(str(path))}.")
+    ws.say(export(ws.run, ws.bench.settings.frame, path, ws.position))

@@ -126,7 +126,7 @@ class Mixer(Dialog):
         memories, start = self._memories, Start(self._terms)
         labels = [
             f"[{' +-'[self._signs.get(i, 0)]}] {name if name.isdecimal() else f'{i + 1} {name}'}"
-            for i, name in enumerate(memories.names)
+            for i, name in enumerate(memories.labels)
         ]
         rows, side = height - 2, width // 2
         picture: list[Line] = []

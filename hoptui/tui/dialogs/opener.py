@@ -15,7 +15,7 @@ from hoptui.render.grid import best_zoom, card, card_size
 from hoptui.render.lines import Line, beside, flow, pad, text, wrap
 from hoptui.tui.dialogs.dialog import Choice, Dialog, Text
 from hoptui.tui.dialogs.lists import MOVES, menu
-from hoptui.workspace.engine import Job
+from hoptui.workspace.jobs import Slot
 
 LIST_WIDTH = 24
 
@@ -36,20 +36,16 @@ class Opener(Dialog):
             Choice("memories", ("replace", "add"), "add" if add else "replace"),
         )
         super().__init__("open", fields, done)
-        self._tell = tell
+        self._readings = Slot[tuple[Patterns, str]](tell)
         self._typed: str | None = None
         self._entries: list[str] = []
         self._place = 0
-        self._job: Job | None = None
-        self._wanted: Source | None = None
-        self._read: tuple[Patterns, str] | str = ""  # a reading, or why there is none
 
     def on_mount(self) -> None:
         self.on_input_changed()
 
     def on_unmount(self) -> None:
-        if self._job:
-            self._job.cancel()
+        self._readings.clear()
 
     def on_input_changed(self) -> None:
         if self._path.value != self._typed:
@@ -58,12 +54,10 @@ class Opener(Dialog):
                 _entries(self._path.value),
                 0,
             )
-        self._preview()
 
     def steer(self, key: str) -> bool:
         if self.focused is self._path and key in MOVES:
             self._place = max(0, min(self._place + MOVES[key], len(self._entries) - 1))
-            self._preview()
             return True
         if self.focused is self._path and key == "tab" and self._entries:
             common = (
@@ -79,7 +73,7 @@ class Opener(Dialog):
     async def submit(self) -> None:
         """A quick refusal keeps the dialog open. A long read goes on behind a progress bar."""
         deadline = time.monotonic() + 0.5
-        while self._job and not self._job.done.is_set() and time.monotonic() < deadline:
+        while not self._read and time.monotonic() < deadline:
             await asyncio.sleep(0.002)
         if not (isinstance(self._read, str) and self._read):
             await super().submit()
@@ -98,35 +92,23 @@ class Opener(Dialog):
         labels = [printable(_label(entry)) for entry in self._entries]
         names = pad(menu(labels, self._place, LIST_WIDTH, height - 2), LIST_WIDTH, height - 2)
         room = width - LIST_WIDTH - 2 if labels else width
-        if isinstance(self._read, str):
-            words = self._read.replace("--size", "the size field").replace("--ink", "the ink field")
+        if isinstance(read := self._read, str):
+            words = read.replace("--size", "the size field").replace("--ink", "the ink field")
             preview = wrap(words, room, theme.ALARM) or [text("Reading…", theme.FAINT)]
         else:
-            patterns, said = self._read
+            patterns, said = read
             preview = wrap(said, room, theme.STRONG)
             preview += _thumbnails(patterns, room, height - 2 - len(preview))
         return [[], *(beside([names, preview], 2) if labels else preview)]
 
-    def _preview(self) -> None:
-        self.on_unmount()
-        self._read, self._job, self._wanted = "", None, None
+    @property
+    def _read(self) -> tuple[Patterns, str] | str:
+        """A reading, or why there is none. Empty while the file is being read."""
         try:
             source, _ = self.answer()
+            return self._readings.job(source, source.read).result() or ""
         except HoptuiError as error:
-            self._read = str(error)
-            return
-        self._wanted = source
-
-        def read() -> None:
-            try:
-                result: tuple[Patterns, str] | str = source.read()
-            except HoptuiError as error:
-                result = str(error)
-            if self._wanted is source:
-                self._read = result
-                self._tell()
-
-        self._job = Job(read)
+            return str(error)
 
 
 def _entries(typed: str) -> list[str]:
@@ -161,4 +143,4 @@ def _thumbnails(patterns: Patterns, width: int, height: int) -> list[Line]:
     )
     wide, tall = card_size(patterns.shape, zoom)
     shown = range(len(patterns))[: max(1, width // wide * (height // tall))]
-    return flow([card(patterns.grids[i], zoom, text(patterns.names[i])) for i in shown], width)
+    return flow([card(patterns.grids[i], zoom, text(patterns.labels[i])) for i in shown], width)

@@ -1,119 +1,75 @@
 """The experiments page."""
 
-from dataclasses import replace
-from functools import partial
-
 from hoptui.model.errors import HoptuiError
-from hoptui.model.rules import rules_after
-from hoptui.model.seeds import short_seed
 from hoptui.render import theme
 from hoptui.render.lines import Line, text, wrap
 from hoptui.render.reports import REPORTS
 from hoptui.render.reports.common import Room, byline
 from hoptui.render.simulator import progress_line
 from hoptui.tui.screens.page import Tabbed
-from hoptui.workspace import lab
+from hoptui.workspace import cueing
+from hoptui.workspace.lab import NAMES
 
 
 class Lab(Tabbed):
     mode = "lab"
-    tabs = tuple(REPORTS)
-    _chosen = 0
-    _entered_with: object = None
-
-    @property
-    def _plan(self) -> lab.Plan:
-        return self._trials[self.tab].plan
-
-    def enter(self) -> None:
-        """Results stand until the set, its memories or the rule change."""
-        bench = self.engine.view.bench
-        settings = bench.settings
-        basis = (
-            bench.shelf.key,
-            bench.shelf.memories,
-            settings.rule,
-            settings.keep_diagonal,
-            settings.dynamics.order,
-            settings.dynamics.tie,
-        )
-        if basis != self._entered_with:
-            self._entered_with = basis
-            self._trials = [
-                lab.Trial(lab.Plan.usual(name, bench), self.hoptui.tell) for name in self.tabs
-            ]
-        self._trials[self.tab].start()
-        self.update()
+    tabs = NAMES
 
     def cancel(self) -> bool:
-        return self._trials[self.tab].cancel()
+        return self.engine.ws.lab.job.cancel()
+
+    def enter(self) -> None:
+        self.engine.ws.lab.leave()  # so that a part of a result is run again
+
+    def on_screen_suspend(self) -> None:
+        self.engine.ws.lab.leave()
 
     def turn_to(self, tab: int) -> None:
-        self.cancel()
         super().turn_to(tab)
-        self._chosen = 0
-        self._trials[self.tab].start()
+        self.engine.ws.lab.turn_to(NAMES[self.tab])
 
     def move(self, down: int, right: int) -> None:
-        if down and self._trials[self.tab].choices:
-            self._chosen = min(max(self._chosen + down, 0), self._trials[self.tab].choices - 1)
+        if down and self.engine.ws.lab.choices:
+            self.engine.ws.lab.move(down)
         else:
             super().move(down, right)
 
-    def switch_memories(self) -> None:
-        self._replan(replace(self._plan, random=not self._plan.random))
-
-    def next_rule(self) -> None:
-        settings = replace(self._plan.settings, rule=rules_after(self._plan.settings.rule)[0])
-        self._replan(replace(self._plan, settings=settings, compare=False))
-
     def compare(self) -> None:
-        self.turn_to(self.tabs.index("capacity"))
-        self._replan(replace(self._plan, compare=not self._plan.compare))
-
-    def repeat(self) -> None:
-        self._replan(replace(self._plan, settings=replace(self._plan.settings, seed=short_seed())))
+        self.turn_to(NAMES.index("capacity"))
+        self.engine.ws.lab.compare()
 
     async def load(self) -> None:
-        trial = self._trials[self.tab]
-        if trial.table and trial.choices:
-            trial.cancel()
-            self.engine.do(partial(lab.load, plan=trial.plan, row=trial.table[self._chosen]))
-            self.hoptui.simulator.mode = "run"
-            await self.hoptui.back()
+        lab = self.engine.ws.lab
+        if choices := lab.choices:
+            self.hoptui.acting(cueing.load_result)(lab.plan, choices[lab.chosen])
+            self.engine.ws.tool = "run"
+            await self.hoptui.pop_screen()
 
     def subtitle(self, width: int) -> Line:
-        trial = self._trials[self.tab]
-        if trial.progress:
-            return progress_line(trial.progress, width)
-        if trial.cancelled:
+        lab = self.engine.ws.lab
+        if progress := lab.job.progress:
+            return progress_line(progress, width)
+        if lab.job.cancelled:
             return text("Cancelled, so this is only a part. Press r to run it again.", theme.ALARM)
-        return (
-            text(byline(trial.plan.title, trial.plan.rules, trial.table), theme.FAINT)
-            if trial.table
-            else []
-        )
+        try:
+            table = lab.job.result()
+        except HoptuiError:
+            return []
+        return text(byline(lab.plan.title, table), theme.FAINT) if table else []
 
     def draw(self, width: int, height: int) -> list[Line]:
-        return super().draw(width, height) if self._entered_with else []
+        return super().draw(width, height) if self.is_active else []
 
     def body(self, width: int, height: int) -> list[Line]:
-        trial = self._trials[self.tab]
-        if isinstance(trial.error, HoptuiError):
-            return wrap(f"{trial.error} Press m for other memories.", width, theme.ALARM)
-        if trial.error:
-            raise trial.error
-        if not trial.table:
+        lab = self.engine.ws.lab
+        try:
+            table = lab.job.result()
+        except HoptuiError as error:
+            return wrap(f"{error} Press m for other memories.", width, theme.ALARM)
+        if not table:
             return []
-        self._chosen = min(self._chosen, max(0, trial.choices - 1))
-        room = Room(width, min(max(height - 6, 9), 25), self._chosen)
-        lines, spans = REPORTS[trial.plan.name](trial.table, room)
-        if spans:
-            span = spans[self._chosen]
+        room = Room(width, min(max(height - 6, 9), 25), lab.chosen)
+        lines, spans = REPORTS[lab.name](table, room)
+        for span in spans[lab.chosen :][:1]:
             self.top = max(min(self.top, span.start), span.stop - height)
         return lines
-
-    def _replan(self, plan: lab.Plan) -> None:
-        self.cancel()
-        self._trials[self.tab] = lab.Trial(plan, self.hoptui.tell)
-        self._trials[self.tab].start()

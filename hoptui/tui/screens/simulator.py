@@ -14,24 +14,29 @@ class Simulator(Page):
     _window = Window()
     _stroke: tuple[int, int] | None = None  # where a drag has got to
 
-    def on_mount(self) -> None:
-        self.mode = self.engine.view.focus.tool
+    @property
+    def mode(self) -> str:  # type: ignore[override]
+        return self.engine.ws.tool
 
     def pick_tool(self, tool: str) -> None:
-        self.mode = tool  # at once: the next key may come before the next view
-        self.hoptui.acting(editing.pick_tool)(tool)
+        self.engine.ws.tool = tool
+        self.hoptui.acting(editing.introduce_tool)(tool)
 
     def cancel(self) -> bool:
-        if self.engine.progress:
-            self.engine.cancel()
-        else:
+        if not self.engine.cancel():
             self.pick_tool("run")
         return True
 
     def draw(self, width: int, height: int) -> list[Line]:
         view, progress = self.engine.view, self.engine.progress
         lines, self._window = simulator(
-            view, progress, spare_keys(self.mode), width, height, self._window
+            view,
+            progress,
+            self.hoptui.autosave.problem,
+            spare_keys(self.mode),
+            width,
+            height,
+            self._window,
         )
         return lines
 

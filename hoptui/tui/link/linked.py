@@ -1,17 +1,15 @@
-"""The terminal link. All use of Textual's private names is in this file.
+"""An app that paints over a slow link.
 
 Textual sends whole lines, as fast as it makes them. Here its updates go to a Painter instead,
-which sends the changed cells when the Pacer allows.
+which sends the changed cells when the Pacer allows. On Windows, Textual does its own painting.
 """
 
 import asyncio
 import os
-import re
-import select
 import signal
+import sys
 import time
-from codecs import getincrementaldecoder
-from collections.abc import Iterator
+from collections.abc import Awaitable, Callable, Iterator
 from functools import lru_cache
 
 from rich.color import ColorSystem
@@ -19,55 +17,56 @@ from rich.console import COLOR_SYSTEMS, RenderableType
 from rich.style import Style
 from textual import events
 from textual._compositor import ChopsUpdate, LayoutUpdate
-from textual._xterm_parser import XTermParser
 from textual.app import App
-from textual.drivers.linux_driver import LinuxDriver
 from textual.screen import Screen
 from textual.strip import Strip
 
-from hoptui.tui.pacer import PATIENCE, Pacer
-from hoptui.tui.painter import Painter
+from hoptui.tui.link.pacer import PATIENCE, Pacer
+from hoptui.tui.link.painter import Painter
 
-# No command uses Alt, so this is Esc and the next key, come in one packet.
-_LONE_ESCAPE = re.compile(r"\x1b(?=[^\[O])")
-
-
-class Driver(LinuxDriver):
-    def start_application_mode(self) -> None:
-        self.painter = Painter(0, 0)  # a new screen, as after a suspension
-        super().start_application_mode()  # type: ignore[no-untyped-call]
-        self.write("\x1b[?1003l\x1b[?1002h")  # report drags, but not every move of the mouse
-
-    def _disable_mouse_support(self) -> None:
-        self.write("\x1b[?1002l")
-        super()._disable_mouse_support()
-
-    def run_input_thread(self) -> None:
-        """Unlike Textual's, it survives a byte that is not UTF-8, and notices a hang-up."""
-        parser, decode = XTermParser(), getincrementaldecoder("utf-8")("ignore").decode
-        while not self.exit_event.is_set():
-            text = ""
-            if select.select([self.fileno], [], [], 0.03)[0]:
-                try:
-                    data = os.read(self.fileno, 4096)
-                except OSError:
-                    data = b""
-                if not data:
-                    return os.kill(os.getpid(), signal.SIGHUP)
-                text = decode(data)
-            for index, piece in enumerate(_LONE_ESCAPE.split(text)):
-                escape = [events.Key("escape", None)] if index else []
-                for message in (*escape, *(parser.feed(piece) if piece else ()), *parser.tick()):
-                    self.process_message(message)
-        return None
+POSIX = sys.platform != "win32"
+if POSIX:
+    from hoptui.tui.link.driver import Driver
 
 
 class LinkedApp(App[None]):
     def __init__(self) -> None:
-        super().__init__(driver_class=Driver, ansi_color=True)
-        self._pacer = Pacer()
+        for name in ("COLUMNS", "LINES"):  # once exported, they would outrank the real size
+            os.environ.pop(name, None)
+        if not os.environ.get("NO_COLOR"):  # an empty one does not count
+            os.environ.pop("NO_COLOR", None)
+        super().__init__(driver_class=Driver if POSIX else None, ansi_color=True)
+        self.is_suspended = False
+        self._pacer, self._painter = Pacer(), Painter(0, 0)
         self._retry: asyncio.TimerHandle | None = None
         self._hushed = False
+
+    @property
+    def _link(self) -> "Driver | None":
+        return self._driver if POSIX and isinstance(self._driver, Driver) else None
+
+    def on_mount(self) -> None:
+        if link := self._link:
+            link.reply_due = lambda: self._pacer.expects_reply(time.monotonic())
+            signal.signal(signal.SIGTSTP, lambda *_: self.soon(self.suspend_to_shell))
+            signal.signal(signal.SIGCONT, lambda *_: self.soon(self._carry_on))
+
+    def soon(self, work: Callable[[], Awaitable[object]]) -> None:
+        """For signal handlers, which may interrupt anything."""
+        asyncio.get_event_loop().call_soon_threadsafe(lambda: self.run_worker(work()))
+
+    async def suspend_to_shell(self) -> None:
+        if link := self._link:
+            await self.hush()
+            self.is_suspended = True
+            link.suspend()
+            self.is_suspended = self._hushed = False
+            self.redraw()
+
+    async def _carry_on(self) -> None:
+        if link := self._link:
+            link.take_back()
+            self.redraw()
 
     def on_cursor_position(self, _: events.CursorPosition) -> None:
         self._pacer.acknowledge(time.monotonic())
@@ -75,8 +74,7 @@ class LinkedApp(App[None]):
 
     def redraw(self) -> None:
         """Paint everything again, as when something else has written on the terminal."""
-        if isinstance(self._driver, Driver):
-            self._driver.painter = Painter(0, 0)
+        self._painter = Painter(0, 0)
         self.screen.refresh(layout=True)
 
     def on_resize(self, _: events.Resize) -> None:
@@ -89,27 +87,26 @@ class LinkedApp(App[None]):
             await asyncio.sleep(0.005)
 
     def _display(self, screen: Screen[object], renderable: RenderableType | None) -> None:
-        driver = self._driver
-        if not isinstance(driver, Driver) or not isinstance(renderable, LayoutUpdate | ChopsUpdate):
+        if not self._link or not isinstance(renderable, LayoutUpdate | ChopsUpdate):
             return super()._display(screen, renderable)
         if self._batch_count or not self._running or self._closed:
             return None
-        if driver.painter.size != screen.outer_size:
-            driver.painter = Painter(*screen.outer_size)
+        if self._painter.size != screen.outer_size:
+            self._painter = Painter(*screen.outer_size)
             renderable = screen._compositor.render_full_update()
         colours = COLOR_SYSTEMS[self.console.color_system or "standard"]
         for x, y, strip in _strips(renderable):
-            driver.painter.put(x, y, ((text, _sgr(style, colours)) for text, style, _ in strip))
+            self._painter.put(x, y, ((text, _sgr(style, colours)) for text, style, _ in strip))
         return self._send()
 
     def _send(self) -> None:
-        driver, now = self._driver, time.monotonic()
-        if not isinstance(driver, Driver) or self._hushed or not driver.painter.size[0]:
+        driver, now = self._link, time.monotonic()
+        if not driver or self._hushed or not self._painter.size[0]:
             return
         if self._retry:
             self._retry.cancel()
         pieces = []
-        while (room := self._pacer.room(now)) > 0 and (data := driver.painter.paint(room)):
+        while (room := self._pacer.room(now)) > 0 and (data := self._painter.paint(room)):
             pieces += [data, self._pacer.query(len(data.encode()), now)]
         if pieces:
             self._begin_update()

@@ -1,0 +1,78 @@
+"""Bytes to a file, whole or not at all."""
+
+import os
+import shutil
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import partial
+from itertools import count
+from pathlib import Path
+
+from hoptui.model.errors import HoptuiError
+
+
+def write(path: Path, data: bytes, mode: int = 0o666) -> None:
+    """Write beside the file first, so that a failure leaves the old one whole."""
+    with _blaming(path):
+        target = _target(path)
+        draft = target.with_name(f".hoptui-{os.urandom(6).hex()}.tmp")
+        _create(draft, data, mode, like=target)
+        if _can_replace(target, draft):
+            try:
+                draft.replace(target)
+            finally:
+                draft.unlink(missing_ok=True)
+            return
+    with _blaming(path, f"What was to be written is in {draft}."):
+        with target.open("r+b") as file:
+            file.write(data)
+            file.truncate()
+            os.fsync(file.fileno())
+        draft.unlink()
+
+
+def back_up(path: Path) -> Path:
+    """Copy a file to a new name beside it. No earlier backup is written over."""
+    names = (f"{path}.bak" if number == 1 else f"{path}.{number}.bak" for number in count(1))
+    backup = Path(next(name for name in names if not os.path.lexists(name)))
+    with _blaming(path):
+        _create(backup, _target(path).read_bytes(), 0o600, like=path)
+    return backup
+
+
+def _target(path: Path) -> Path:
+    target = Path(os.path.realpath(path))  # through a link, not over it
+    if target.exists() and not (target.is_file() and os.access(target, os.W_OK)):
+        raise OSError(0, "it is read-only, or not a plain file")
+    return target
+
+
+def _create(path: Path, data: bytes, mode: int, like: Path) -> None:
+    file = open(path, "xb", opener=partial(os.open, mode=mode))  # noqa: SIM115
+    try:
+        with file:
+            if like.exists():
+                shutil.copystat(like, path)  # permissions and access lists
+            file.write(data)
+            file.flush()
+            os.fsync(file.fileno())
+    except BaseException:
+        path.unlink()
+        raise
+
+
+def _can_replace(target: Path, draft: Path) -> bool:
+    """Renaming would take a shared file from its owner or group, and split its hard links."""
+    if not target.exists():
+        return True
+    old, new = target.stat(), draft.stat()
+    return (old.st_uid, old.st_gid, old.st_nlink) == (new.st_uid, new.st_gid, 1)
+
+
+@contextmanager
+def _blaming(path: Path, advice: str = "Try another place.") -> Iterator[None]:
+    try:
+        yield
+    except (OSError, ValueError) as error:
+        reason = getattr(error, "strerror", error)
+        raise HoptuiError(f"Cannot write {path}: {reason}. {advice}") from None

@@ -1,0 +1,90 @@
+"""Each interval's coverage, against rates that are known."""
+
+from math import comb
+
+import numpy as np
+import pytest
+
+import hoptui
+from hoptui import experiments
+from hoptui.experiments import theory
+from hoptui.experiments.intervals import Mean, share_columns
+
+REPEATS = 200
+ENOUGH = 0.92  # of that many repeats; a true 95% falls below it once in forty times
+
+
+def coverage(rows, key, truth):
+    return np.mean([row[f"{key}_low"] <= truth <= row[f"{key}_high"] for row in rows])
+
+
+@pytest.mark.parametrize("tries", [1, 5, 20, 200])
+def test_a_share_is_covered_at_every_rate(tries):
+    rows = [share_columns("x", hits, tries) for hits in range(tries + 1)]
+    for rate in (0, 1e-4, 0.003, 0.02, 0.1, 0.16, 0.3, 0.5, 0.84, 0.98, 0.999, 1):
+        covered = [k for k, row in enumerate(rows) if row["x_low"] <= rate <= row["x_high"]]
+        assert sum(comb(tries, k) * rate**k * (1 - rate) ** (tries - k) for k in covered) >= 0.95
+
+
+def test_the_ends_are_those_of_the_tables():
+    assert share_columns("x", 20, 20)["x_low"] == pytest.approx(0.025 ** (1 / 20), abs=1e-4)
+    row, mean = share_columns("x", 5, 100), Mean()
+    assert (row["x_low"], row["x_high"]) == pytest.approx((0.0164, 0.1128), abs=1e-4)
+    assert row["x_ci"] == row["x_high"] - 0.05
+    mean.add(1, times=5)
+    mean.add(0, times=95)
+    assert mean.columns("x") == pytest.approx(row, abs=1e-5)
+
+
+@pytest.mark.parametrize("count", [3, 20, 200])
+@pytest.mark.parametrize(
+    ("draw", "truth", "reach"),
+    [
+        (lambda rng, n: rng.uniform(0.4, 0.6, n), 0.5, 0.01),
+        (lambda rng, n: rng.binomial(250, 0.002, n) / 250, 0.002, 2 / 250),
+        (lambda rng, n: np.where(rng.random(n) < 0.05, 0.1, 0.95), 0.9075, None),
+    ],
+    ids=["smooth", "rare counts", "rare collapses"],
+)
+def test_a_mean_is_covered(count, draw, truth, reach):
+    rng, rows = np.random.default_rng(1), []
+    for _ in range(REPEATS):
+        mean = Mean(reach=reach)
+        for value in draw(rng, count):
+            mean.add(value)
+        rows.append(mean.columns("x"))
+    assert coverage(rows, "x", truth) >= ENOUGH
+
+
+def test_many_smooth_trials_get_about_students_interval():
+    values, mean = np.random.default_rng(1).normal(0.5, 0.05, 1000), Mean(reach=0.01)
+    for value in values:
+        mean.add(value)
+    assert mean.columns("x")["x_ci"] == pytest.approx(1.96 * values.std() / 1000**0.5, rel=0.1)
+
+
+def test_capacity_covers_the_exact_bit_error_however_rare():
+    options = {"p": [2, 3, 4, 8], "shape": (1, 24), "density": 0.5, "trials": 4}
+    tables = [experiments.capacity(**options, seed=seed) for seed in range(REPEATS)]
+    for rows in zip(*tables, strict=True):
+        assert coverage(rows, "bit_error", theory.bit_error(24, rows[0]["p"])) >= ENOUGH
+    for key in ("unstable", "robustness"):  # the mean of all the repeats stands for the truth
+        for rows in zip(*tables, strict=True):
+            assert coverage(rows, key, np.mean([row[key] for row in rows])) >= ENOUGH
+
+
+def test_the_census_covers_a_share_known_by_symmetry():
+    memory = hoptui.random_patterns(1, (1, 9), seed=1)
+    tables = [experiments.census(memory, tie="keep", trials=120, seed=n) for n in range(REPEATS)]
+    rows = [row for table in tables for row in table if row["kind"] == "memory"]
+    assert coverage(rows, "share", 0.5) >= ENOUGH
+    assert all(table.facts["kinds_high"]["mixture"] > 0 for table in tables)
+
+
+def test_thermal_covers_an_overlap_known_exactly():
+    options = {"random": 1, "shape": (1, 10), "rule": "exponential", "sweeps": 2, "trials": 5}
+    tables = [
+        experiments.thermal(**options, temperature=[0.3, 1.2], seed=n) for n in range(REPEATS)
+    ]
+    for rows in zip(*tables, strict=True):
+        assert coverage(rows, "overlap", np.tanh(1 / rows[0]["temperature"])) >= ENOUGH

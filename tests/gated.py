@@ -1,0 +1,26 @@
+"""hoptui, but projection trains only once there is a file called `go`: long work at any speed."""
+
+import sys
+import time
+from pathlib import Path
+
+from hoptui.cli import main
+from hoptui.model.progress import report
+from hoptui.model.rules import RULES
+
+GATED = [sys.executable, __file__]
+
+
+def gated(train):
+    def wait_and_train(*arguments):
+        while not Path("go").exists():
+            report("Training at the gate")
+            time.sleep(0.005)
+        return train(*arguments)
+
+    return wait_and_train
+
+
+if __name__ == "__main__":
+    RULES["projection"] = gated(RULES["projection"])
+    sys.exit(main())

@@ -1,0 +1,87 @@
+"""The engine's queue, and side jobs."""
+
+import time
+from itertools import count
+
+import pytest
+
+from hoptui import HoptuiError
+from hoptui.model.progress import report
+from hoptui.workspace import cueing
+from hoptui.workspace.engine import Engine
+from hoptui.workspace.jobs import Job, Slot
+from tests.test_workspace import workspace
+
+
+def wait_for(condition):
+    deadline = time.monotonic() + 30  # only so that a failure ends
+    while not condition():
+        assert time.monotonic() < deadline
+        time.sleep(0.002)
+
+
+def for_ever(*_):
+    for number in count():
+        report("Counting", so_far=lambda number=number: number)
+        time.sleep(0.001)
+
+
+@pytest.fixture
+def engine():
+    engine = Engine(workspace(), lambda: None)
+    engine.start()
+    return engine
+
+
+def test_cancelling_stops_the_long_job_alone(engine):
+    assert not engine.cancel()
+    for action in (cueing.invert, for_ever, cueing.add_noise):
+        engine.do(action)
+    wait_for(lambda: engine.progress and engine.progress.task == "Counting")
+    assert engine.cancel()
+    wait_for(lambda: engine.idle)
+    assert str(engine.view.bench.start) == "inverse of ring, 40% noise"
+
+
+def test_finishing_drops_long_jobs_but_waits_for_a_slow_save(engine):
+    def slow_save(ws):
+        for _ in range(30):
+            report("Saving")
+            time.sleep(0.01)
+        ws.say("Saved.")
+
+    engine.do(for_ever)
+    engine.do(slow_save, is_save=True)
+    engine.do(for_ever)
+    engine.finish()
+    assert engine.last_words == ["Saved."]
+
+
+def test_bad_input_is_a_note_and_our_own_fault_is_raised(engine):
+    engine.do(lambda ws: cueing.choose(ws, "nothing"))
+    wait_for(lambda: engine.idle)
+    assert engine.view.alarm
+    engine.do(lambda ws: 1 / 0)
+    wait_for(lambda: isinstance(engine.failure, ZeroDivisionError))
+
+
+@pytest.mark.parametrize(("error", "raised"), [(KeyError, KeyError), (MemoryError, HoptuiError)])
+def test_a_job_that_raises_is_done(error, raised):
+    def fail():
+        raise error
+
+    job = Job(fail, lambda: None)
+    assert job.done.wait(30)
+    with pytest.raises(raised):
+        job.result()
+
+
+def test_a_new_question_cancels_the_old_job_which_keeps_what_it_had():
+    slot = Slot(lambda: None)
+    old = slot.job("old", for_ever)
+    wait_for(old.result)
+    assert slot.job("old", int) is old
+    new = slot.job("new", lambda: "answer")
+    assert old.done.wait(30)
+    assert new.done.wait(30)
+    assert (old.cancelled, old.result() > 0, new.result()) == (True, True, "answer")
