@@ -170,6 +170,6 @@ def main():
         print()
         heading("Key", *(f"{size}, p = {count:,}" for count, size in BENCHES))
         for cells in zip(
-            KEYS.values(), *(list(key_times(*bench)) for bench in BENCHES), strict=True
+            KEYS.values(), *(list(key_times(*setup)) for setup in BENCHES), strict=True
         ):
             row(*cells)

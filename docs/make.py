@@ -9,8 +9,8 @@ from pathlib import Path
 
 from PIL import Image, ImageColor, ImageDraw, ImageFont
 
-from hoptui.tui.commands import GROUPS
-from hoptui.tui.legend import keys_of, title_of
+from hoptui.actions.keys import keys_of, title_of
+from hoptui.actions.table import GROUPS
 from tests.terminal import Terminal
 
 WIDE, TALL, MARGIN = 9, 18, 12

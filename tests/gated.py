@@ -2,6 +2,7 @@
 
 import sys
 import time
+from functools import wraps
 from pathlib import Path
 
 from hoptui.cli import main
@@ -12,11 +13,12 @@ GATED = [sys.executable, __file__]
 
 
 def gated(train):
-    def wait_and_train(*arguments):
+    @wraps(train)
+    def wait_and_train(*arguments, **settings):
         while not Path("go").exists():
             report("Training at the gate")
             time.sleep(0.005)
-        return train(*arguments)
+        return train(*arguments, **settings)
 
     return wait_and_train
 

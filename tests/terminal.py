@@ -103,8 +103,18 @@ class Terminal:
         return self
 
     def mouse(self, x, y, action="down"):
-        code, end = {"down": (0, "M"), "drag": (32, "M"), "up": (0, "m")}[action]
+        code, end = {"down": (0, "M"), "drag": (32, "M"), "up": (0, "m"), "wheel": (65, "M")}[
+            action
+        ]
         self.type(f"\x1b[<{code};{x + 1};{y + 1}{end}")
+
+    def click(self, words, action=None):
+        """On the last place where these words stand."""
+        lines = self.expect(words).settle().lines
+        y = max(y for y, line in enumerate(lines) if words in line)
+        for each in [action] if action else ["down", "up"]:
+            self.mouse(lines[y].index(words), y, each)
+        return self
 
     def poll(self, seconds):
         """Take what comes within some time, and say whether anything did."""

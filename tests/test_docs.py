@@ -8,9 +8,9 @@ import pytest
 
 import hoptui
 from docs.make import with_key_list
+from hoptui.actions.table import ACTIONS, BINDINGS, GROUPS, MOUSE
 from hoptui.cli import main
 from hoptui.model.patterns import picture
-from hoptui.tui.commands import BINDINGS, COMMANDS
 
 ROOT = Path(__file__).parent.parent
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
@@ -53,8 +53,9 @@ def test_the_key_list_is_the_table_of_commands():
 
 def test_no_key_has_two_meanings():
     assert len(BINDINGS) == sum(
-        len(each.keys.split()) * len(each.modes.split()) for each in COMMANDS
+        len(each.keys.split()) * len(each.modes.split()) for each in ACTIONS.values()
     )
+    assert len(ACTIONS) == sum(map(len, [*GROUPS.values(), MOUSE]))
 
 
 def test_links_lead_somewhere():

@@ -6,7 +6,7 @@ import sys
 from collections.abc import Sequence
 from functools import partial
 
-from hoptui.cli.commands.experiment import experiment
+from hoptui.cli.commands.experiment import run_experiment
 from hoptui.cli.commands.recall import recall
 from hoptui.cli.commands.show import show
 from hoptui.cli.commands.simulate import simulate
@@ -27,7 +27,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
         name, options = parse(sys.argv[1:] if arguments is None else arguments)
         if not name:
             simulate(options)
-        {"show": show, "recall": recall}.get(name, partial(experiment, name))(options)
+        {"show": show, "recall": recall}.get(name, partial(run_experiment, name))(options)
         sys.stdout.flush()
     except HoptuiError as error:
         print(f"hoptui: {error}", file=sys.stderr)

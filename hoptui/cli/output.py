@@ -10,7 +10,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from typing import Any
 
-from hoptui.cli.options import Options
+from hoptui.cli.options import Options, command_line
 from hoptui.experiments.table import Row
 from hoptui.model.progress import Progress, watching
 from hoptui.render.charts import bar
@@ -39,12 +39,14 @@ def for_scripts(options: Options) -> bool:
     return "json" in options or "csv" in options
 
 
-def print_data(options: Options, document: Row, rows: Iterable[Row], remark: str = "") -> None:
+def print_data(
+    command: str, options: Options, document: Row, rows: Iterable[Row], remark: str = ""
+) -> None:
     """The document as JSON, or the rows as CSV, each with the seed and the settings."""
     if remark:
         print(f"hoptui: {remark}", file=sys.stderr)
     if "json" in options:
-        print(json.dumps(document))
+        print(json.dumps(document | {"command": command_line(command, options)}))
         return
     seed = {"seed": document["seed"]} if "seed" in document else {}
     settings = seed | document["settings"]

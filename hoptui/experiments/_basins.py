@@ -1,66 +1,82 @@
 """How much noise each memory can be recalled from."""
 
-from collections.abc import Iterable
+from itertools import groupby
 
 import numpy as np
-from numpy.typing import ArrayLike
 
-from hoptui.experiments.common import check_trials, in_force, trained
+from hoptui.experiments.experiment import Experiment, trials
 from hoptui.experiments.intervals import share_columns
-from hoptui.experiments.table import Table, listed
+from hoptui.experiments.report import Block, Chart, Figures, Series, left_out, percent, series
+from hoptui.experiments.table import Row, Table
+from hoptui.model import Network, Patterns, Setting, Settings, brief, progress
 from hoptui.model.cues import distort_rows
-from hoptui.model.patterns import Patterns
-from hoptui.model.progress import report, slices
-from hoptui.model.seeds import Stream, child, resolve, stream
-from hoptui.model.threads import one_thread
+from hoptui.model.kinds import SHARE, Many
+from hoptui.model.seeds import Stream, child, stream
 
-NOISES = tuple(step / 20 for step in range(11))
+MAX_ROWS = 200
 
 
-@one_thread
-def basins(
-    memories: Patterns | ArrayLike | None = None,
-    *,
-    noise: float | Iterable[float] = NOISES,
-    rule: str = "hebb",
-    keep_diagonal: bool = False,
-    order: str = "shuffle",
-    tie: str = "up",
-    trials: int = 200,
-    seed: int | None = None,
-) -> Table:
+def measure(memories: Patterns, settings: Settings, noise: list[float], trials: int) -> Table:
     """The share of noisy cues that return exactly, for each memory and noise."""
-    check_trials(trials)
-    net = trained(memories, rule, keep_diagonal)
-    noises, seed, stored = listed("noise", noise), resolve(seed), net.memories
-    rng = stream(seed, Stream.TRIALS)
-    hits, tries = np.zeros((len(noises), len(stored)), int), np.zeros(len(stored), int)
+    net = Network.of(memories, settings)
+    rng = stream(settings.seed, Stream.TRIALS)
+    hits, tries = np.zeros((len(noise), len(memories)), int), np.zeros(len(memories), int)
 
     def table() -> Table:
-        rows = (
-            {"memory": name, "noise": float(level), "rule": rule}
-            | share_columns("recalled", hit, tried)
-            for name, column, tried in zip(
-                stored.names, hits.T.tolist(), tries.tolist(), strict=True
-            )
-            for level, hit in zip(noises, column, strict=True)
-            if tried
-        )
-        return Table(
-            rows, seed=seed, trials=trials, settings=in_force(rule, keep_diagonal, order, tie)
-        )
+        rows: list[Row] = []
+        for index in np.flatnonzero(tries):
+            for level, hit in zip(noise, hits[:, index].tolist(), strict=True):
+                row = {"memory": memories.names[index], "noise": level, "rule": settings.rule}
+                rows.append(row | share_columns("recalled", hit, int(tries[index])))
+        return Table(rows, settings, trials=trials)
 
     # A trial is one visiting order, so the cues behind any one figure are independent.
     for trial in range(trials):
-        for part in slices("Settling", len(stored), max(1, net.batch_size // len(noises))):
-            report("Basins", (trial + part.start / len(stored)) / trials, table)
-            targets = stored.cells[part]
-            finals = net.settle(
-                distort_rows(targets, noises, rng), child(rng), order=order, tie=tie
-            )
-            back = (finals.reshape(len(noises), *targets.shape) == targets).all(axis=2)
-            if order == "sync":  # a cycle may pass through the memory
-                back &= net.unstable_cells(targets, tie) == 0
+        for part in progress.slices("Settling", len(memories), net.batch_size // len(noise) or 1):
+            progress.report("Basins", (trial + part.start / len(memories)) / trials, table)
+            targets = memories.cells[part]
+            finals = net.ends(distort_rows(targets, noise, rng), settings, child(rng))
+            back = (finals.reshape(len(noise), *targets.shape) == targets).all(axis=2)
+            if settings.order == "sync":  # a cycle may pass through the memory
+                back &= net.unstable_cells(targets, settings.tie) == 0
             hits[:, part] += back
             tries[part] += 1
     return table()
+
+
+def report(rows: Table) -> list[Block]:
+    groups = [(brief(name), list(group)) for name, group in groupby(rows, lambda r: r["memory"])]
+    curves = [series(name, group, "noise", "recalled") for name, group in groups]
+    heads = ["recall %", *(f"{100 * level:.4g}%" for level in curves[0].xs)]
+    body = [
+        [name, *(percent(row, "recalled", 0).replace(" ", "") for row in group)]
+        for name, group in groups[:MAX_ROWS]
+    ]
+    chart = Chart("Exact recall against noise", _few(curves), ".0%")
+    return [chart, Figures("", heads, body), *left_out(len(groups) - MAX_ROWS, "memories")]
+
+
+def _few(curves: list[Series]) -> list[Series]:
+    """Many memories are charted as their mean, best and worst."""
+    if len(curves) <= 6:
+        return curves
+    worst, *_, best = sorted(curves, key=lambda curve: sum(curve.ys))
+    mean = np.mean([curve.ys for curve in curves], axis=0).tolist()
+    return [
+        Series(f"mean of {len(curves):,}", best.xs, mean),
+        best._replace(label=f"best: {best.label}"),
+        worst._replace(label=f"worst: {worst.label}"),
+    ]
+
+
+basins = Experiment(
+    "basins",
+    "recall rate against noise, for each memory",
+    measure,
+    report,
+    options={
+        "noise": Setting([step / 20 for step in range(11)], Many(SHARE), "shares to flip"),
+        "trials": trials(200, "cues for each memory and noise"),
+    },
+    usage=("letters --only A,B,C --noise 10%,20%",),
+)

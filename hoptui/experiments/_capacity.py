@@ -1,25 +1,25 @@
 """How many memories a network holds, and how firmly."""
 
-from collections.abc import Iterable
+from dataclasses import replace
+from functools import partial
 from itertools import product
+from typing import Any
 
 import numpy as np
-from numpy.typing import ArrayLike
 
 from hoptui.experiments import theory
-from hoptui.experiments.common import check_trials, in_force, refuse_unused
+from hoptui.experiments.experiment import Experiment, trials
 from hoptui.experiments.intervals import Mean, columns
-from hoptui.experiments.table import Row, Table, listed
-from hoptui.model.cues import check_share, coins, distort_rows
-from hoptui.model.dynamics import Dynamics, settle
-from hoptui.model.errors import HoptuiError, check_whole
-from hoptui.model.network import Network
-from hoptui.model.patterns import Array, Patterns, Shape, as_patterns, check_limits
-from hoptui.model.progress import report
-from hoptui.model.seeds import Stream, child, resolve, stream
-from hoptui.model.threads import one_thread
+from hoptui.experiments.report import Block, Chart, Figures, percent, series
+from hoptui.experiments.table import Row, Table
+from hoptui.files.options import RANDOM, SIZE, Counts
+from hoptui.model import HoptuiError, Network, progress
+from hoptui.model.cues import coins, distort_rows
+from hoptui.model.kinds import SHARE, Many
+from hoptui.model.patterns import Array, Patterns, Shape, check_limits
+from hoptui.model.seeds import Stream, child, stream
+from hoptui.model.settings import NETWORK, SETTINGS, UPDATE, Setting, Settings
 
-DENSITIES = (0.5, 1 / 3)
 CUES = 10  # all of which must return
 STEP = 0.05
 CLUMP = 20  # wrong cells that a rare set may have, beyond the most in any set seen
@@ -27,87 +27,70 @@ SAMPLE = 12  # memories of one set whose robustness is measured
 # Noise levels, in steps. Cues that are tried together settle faster, but most memories
 # fail early, so the higher levels wait for those that are left.
 STAGES = (range(1, 4), range(4, 7), range(7, 9), range(9, 11), range(11, 16), range(16, 21))
+COLUMNS = (  # heading, key, decimals
+    ("unstable %", "unstable", 1),
+    ("report", "report_unstable", 0),
+    ("bit error %", "bit_error", 3),
+    ("theory", "bit_error_theory", 3),
+    ("robust %", "robustness", 1),
+    ("report", "report_robustness", 0),
+)
+WHY = (
+    "The report loses memories much sooner than unbiased ones are lost. Its pictures were "
+    "probably alike: memories with a third of their cells on overlap more, and fit its figures. "
+    "That is a fit and no proof, since the pictures are gone."
+)
 
 
-@one_thread
-def capacity(
-    memories: Patterns | ArrayLike | None = None,
-    *,
-    p: int | Iterable[int] = range(1, 18),
-    shape: Shape | None = None,
-    density: float | Iterable[float] | None = None,
-    rule: str | Iterable[str] = "hebb",
-    keep_diagonal: bool = False,
-    order: str = "shuffle",
-    tie: str = "up",
-    trials: int = 160,
-    seed: int | None = None,
-) -> Table:
+def measure(given: Patterns | None, settings: Settings, **options: Any) -> Table:
     """Store p random memories, or the first p of those given, and test each of them."""
-    given = None if memories is None else as_patterns(memories)
-    if given:
-        refuse_unused(shape=shape, density=density)
-    shape = given.shape if given else shape or (10, 10)
-    counts, rules = _counts(p, shape, given), listed("rule", rule)
-    densities = [0.5] if given else listed("density", DENSITIES if density is None else density)
-    for each in rules:
-        Network(np.ones((1, 2)), each, keep_diagonal)  # refuses now, not after the rules before
-    for share in densities:
-        check_share("Density", share)
-    check_trials(trials)
-    dynamics, seed, size = Dynamics(order, tie), resolve(seed), shape[0] * shape[1]
+    shape, trials = given.shape if given else options["shape"], options["trials"]
+    size, rules = shape[0] * shape[1], options["rule"] or [settings.rule]
+    settings.refuse_unused(rules)
+    counts = _counts(options["p"], options["random"], shape, given)
+    jobs = list(product(rules, [0.5] if given else options["density"], counts))
+    rows: list[Row] = []
+    table = partial(Table, rows, settings, rule=rules, trials=trials, size=size, random=not given)
     probed = min(trials, max(20, trials // 8))  # robustness costs far more than stability
-    table = Table(seed=seed, trials=trials, size=size, random=given is None)
-    table.facts["settings"] = in_force(rules, keep_diagonal, order, tie)
-    jobs = list(product(rules, densities, counts))
-    for done, (name, share, count) in enumerate(jobs):
-        rng = stream(seed, Stream.TRIALS, count, round(share * 1e6))  # the same for every rule
+    for rule, density, count in jobs:
+        chosen = replace(settings, rule=rule)
+        rng = stream(settings.seed, Stream.TRIALS, count, round(density * 1e6))
         # Wrong cells come in clumps, where two memories are alike.
-        errors = Mean(reach=CLUMP / (count * size))
-        unstable, robustness = Mean(), Mean(reach=2 * STEP)
+        unstable, errors = Mean(), Mean(reach=CLUMP / (count * size))
+        robustness = Mean(reach=2 * STEP)
         for trial in range(probed if given else trials):
-            report(
-                "Capacity", (done + trial / trials) / len(jobs), lambda: Table(table, **table.facts)
-            )
+            progress.report("Capacity", (len(rows) + trial / trials) / len(jobs), table)
             if not (given and trial):
-                stored = given.cells[:count] if given else coins(rng, (count, size), share)
-                net = Network(stored, name, keep_diagonal)
-                wrong = net.unstable_cells(stored, tie)
-            unstable.add(np.count_nonzero(wrong) / count)
-            errors.add(wrong.sum() / stored.size)
+                stored = given.cells[:count] if given else coins(rng, (count, size), density)
+                net = Network.of(Patterns(stored.reshape(-1, *shape)), chosen)
+                wrong = net.unstable_cells(stored, settings.tie)
+                unstable.add(np.count_nonzero(wrong) / count)
+                errors.add(wrong.sum() / stored.size)
             if trial < probed:
-                trial_rng = stream(child(rng), Stream.NOISE)
-                robustness.add(_robustness(net, wrong == 0, dynamics, trial_rng))
-        table.append(
-            {"rule": name, "density": float((stored > 0).mean()) if given else float(share)}
-            | {"p": count, "load": count / size}
-            | _columns("unstable", unstable, exact=bool(given))
-            | _columns("bit_error", errors, exact=bool(given))
-            | robustness.columns("robustness")
-            | _references(
-                size, count, None if given or name != "hebb" else share, keep_diagonal, dynamics
-            )
-        )
-    return table
+                robustness.add(_robustness(net, wrong == 0, stream(child(rng), Stream.NOISE)))
+        row: Row = {"rule": rule, "density": float((stored > 0).mean()) if given else density}
+        row |= {"p": count, "load": count / size}
+        for name, mean in (("unstable", unstable), ("bit_error", errors)):
+            exact = mean.value, mean.value  # a given set has no sampling error
+            row |= columns(name, mean.value, exact if given else mean.interval())
+        rows.append(row | robustness.columns("robustness") | _references(row, size, chosen, given))
+    return table()
 
 
-def _columns(name: str, mean: Mean, exact: bool) -> Row:
-    """A given set is the same in every trial, so its stability has no sampling error."""
-    return columns(name, mean.value, (mean.value, mean.value)) if exact else mean.columns(name)
-
-
-def _counts(p: int | Iterable[int], shape: Shape, given: Patterns | None) -> list[int]:
-    counts = listed("p", p)
-    for count in counts:
-        check_whole("p", count, 1)
-    counts = [int(count) for count in counts if not given or count <= len(given)]
+def _counts(
+    p: list[int] | None, most: int | None, shape: Shape, given: Patterns | None
+) -> list[int]:
+    if p and most:
+        raise HoptuiError("--random P means --p 1-P here. Give one of them.")
+    check_limits(most or 1, shape)
+    counts = [n for n in p or range(1, (most or 17) + 1) if not given or n <= len(given)]
     if not counts:
         raise HoptuiError("Every p is more than the number of patterns. Give a smaller one.")
     check_limits(max(counts), shape)
     return counts
 
 
-def _robustness(net: Network, stable: Array, dynamics: Dynamics, rng: np.random.Generator) -> float:
+def _robustness(net: Network, stable: Array, rng: np.random.Generator) -> float:
     """The mean, over a sample of memories, of the most noise that all their cues survive."""
     sample = rng.permutation(len(stable))[: max(1, min(SAMPLE, net.batch_size // (5 * CUES)))]
     left = net.memories.cells[sample[stable[sample]]]
@@ -117,7 +100,7 @@ def _robustness(net: Network, stable: Array, dynamics: Dynamics, rng: np.random.
             break
         targets = left.repeat(CUES, axis=0)
         cues = distort_rows(targets, [level * STEP for level in levels], rng)
-        finals = settle(net.couplings, cues, dynamics, child(rng))
+        finals = net.ends(cues, net.settings, child(rng))
         right = finals.reshape(len(levels), *targets.shape) == targets
         passed = right.reshape(len(levels), len(left), -1).all(axis=2).cumprod(axis=0)
         steps += int(passed.sum())
@@ -125,19 +108,57 @@ def _robustness(net: Network, stable: Array, dynamics: Dynamics, rng: np.random.
     return steps * STEP / len(sample)
 
 
-def _references(
-    size: int, count: int, density: float | None, keep_diagonal: bool, dynamics: Dynamics
-) -> Row:
-    """They hold for random memories under Hebb alone: elsewhere the density is None."""
-    as_report = density is not None and size == 100 and not keep_diagonal and dynamics == Dynamics()
-    return {
-        "bit_error_theory": theory.bit_error(size, count, keep_diagonal, dynamics.tie)
-        if density == 0.5
-        else None,
-        "report_unstable": theory.report_share(theory.REPORT_UNSTABLE, count)
-        if as_report
-        else None,
-        "report_robustness": (
-            theory.report_share(theory.REPORT_ROBUSTNESS, count) if as_report else None
-        ),
-    }
+def _references(row: Row, size: int, settings: Settings, given: Patterns | None) -> Row:
+    """The theory and the report are for random memories, under Hebb as it usually is."""
+    usual = Settings().in_force(NETWORK, UPDATE)
+    unusual = {name for name, value in usual.items() if getattr(settings, name) != value}
+    found = dict.fromkeys(["bit_error_theory", "report_unstable", "report_robustness"])
+    if not given and row["density"] == 0.5 and unusual <= {"keep_diagonal", "order", "tie"}:
+        error = theory.bit_error(size, row["p"], settings.keep_diagonal, settings.tie)
+        found["bit_error_theory"] = error
+    if not given and size == 100 and not unusual:
+        found["report_unstable"] = theory.report_share(theory.REPORT_UNSTABLE, row["p"])
+        found["report_robustness"] = theory.report_share(theory.REPORT_ROBUSTNESS, row["p"])
+    return found
+
+
+def report(rows: Table) -> list[Block]:
+    groups: dict[str, list[Row]] = {}
+    for row in rows:
+        density = f", density {row['density']:.3g}" if rows.facts["random"] else ""
+        groups.setdefault(row["rule"] + density, []).append(row)
+    blocks: list[Block] = []
+    for title, key in (("Unstable memories", "unstable"), ("Robustness", "robustness")):
+        curves = [series(label, group, "p", key) for label, group in groups.items()]
+        if reported := {row["p"]: row for row in rows if row[f"report_{key}"] is not None}:
+            curves.append(series("the report", list(reported.values()), "p", f"report_{key}"))
+        top = 0.5 if key == "robustness" and max(row[key] for row in rows) <= 0.5 else 1
+        blocks.append(Chart(f"{title} against p", curves, y_range=(0, top)))
+    if any(row["report_unstable"] is not None for row in rows):
+        blocks.append(WHY)
+    for label, group in groups.items():
+        used = [column for column in COLUMNS if any(row[column[1]] is not None for row in group)]
+        body = [
+            [str(row["p"]), f"{row['load']:.2f}", *(percent(row, *each[1:]) for each in used)]
+            for row in group
+        ]
+        blocks.append(Figures(label, ["p", "load", *(each[0] for each in used)], body))
+    return blocks
+
+
+capacity = Experiment(
+    "capacity",
+    "unstable memories and robustness against p",
+    measure,
+    report,
+    options={
+        "p": Setting(None, Counts(), "how many memories to store, as 1-17 (the default) or 5,10"),
+        "rule": Setting(None, Many(SETTINGS["rule"].kind), "the rules to compare"),
+        "random": RANDOM,
+        "shape": SIZE,
+        "density": Setting([0.5, 1 / 3], Many(SHARE), "the shares of +1 cells in random memories"),
+        "trials": trials(160, "sets for each p"),
+    },
+    usage=("letters --p 1-26 --rule hebb,projection", "--size 120x1 --p 12,24 --density 0.5 --csv"),
+    always_draws=True,
+)

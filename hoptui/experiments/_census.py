@@ -4,21 +4,21 @@ from collections import Counter
 from copy import copy
 
 import numpy as np
-from numpy.typing import ArrayLike
 
-from hoptui.experiments.common import check_trials, in_force, trained
+from hoptui.experiments.experiment import Experiment, trials
 from hoptui.experiments.intervals import Mean, columns
+from hoptui.experiments.record import outcome_row
+from hoptui.experiments.report import Block, Entry, Figures, left_out, percent
 from hoptui.experiments.table import Row, Table
+from hoptui.model import Network, Settings, Start, progress
 from hoptui.model.cues import coins
-from hoptui.model.dynamics import Batch
-from hoptui.model.network import Network
+from hoptui.model.kernel.batch import Batch
 from hoptui.model.outcomes import KINDS, Outcome, classify
-from hoptui.model.patterns import Array, Patterns, pack, picture, unpack
-from hoptui.model.progress import report
-from hoptui.model.seeds import Stream, child, resolve, stream
-from hoptui.model.threads import one_thread
+from hoptui.model.patterns import Array, Patterns, from_picture, pack, picture, unpack
+from hoptui.model.seeds import Stream, child, stream
 
 MAX_LISTED = 1000  # false attractors; beyond these, they count towards their kind alone
+MAX_SHOWN = 48
 
 
 class _Tally:
@@ -39,22 +39,9 @@ class _Tally:
         return columns(name, self.starts / max(1, started), shares.interval())
 
 
-@one_thread
-def census(
-    memories: Patterns | ArrayLike | None = None,
-    *,
-    rule: str = "hebb",
-    keep_diagonal: bool = False,
-    order: str = "shuffle",
-    tie: str = "up",
-    trials: int = 10_000,
-    seed: int | None = None,
-) -> Table:
+def measure(memories: Patterns, settings: Settings, trials: int) -> Table:
     """A row for each attractor, commonest first. `facts["kinds"]` has the share of each kind."""
-    check_trials(trials)
-    net = trained(memories, rule, keep_diagonal)
-    seed = resolve(seed)
-    rng = stream(seed, Stream.TRIALS)
+    net, rng = Network.of(memories, settings), stream(settings.seed, Stream.TRIALS)
     room = min(MAX_LISTED, 2**23 // net.size) + 2 * len(net.memories)
     batches = -(-trials // max(1, min(250, net.batch_size, trials // 40)))
     kinds = {kind: _Tally(trials // batches) for kind in KINDS}
@@ -66,19 +53,18 @@ def census(
         rows.sort(key=lambda row: -row["share"])  # equals stay in the order in which they came
         shares = {kind: tally.columns("kinds", done, started) for kind, tally in kinds.items()}
         facts = {key: {kind: shares[kind][key] for kind in KINDS} for key in shares["memory"]}
-        settings = in_force(rule, keep_diagonal, order, tie)
-        return Table(rows, seed=seed, trials=started, settings=settings, **facts)
+        return Table(rows, settings, trials=started, **facts)
 
     for batch in range(batches):
-        report("Census", batch / batches, table)
+        progress.report("Census", batch / batches, table)
         count = trials * (batch + 1) // batches - started
-        finals = net.settle(coins(rng, (count, net.size)), child(rng), order=order, tie=tie)
+        finals = net.ends(coins(rng, (count, net.size)), settings, child(rng))
         by_kind: Counter[str] = Counter()
-        for key, starts in Counter(_keys(net, finals, tie)).items():
+        for key, starts in Counter(_keys(net, finals, settings.tie)).items():
             if key in attractors:
                 kind = attractors[key][0]["kind"]
             else:
-                kind = (outcome := _outcome(net, key, order)).kind
+                kind = (outcome := _outcome(net, key, settings.order)).kind
                 if len(attractors) < room or kind in ("memory", "inverse"):
                     attractors[key] = _row(net, key, outcome), _Tally(count)
             if key in attractors:
@@ -112,12 +98,53 @@ def _outcome(net: Network, key: bytes, order: str) -> Outcome:
 
 def _row(net: Network, key: bytes, outcome: Outcome) -> Row:
     state, *others = _states(net, key)
-    return {
-        "kind": outcome.kind,
-        "terms": outcome.terms,
-        "names": outcome.names,
-        "label": str(outcome),
+    return outcome_row(outcome) | {
         "energy": net.energy(state),
-        "picture": picture(state, net.memories.shape),
-        "next_picture": picture(others[0], net.memories.shape) if others else None,
+        "picture": picture(state, net.shape),
+        "next_picture": picture(others[0], net.shape) if others else None,
     }
+
+
+def report(rows: Table) -> list[Block]:
+    shares = {kind: share for kind, share in rows.facts["kinds"].items() if share}
+    body = [
+        [kind, percent({"share": share, "share_ci": rows.facts["kinds_ci"][kind]}, "share")]
+        for kind, share in shares.items()
+    ]
+    title = f"Of {rows.facts['trials']:,} random starts"
+    blocks: list[Block] = [Figures(title, ["kind", "%"], body, [*shares.values()]), _claims(rows)]
+    for row in rows[:MAX_SHOWN]:
+        words = f"{percent(row, 'share')}%", f"energy {row['energy']:z,.2f}"
+        pictures = [row[key] for key in ("picture", "next_picture") if row[key]]
+        blocks.append(Entry(row["label"], words, pictures))
+    return blocks + left_out(len(rows) - MAX_SHOWN, "attractors")
+
+
+def _claims(rows: Table) -> str:
+    kinds, margins = rows.facts["kinds"], rows.facts["kinds_ci"]
+    gap = abs(kinds["memory"] - kinds["inverse"])
+    margin = (margins["memory"] or 1) + (margins["inverse"] or 1)  # the two as they are printed
+    claims = {
+        "A memory and its inverse are equally likely": gap <= margin,
+        "Mixtures are less likely": kinds["mixture"] < kinds["memory"] + kinds["inverse"],
+        "Spin glasses are rare, under 10%": kinds["spin-glass"] < 0.1,
+    }
+    verdicts = [f"- {claim}: {'yes' if holds else 'no'}." for claim, holds in claims.items()]
+    tilt = "The first is exact with ties kept. Ties going up can tilt it by a few points."
+    return "\n".join(["The report's claims:", *verdicts, tilt])
+
+
+def start(row: Row, _: Patterns) -> tuple[Start, str]:
+    cue = Start(bits=pack(from_picture(row["picture"])), origin="census state")
+    return cue, f"From the census: {row['label']}. Press n to see how firm it is."
+
+
+census = Experiment(
+    "census",
+    "where random starts end up",
+    measure,
+    report,
+    options={"trials": trials(10_000, "random starts")},
+    usage=("--order sync --trials 2000",),
+    start=start,
+)

@@ -1,21 +1,18 @@
 """The report's six runs."""
 
 from collections import Counter
+from dataclasses import replace
 from typing import NamedTuple
 
-from numpy.typing import ArrayLike
+import numpy as np
 
-from hoptui.experiments.common import check_trials, in_force, trained
+from hoptui.experiments.experiment import Experiment, trials
 from hoptui.experiments.intervals import share_columns
-from hoptui.experiments.record import record
+from hoptui.experiments.record import ending_of, record
+from hoptui.experiments.report import Block, Entry, percent
 from hoptui.experiments.table import Row, Table
-from hoptui.model.errors import HoptuiError
+from hoptui.model import Network, Patterns, Settings, Start, progress
 from hoptui.model.outcomes import classify
-from hoptui.model.patterns import Patterns
-from hoptui.model.progress import report
-from hoptui.model.seeds import resolve
-from hoptui.model.start import Start
-from hoptui.model.threads import one_thread
 
 Ending = tuple[str, tuple[int, ...]]  # an outcome's kind and terms
 
@@ -48,54 +45,67 @@ EXAMPLES = (
 )
 
 
-@one_thread
-def examples(
-    memories: Patterns | ArrayLike | None = None,
-    *,
-    rule: str = "hebb",
-    keep_diagonal: bool = False,
-    order: str = "shuffle",
-    tie: str = "up",
-    trials: int = 1000,
-    seed: int | None = 1,
-) -> Table:
+def measure(memories: Patterns, settings: Settings, trials: int) -> Table:
     """Try each start with `trials` seeds, and show the first run that ends as the report's did.
 
     Where the report names no ending, or no run has it, the commonest ending is shown.
     """
-    check_trials(trials)
-    net = trained(memories, rule, keep_diagonal)
-    if len(net.memories) < 4:
-        raise HoptuiError(f"The examples need four memories, not {len(net.memories)}.")
-    first = resolve(seed)
-    starts = [example.start(net.memories) for example in EXAMPLES]
+    net = Network.of(memories, settings)
+    starts = [example.start(memories) for example in EXAMPLES]
     endings: list[Counter[Ending]] = [Counter() for _ in EXAMPLES]
-    seeds: list[dict[Ending, int]] = [{} for _ in EXAMPLES]
+    first_seeds: list[dict[Ending, int]] = [{} for _ in EXAMPLES]
+
+    def row(index: int) -> Row:
+        example, counts = EXAMPLES[index], endings[index]
+        ending = example.ending if example.ending in counts else counts.most_common(1)[0][0]
+        assert ending
+        seed = first_seeds[index][ending]
+        run = net.start(starts[index].cue(memories, seed), replace(settings, seed=seed))
+        run.finish()
+        head: Row = {"example": index + 1, "title": example.title.format(*memories.labels[:4])}
+        odds = share_columns("odds", counts[ending], counts.total())
+        return head | odds | record(run, run.frames(most=40))
 
     def table() -> Table:
-        rows = Table(seed=first, trials=trials, settings=in_force(rule, keep_diagonal, order, tie))
-        for index, (example, start) in enumerate(zip(EXAMPLES, starts, strict=True)):
-            if not (seen := seeds[index]):
-                break
-            commonest = endings[index].most_common(1)[0][0]
-            ending = example.ending if example.ending and example.ending in seen else commonest
-            run = net.recall(
-                start.cue(net.memories, seen[ending]), seen[ending], order=order, tie=tie
-            )
-            tried = endings[index].total()
-            title = example.title.format(*net.memories.labels[:4])
-            head: Row = {"example": index + 1, "title": title}
-            head |= share_columns("odds", endings[index][ending], tried)
-            rows.append(head | record(run, run.frames(most=40)))
-        return rows
+        rows = [row(index) for index, counts in enumerate(endings) if counts]
+        return Table(rows, settings, trials=trials)
 
-    for each in range(first, first + trials):
-        report("Examples", (each - first) / trials, table)
-        cues = [start.cue(net.memories, each) for start in starts]
-        finals = net.settle(cues, each, order=order, tie=tie)
-        for index, unstable in enumerate(net.unstable_cells(finals, tie)):
-            outcome = classify(net.memories, finals[index])
+    for trial, seed in enumerate(range(settings.seed, settings.seed + trials)):
+        progress.report("Examples", trial / trials, table)
+        finals = net.ends(np.array([start.cue(memories, seed) for start in starts]), settings, seed)
+        for index, unstable in enumerate(net.unstable_cells(finals, settings.tie)):
+            outcome = classify(memories, finals[index])
             ending = ("cycle", ()) if unstable else (outcome.kind, tuple(outcome.terms))
             endings[index][ending] += 1
-            seeds[index].setdefault(ending, each)
+            first_seeds[index].setdefault(ending, seed)
     return table()
+
+
+def report(rows: Table) -> list[Block]:
+    entries = [
+        Entry(
+            f"{row['example']}. From {row['title']}, seed {row['seed']}",
+            [ending_of(row), f"Odds: {percent(row, 'odds', 0)}%."],
+            frames=row["frames"],
+        )
+        for row in rows
+    ]
+    return ["The report's six runs. A frame has its update above, and its energy below.", *entries]
+
+
+def start(row: Row, memories: Patterns) -> tuple[Start, str]:
+    cue = EXAMPLES[row["example"] - 1].start(memories)
+    return cue, f"Example {row['example']}: {row['title']}. Press Space."
+
+
+examples = Experiment(
+    "examples",
+    "the report's six runs",
+    measure,
+    report,
+    options={"trials": trials(1000, "seeds to try")},
+    usage=("--rule projection",),
+    seed=1,
+    needs=4,
+    start=start,
+)

@@ -1,87 +1,65 @@
 """How well a memory lasts against temperature."""
 
-from collections.abc import Iterable
+from typing import Any
 
 import numpy as np
-from numpy.typing import ArrayLike
 
-from hoptui.experiments.common import check_trials, in_force, refuse_unused, trained
+from hoptui.experiments.experiment import Experiment, trials
 from hoptui.experiments.intervals import Mean
-from hoptui.experiments.table import Table, listed
+from hoptui.experiments.report import Block, Chart, Figures, figure, series
+from hoptui.experiments.table import Table
 from hoptui.experiments.theory import thermal_overlap
+from hoptui.files.options import DENSITY, RANDOM, SIZE
+from hoptui.model import Network, Patterns, progress
 from hoptui.model.cues import random_patterns
-from hoptui.model.dynamics import THERMAL_SWEEPS, Batch, Dynamics
-from hoptui.model.errors import HoptuiError, check_whole
-from hoptui.model.network import Network
-from hoptui.model.patterns import Patterns, Shape
-from hoptui.model.progress import report
-from hoptui.model.seeds import Stream, child, resolve, stream
-from hoptui.model.threads import one_thread
+from hoptui.model.kernel.batch import Batch
+from hoptui.model.kinds import Many, Whole
+from hoptui.model.seeds import Stream, child, stream
+from hoptui.model.settings import SETTINGS, THERMAL_SWEEPS, Setting, Settings
 
-TEMPERATURES = tuple(step / 10 for step in range(1, 15))
+TEMPERATURES = [step / 10 for step in range(1, 15)]
+THEORY = (
+    "The theory is for one memory and large N. A small network also visits the inverse, so "
+    "compare it with |m|."
+)
+NO_THEORY = "No theory is shown: ours is for one memory, or a few unlike ones under plain Hebb."
 
 
-@one_thread
-def thermal(
-    memories: Patterns | ArrayLike | None = None,
-    *,
-    temperature: float | Iterable[float] = TEMPERATURES,
-    random: int | None = None,
-    shape: Shape | None = None,
-    density: float | None = None,
-    rule: str = "hebb",
-    keep_diagonal: bool = False,
-    order: str = "shuffle",
-    tie: str = "up",
-    sweeps: int = THERMAL_SWEEPS,
-    trials: int = 20,
-    seed: int | None = None,
-) -> Table:
-    """Start at the first memory, and average the overlap with it after each sweep.
-
-    With `random`, each trial draws that many new memories.
-    """
-    check_trials(trials)
-    check_whole("The number of sweeps", sweeps, 1)
-    if random is not None and memories is not None:
-        raise HoptuiError("Give memories or `random`, not both.")
-    if random is None:
-        refuse_unused(shape=shape, density=density)
-    shape, density = shape or (10, 10), 0.5 if density is None else density
-    heats = [Dynamics(order, tie, heat).temperature for heat in listed("temperature", temperature)]
-    seed, temperatures = resolve(seed), np.array(heats, float)
-    rng = stream(seed, Stream.TRIALS)
-    settings = in_force(rule, keep_diagonal, order, tie, sweeps=sweeps)
+def measure(given: Patterns | None, settings: Settings, **options: Any) -> Table:
+    """Start at the first memory, and average the overlap with it after each sweep."""
+    heats, sweeps, trials = options["temperature"], options["sweeps"], options["trials"]
+    count, shape, density = options["random"], options["shape"], options["density"]
+    rng = stream(settings.seed, Stream.TRIALS)
     means = [(Mean(floor=-1), Mean()) for _ in heats]
 
     def crosstalk() -> float:
-        if random is not None:
-            return (random - 1) * (1 / net.size + (2 * density - 1) ** 4)
-        others = net.overlaps(net.memories[0])[1:]
+        if not given:
+            return float((count - 1) * (1 / net.size + (2 * density - 1) ** 4))
+        others = net.overlaps(given[0])[1:]
         return max(float((others**2).sum()), len(others) / net.size)
 
     def table() -> Table:
         rows = (
-            {"temperature": float(heat)}
+            {"temperature": heat}
             | signed.columns("overlap")
             | absolute.columns("abs_overlap")
-            | {"theory": None if keep_diagonal else thermal_overlap(rule, heat, crosstalk())}
+            | {"theory": thermal_overlap(settings, heat, crosstalk())}
             for heat, (signed, absolute) in zip(heats, means, strict=True)
             if signed.count
         )
-        return Table(rows, seed=seed, trials=trials, sweeps=sweeps, settings=settings)
+        result = Table(rows, settings, trials=trials, sweeps=sweeps)
+        result.facts["settings"]["sweeps"] = sweeps
+        return result
 
     for trial in range(trials):
-        if random is not None:
-            net = Network(random_patterns(random, shape, density, child(rng)), rule, keep_diagonal)
-        elif not trial:
-            net = trained(memories, rule, keep_diagonal)
-        batch = Batch(net.couplings, net.memories.cells[:1].repeat(len(heats), axis=0), tie)
-        first, own_seed = batch.states[:, 0].copy(), child(rng)
+        if not (given and trial):
+            net = Network.of(given or random_patterns(count, shape, density, child(rng)), settings)
+        batch = Batch(net.couplings, net.memories.cells[:1].repeat(len(heats), 0), settings.tie)
+        first, seed = batch.states[:, 0].copy(), child(rng)
         total, total_size = np.zeros((2, len(heats)))
         for sweep in range(sweeps):
-            report("Thermal", (trial + sweep / sweeps) / trials, table)
-            batch.sweep(order, own_seed, sweep, temperatures)
+            progress.report("Thermal", (trial + sweep / sweeps) / trials, table)
+            batch.sweep(settings.order, seed, sweep, np.array(heats))
             dots = first @ batch.states
             total += dots
             total_size += abs(dots)
@@ -89,3 +67,36 @@ def thermal(
             signed.add(one / (sweeps * net.size))
             absolute.add(other / (sweeps * net.size))
     return table()
+
+
+def report(rows: Table) -> list[Block]:
+    columns = {"mean |m|": "abs_overlap", "mean m": "overlap"}
+    curves = [series(label, rows, "temperature", key) for label, key in columns.items()]
+    low = -1 if min(curves[-1].ys) < -0.15 else 0
+    if known := rows[0]["theory"] is not None:
+        field = "1" if rows.facts["settings"]["rule"] == "exponential" else "m"
+        curves.insert(0, series(f"m = tanh({field}/T)", rows, "temperature", "theory", faint=True))
+        columns["theory"] = "theory"
+    body = [
+        [f"{row['temperature']:g}", *(figure(row, k) for k in columns.values())] for row in rows
+    ]
+    title = "Overlap with the first memory against temperature"
+    chart = Chart(title, curves, y_format=".1f", y_range=(low, 1))
+    return [chart, Figures("", ["T", *columns], body), THEORY if known else NO_THEORY]
+
+
+thermal = Experiment(
+    "thermal",
+    "mean overlap against temperature",
+    measure,
+    report,
+    options={
+        "temperature": Setting(TEMPERATURES, Many(SETTINGS["temperature"].kind), "those to try"),
+        "sweeps": Setting(THERMAL_SWEEPS, Whole(1), "the length of each run"),
+        "random": RANDOM,
+        "shape": SIZE,
+        "density": DENSITY,
+        "trials": trials(20, "runs at each temperature"),
+    },
+    usage=("--random 7 --size 200x1 --temperature 0.5,0.8",),
+)

@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 
 from hoptui.experiments.table import Row
-from hoptui.model.errors import HoptuiError
+from hoptui.model import HoptuiError, Run, counted
+from hoptui.model.outcomes import Outcome
 from hoptui.model.patterns import MAX_TOTAL_CELLS, Patterns, picture
 from hoptui.model.progress import report
-from hoptui.model.run import Run
 
 
 def check_frames(count: int, memories: Patterns) -> None:
@@ -15,7 +15,7 @@ def check_frames(count: int, memories: Patterns) -> None:
 
 
 def record(run: Run, positions: Sequence[int]) -> Row:
-    memories, outcome = run.memories, run.outcome
+    memories = run.memories
     check_frames(len(positions), memories)
     frames = []
     for index, position in enumerate(positions):
@@ -37,11 +37,15 @@ def record(run: Run, positions: Sequence[int]) -> Row:
         "updates": run.updates,
         "energy": run.energy,
         "overlaps": frames[-1]["overlaps"],
-        "outcome": {
-            "kind": outcome.kind,
-            "terms": outcome.terms,
-            "names": outcome.names,
-            "label": str(outcome),
-        },
+        "outcome": outcome_row(run.outcome),
         "frames": frames,
     }
+
+
+def outcome_row(end: Outcome) -> Row:
+    return {"kind": end.kind, "terms": end.terms, "names": end.names, "label": str(end)}
+
+
+def ending_of(record: Row) -> str:
+    verb = "Converged" if record["converged"] else "Stopped"
+    return f"{verb} after {counted(record['updates'], 'update')}: {record['outcome']['label']}."

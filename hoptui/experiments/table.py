@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from typing import Any
 
-from hoptui.model.errors import HoptuiError
+from hoptui.model import NETWORK, UPDATE, Settings
 
 Row = dict[str, Any]
 
@@ -11,15 +11,8 @@ Row = dict[str, Any]
 class Table(list[Row]):
     """A list of rows. `facts` holds what is true of them all, such as the seed."""
 
-    def __init__(self, rows: Iterable[Row] = (), **facts: Any) -> None:
+    def __init__(self, rows: Iterable[Row], settings: Settings, **facts: Any) -> None:
         super().__init__(rows)
-        self.facts = facts
-
-
-def listed(what: str, values: Any) -> list[Any]:
-    """One value, or several."""
-    if isinstance(values, str) or not isinstance(values, Iterable):
-        return [values]
-    if found := list(dict.fromkeys(values)):
-        return found
-    raise HoptuiError(f"Give at least one {what}.")
+        in_force = settings.in_force(NETWORK, UPDATE)
+        in_force |= {name: facts.pop(name) for name in in_force if name in facts}
+        self.facts = {"seed": settings.seed, "settings": in_force, **facts}

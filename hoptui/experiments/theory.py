@@ -2,6 +2,8 @@
 
 from math import exp, lgamma, log, tanh
 
+from hoptui.model import NETWORK, Settings
+
 # Mahiar Hamedi, "Memories based on the Hopfield model", Chalmers: N = 100, from p = 1.
 REPORT_UNSTABLE = (0, 0, 0, 0, 0, 30, 35, 35, 60, 65, 65, 75, 75, 75, 95, 100, 100)
 REPORT_ROBUSTNESS = (50, 40, 30, 30, 20, 10, 0)
@@ -36,11 +38,14 @@ def bit_error(size: int, p: int, keep_diagonal: bool = False, tie: str = "up") -
     return total
 
 
-def thermal_overlap(rule: str, temperature: float, crosstalk: float) -> float | None:
+def thermal_overlap(settings: Settings, temperature: float, crosstalk: float) -> float | None:
     """The overlap that a large network keeps with a memory that the others hardly disturb.
 
     `crosstalk` is the sum of the squares of the others' overlaps with it, or of what to expect.
     """
+    rule, usual = settings.rule, Settings(settings.rule)
+    if settings.in_force(NETWORK) != usual.in_force(NETWORK):
+        return None
     if rule == "exponential" and not crosstalk:  # each cell's field is 1, whatever the rest do
         return tanh(1 / temperature) if temperature else 1.0
     if crosstalk <= (SLIGHT_CROSSTALK if rule == "hebb" else 0):

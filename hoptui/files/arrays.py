@@ -7,7 +7,7 @@ import numpy as np
 
 from hoptui.files.hints import TOO_MANY_MEMORIES, Block, Found, Hints, InkNotFound
 from hoptui.files.shapes import arrange
-from hoptui.model.errors import HoptuiError
+from hoptui.model import HoptuiError
 from hoptui.model.patterns import MAX_MEMORIES, MAX_TOTAL_CELLS, Array, check_limits, spins
 
 Named = tuple[str, Array]

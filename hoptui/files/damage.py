@@ -4,7 +4,7 @@ import re
 
 from hoptui.files.labels import DECLARED, Label, is_header, is_separator
 from hoptui.files.spelling import NO_PATTERN, SPACING, Spelling, is_numbers
-from hoptui.model.errors import HoptuiError
+from hoptui.model import HoptuiError
 
 _REMARK = re.compile(r"\s*+[#*%/!;=-]++:? \w.*")
 

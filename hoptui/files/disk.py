@@ -8,7 +8,7 @@ from functools import partial
 from itertools import count
 from pathlib import Path
 
-from hoptui.model.errors import HoptuiError
+from hoptui.model import HoptuiError
 
 
 def write(path: Path, data: bytes, mode: int = 0o666) -> None:

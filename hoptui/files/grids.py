@@ -24,7 +24,7 @@ from hoptui.files.spelling import (
     space_packed_signs,
     with_decimal_points,
 )
-from hoptui.model.errors import HoptuiError
+from hoptui.model import HoptuiError
 from hoptui.model.patterns import MAX_MEMORIES, MAX_TOTAL_CELLS, Array
 from hoptui.model.progress import report
 

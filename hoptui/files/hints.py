@@ -4,8 +4,14 @@ import re
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from hoptui.model.errors import HoptuiError
-from hoptui.model.patterns import MAX_MEMORIES, MAX_TOTAL_CELLS, Array, Shape, check_limits
+from hoptui.model import HoptuiError
+from hoptui.model.patterns import (
+    MAX_MEMORIES,
+    MAX_TOTAL_CELLS,
+    Array,
+    Shape,
+    check_limits,
+)
 
 MOST_SYMBOLS = MAX_TOTAL_CELLS + 100 * MAX_MEMORIES  # in a file: cells, and room for names
 TOO_MANY_CELLS = "it passes the limit of 50 million cells in all. Use fewer patterns."

@@ -7,7 +7,7 @@ import numpy as np
 from PIL import Image, ImageOps, UnidentifiedImageError
 
 from hoptui.files.hints import Found, Hints
-from hoptui.model.errors import HoptuiError
+from hoptui.model import HoptuiError
 from hoptui.model.patterns import MAX_CELLS, Array, Shape, size_text
 
 FORMATS = ("PNG", "JPEG", "GIF", "BMP", "PPM", "TIFF", "WEBP")

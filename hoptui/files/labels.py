@@ -8,8 +8,7 @@ from typing import NamedTuple
 
 from hoptui.files.hints import Found
 from hoptui.files.spelling import SPACING
-from hoptui.model.errors import HoptuiError, counted
-from hoptui.model.patterns import size_text
+from hoptui.model import HoptuiError, counted, size_text
 
 DECLARED = re.compile(r"\s*+name\s*+:\s*+(.*)")
 _HEADER = re.compile(r"(\d{1,8}(?:[\sx×,;]++\d{1,8}){0,2})\s*+(\(.*|#.*)?")

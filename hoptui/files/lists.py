@@ -7,7 +7,7 @@ from typing import Any
 
 from hoptui.files.arrays import Named, from_arrays
 from hoptui.files.hints import Found, Hints
-from hoptui.model.errors import HoptuiError
+from hoptui.model import HoptuiError
 from hoptui.model.patterns import Array, numbers
 
 _CELL = r"(?:[-+]?\d[\d.]*+|[Tt]rue|[Ff]alse)"

@@ -7,7 +7,7 @@ from hoptui.files.arrays import read_npy
 from hoptui.files.grids import read_grids
 from hoptui.files.hints import MOST_SYMBOLS, TOO_MANY_CELLS, Found, Hints
 from hoptui.files.lists import BRACKETS, read_lists
-from hoptui.model.errors import HoptuiError
+from hoptui.model import HoptuiError
 
 IMAGES = {".png", ".jpg", ".jpeg", ".gif", ".bmp", ".pgm", ".ppm", ".tif", ".tiff", ".webp"}
 MAX_LINES = 6_000_000  # more than 10,000 named patterns of 512 rows

@@ -7,7 +7,7 @@ from math import isqrt
 import numpy as np
 
 from hoptui.files.hints import Block, Found
-from hoptui.model.errors import HoptuiError, counted
+from hoptui.model import HoptuiError, counted
 from hoptui.model.patterns import Array, Shape, check_limits, size_text
 
 

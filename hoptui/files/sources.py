@@ -12,7 +12,7 @@ from zlib import crc32
 
 from hoptui.files.hints import Hints, InkNotFound, parse_size
 from hoptui.files.reader import read_bytes
-from hoptui.model.errors import HoptuiError, counted, printable
+from hoptui.model import HoptuiError, counted, printable
 from hoptui.model.patterns import Patterns, check_limits, join, size_text
 from hoptui.model.progress import report
 
@@ -132,7 +132,7 @@ def load(
 
 
 def expand(place: str) -> Path:
-    return Path(os.path.expanduser(place))  # noqa: PTH111 (Path's own raises on '~nobody')
+    return Path(os.path.expanduser(place))
 
 
 def natural(path: Path) -> list[str | int]:

@@ -8,7 +8,7 @@ from itertools import islice
 from typing import Literal
 
 from hoptui.files.hints import InkNotFound
-from hoptui.model.errors import HoptuiError
+from hoptui.model import HoptuiError
 
 INKS = "#*OoXx@+1█■●▓⬛"
 BACKGROUNDS = "._-0·░□○⬜"

@@ -6,8 +6,7 @@ from pathlib import Path
 
 from hoptui.files import disk
 from hoptui.files.sources import Source
-from hoptui.model.errors import HoptuiError, printable
-from hoptui.model.patterns import Patterns, picture
+from hoptui.model import HoptuiError, Patterns, picture, printable
 
 
 def to_text(patterns: Patterns) -> str:
@@ -47,7 +46,7 @@ def refuse_loaded(path: Path, sources: Iterable[Source]) -> None:
 
 def _would_lose(path: Path, new: Patterns, dropped: Iterable[str]) -> bool:
     """Whether the old file has comments, another dialect, or patterns that `new` has not."""
-    if not os.path.isfile(path) or not path.stat().st_size:  # noqa: PTH113 (Path's own may raise)
+    if not os.path.isfile(path) or not path.stat().st_size:
         return False
     try:
         old = Source((str(path.absolute()),)).read()[0]

@@ -1,39 +1,21 @@
 """Ways to make a starting state: noise, masks, superpositions and chance."""
 
 from collections.abc import Sequence
-from numbers import Real
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from hoptui.model.errors import HoptuiError, check_choice, check_whole
+from hoptui.model.errors import HoptuiError
+from hoptui.model.kinds import SHARE, Choice, Whole
 from hoptui.model.patterns import Array, Patterns, Shape, State, check_limits, signs, spins
 from hoptui.model.seeds import Stream, resolve, stream
 
 SIDES = ("bottom", "right", "top", "left")
 
 
-def check_share(what: str, share: float) -> None:
-    if not isinstance(share, Real) or not 0 <= share <= 1:
-        raise HoptuiError(f"{what} is a share from 0 to 1, such as 0.3, not {share!r}.")
-
-
-def parse_share(what: str, text: str) -> float:
-    """'0.3', '30%' or '1/3'. A bare '30' is refused: it might mean cells."""
-    top, _, bottom = text.strip().removesuffix("%").partition("/")
-    try:
-        share = float(top) / float(bottom or 1) / (100 if text.strip().endswith("%") else 1)
-    except (ValueError, ZeroDivisionError):
-        share = -1
-    if not 0 <= share <= 1:
-        hint = f" Did you mean {top}%?" if 1 < share <= 100 and top == text else ""
-        raise HoptuiError(f"{what} takes a share from 0 to 1, as 0.3 or 30%, not '{text}'.{hint}")
-    return round(share, 15)
-
-
 def noise_count(noise: float, size: int) -> int:
     """How many cells a share of noise flips, rounded half up."""
-    check_share("Noise", noise)
+    SHARE.check("Noise", noise)
     return int(round(noise * size, 6) + 0.5)  # 0.35 * 90 is 31.499... in binary
 
 
@@ -52,14 +34,14 @@ def distort_rows(states: Array, noises: Sequence[float], rng: np.random.Generato
     for level, noise in enumerate(noises):
         count = noise_count(noise, size)
         lots = rng.random(states.shape)
-        bar = np.partition(lots, count - 1, axis=1)[:, count - 1, None] if count else -1
-        cues[level] = states * signs(lots > bar)
+        cut = np.partition(lots, count - 1, axis=1)[:, count - 1, None] if count else -1
+        cues[level] = states * signs(lots > cut)
     return cues.reshape(-1, size)
 
 
 def mask(pattern: ArrayLike, shape: Shape, side: str, seed: int | None = None) -> State:
     """Make one half of a picture random."""
-    check_choice("side", side, SIDES)
+    Choice(SIDES).check("side", side)
     check_limits(1, shape)
     state = spins(pattern, "the pattern").astype(np.int64)
     if state.size != shape[0] * shape[1]:
@@ -95,7 +77,7 @@ def random_patterns(
     count: int, shape: Shape = (10, 10), density: float = 0.5, seed: int | None = None
 ) -> Patterns:
     """Memories whose cells are +1 with chance `density`, each on its own."""
-    check_whole("The number of random memories", count, 1)
+    Whole(1).check("The number of random memories", count)
     check_limits(count, shape)
-    check_share("Density", density)
+    SHARE.check("Density", density)
     return Patterns(coins(stream(resolve(seed), Stream.MEMORIES), (count, *shape), density))

@@ -3,7 +3,7 @@
 import time
 from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -11,7 +11,7 @@ from hoptui.model.errors import brief
 from hoptui.model.network import Network
 from hoptui.model.patterns import Array, Patterns
 from hoptui.model.progress import Progress, slices, watching
-from hoptui.model.rules import WITHOUT_WEIGHTS, rules_after
+from hoptui.model.rules import rules_after
 
 HEBB_LIMIT = 0.138
 CURE_CELLS = 2**21  # in all the memories; other rules would take over 100 MB to try on more
@@ -86,7 +86,7 @@ def _cures(network: Network, rule: str, tie: str) -> bool:
     memories = network.memories
     if rule != "exponential" and len(memories) > 2 * memories.size > 100:
         return False  # past Gardner's bound of 2N, training would only use up the time
-    other = Network(memories, rule, network.keep_diagonal and rule not in WITHOUT_WEIGHTS)
+    other = Network.of(memories, replace(network.settings, rule=rule))
     return all(_holds(other, part, tie).all() for part in slices("Checking", len(memories), 64))
 
 

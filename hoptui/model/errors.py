@@ -1,12 +1,7 @@
 """The one error that users see, and the words that messages share."""
 
-from collections.abc import Collection
-from numbers import Integral
-from typing import TypeVar
-
 LONGEST_NAME = 40
 NO_MEMORY = "There is not enough memory for that. Try a smaller job."
-N = TypeVar("N", int, float)
 
 
 class HoptuiError(ValueError):
@@ -33,21 +28,3 @@ def counted(number: int, noun: str) -> str:
     if number != 1:
         noun = noun[:-1] + "ies" if noun.endswith("y") else noun + "s"
     return f"{number:,} {noun}"
-
-
-def parse_number(what: str, text: str, kind: type[N]) -> N:
-    try:
-        return kind(text)
-    except ValueError:
-        wanted = "a whole number" if kind is int else "a number"
-        raise HoptuiError(f"{what} takes {wanted}, not '{text}'.") from None
-
-
-def check_choice(what: str, value: object, choices: Collection[str]) -> None:
-    if not isinstance(value, str) or value not in choices:
-        raise HoptuiError(f"Unknown {what} {value!r}. Choose from {', '.join(choices)}.")
-
-
-def check_whole(what: str, value: object, least: int) -> None:
-    if not isinstance(value, int | Integral) or int(value) < least:
-        raise HoptuiError(f"{what} must be a whole number, {least} or more, not {value!r}.")

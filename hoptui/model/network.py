@@ -1,19 +1,23 @@
-"""Memories stored under a rule."""
+"""A network: a grid of cells, their couplings, and the memories that those were made from."""
 
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from hoptui.model.couplings import Pairwise, in_true_units
-from hoptui.model.dynamics import TIES, Batch, Dynamics, settle
-from hoptui.model.errors import HoptuiError, check_choice
+from hoptui.model.errors import HoptuiError
 from hoptui.model.frozen import Frozen
+from hoptui.model.kernel.batch import Batch
+from hoptui.model.kernel.couplings import in_true_units
+from hoptui.model.kernel.factored import Factored
 from hoptui.model.patterns import Array, Patterns, State, as_patterns, spins
 from hoptui.model.progress import slices
-from hoptui.model.rules import RULES, WITHOUT_WEIGHTS, hebb
+from hoptui.model.rules import RULES, hebb, settings_of
 from hoptui.model.run import Run
 from hoptui.model.seeds import resolve
+from hoptui.model.settings import NETWORK, RUN, SETTINGS, UPDATE, Settings
+from hoptui.model.settling import settle
 from hoptui.model.threads import one_thread
 
 MAX_MATRIX_CELLS = 10_000  # 800 MB of weights
@@ -23,50 +27,57 @@ BATCH_CELLS = 2**22
 class Network(Frozen):
     """A Hopfield network. States go in as ±1 or 0/1, flat or as pictures."""
 
-    @one_thread
     def __init__(
-        self, memories: Patterns | ArrayLike, rule: str = "hebb", keep_diagonal: bool = False
+        self,
+        memories: Patterns | ArrayLike,
+        rule: str = "hebb",
+        keep_diagonal: bool = False,
+        **more: Any,
     ) -> None:
-        check_choice("rule", rule, RULES)
-        if keep_diagonal and rule in WITHOUT_WEIGHTS:
-            raise HoptuiError(f"The {rule} rule has no weights, so it has no diagonal to keep.")
-        self.memories = as_patterns(memories)
-        self.size = self.memories.size
-        self.rule, self.keep_diagonal = rule, bool(keep_diagonal)
-        train = RULES[rule] if self.memories else hebb  # with nothing stored, all are alike
-        self.couplings = train(self.memories.cells, self.keep_diagonal)
+        settings = Settings.given({"rule": rule, "keep_diagonal": keep_diagonal, **more}, NETWORK)
+        self._build(as_patterns(memories), settings)
+
+    @classmethod
+    def of(cls, memories: Patterns, settings: Settings) -> "Network":
+        """An empty set of memories still gives the shape."""
+        network = cls.__new__(cls)
+        network._build(memories, settings)
+        return network
+
+    @one_thread
+    def _build(self, memories: Patterns, settings: Settings) -> None:
+        self.memories, self.settings = memories, settings
+        self.shape, self.size = memories.shape, memories.size
+        self.rule, self.keep_diagonal = settings.rule, settings.keep_diagonal
+        train = RULES[settings.rule] if memories else hebb  # with nothing stored, all are alike
+        chosen = {name: getattr(settings, name) for name in settings_of(train)}
+        self.couplings = train(memories.cells, **chosen)
         self._sealed = True
 
     def __repr__(self) -> str:
         return f"<Network N={self.size} p={len(self.memories)} {self.rule}>"
 
     @one_thread
-    def recall(
-        self,
-        cue: ArrayLike,
-        seed: int | None = None,
-        *,
-        order: str = "shuffle",
-        tie: str = "up",
-        temperature: float = 0.0,
-        sweeps: int | None = None,
-    ) -> Run:
-        """Run from a cue to a fixed point or a cycle, or for `sweeps` (100 at T > 0)."""
-        dynamics = Dynamics(order, tie, temperature, sweeps).bounded()
-        run = Run(self.memories, self.couplings, self._one(cue), dynamics, resolve(seed))
+    def recall(self, cue: ArrayLike, seed: int | None = None, **dynamics: Any) -> Run:
+        """Run from a cue to its end. Also takes order=, tie=, temperature= and sweeps=."""
+        settings = Settings.given(dynamics | {"seed": resolve(seed)}, UPDATE, RUN)
+        run = self.start(self._one(cue), settings.bounded())
         run.finish()
         return run
 
-    @one_thread
-    def settle(
-        self, cues: ArrayLike, seed: int | None = None, *, order: str = "shuffle", tie: str = "up"
-    ) -> State:
+    def start(self, cue: Array, settings: Settings) -> Run:
+        return Run(self.memories, self.couplings, cue, settings)
+
+    def settle(self, cues: ArrayLike, seed: int | None = None, **dynamics: Any) -> State:
         """Where each of (k, N) cues ends: row by row, the states that `recall` gives."""
-        starts = self._many(cues)
-        dynamics, seed = Dynamics(order, tie), resolve(seed)
-        finals = np.empty(starts.shape, np.int64)
-        for part in slices("Settling", len(starts), self.batch_size):
-            finals[part] = settle(self.couplings, starts[part], dynamics, seed)
+        settings = Settings.given(dynamics, UPDATE)
+        return self.ends(self._many(cues), settings, resolve(seed)).astype(np.int64)
+
+    @one_thread
+    def ends(self, cues: Array, settings: Settings, seed: int) -> Array:
+        finals = np.empty(cues.shape, np.int8)
+        for part in slices("Settling", len(cues), self.batch_size):
+            finals[part] = settle(self.couplings, cues[part], settings, seed)
         return finals
 
     @one_thread
@@ -82,14 +93,13 @@ class Network(Frozen):
     def overlaps(self, state: ArrayLike) -> Array:
         return self.memories.dots(self._one(state)) / self.size
 
-    @one_thread
     def is_stable(self, state: ArrayLike, tie: str = "up") -> bool:
-        return not self._batch(state, tie).unstable().any()
+        return not self.unstable_cells(self._one(state)[None], tie)[0]
 
     @one_thread
     def unstable_cells(self, states: ArrayLike, tie: str = "up") -> Array:
         """For each of (k, N) states, how many cells an update would flip."""
-        check_choice("tie rule", tie, TIES)
+        SETTINGS["tie"].check("tie", tie)
         rows = self._many(states)
         counts = np.empty(len(rows), np.int64)
         for part in slices("Checking stability", len(rows), self.batch_size):
@@ -109,8 +119,8 @@ class Network(Frozen):
         weights.flags.writeable = False
         return weights
 
-    def pairwise(self) -> Pairwise:
-        if not isinstance(self.couplings, Pairwise):
+    def pairwise(self) -> Factored:
+        if not isinstance(self.couplings, Factored):
             raise HoptuiError(f"The {self.rule} rule has no weight matrix.")
         return self.couplings
 
@@ -119,9 +129,8 @@ class Network(Frozen):
         """How many states to move at once."""
         return min(1024, BATCH_CELLS // max(self.couplings.right.shape))
 
-    def _batch(self, state: ArrayLike, tie: str = "up") -> Batch:
-        check_choice("tie rule", tie, TIES)
-        return Batch(self.couplings, self._one(state)[None], tie)
+    def _batch(self, state: ArrayLike) -> Batch:
+        return Batch(self.couplings, self._one(state)[None])
 
     def _one(self, state: ArrayLike) -> Array:
         cells = spins(state, "the cue")
@@ -146,5 +155,5 @@ class Network(Frozen):
             raise HoptuiError(
                 f"The cue has {cells} cells, but the memories have {self.size}.{hint}"
             )
-        if shape == self.memories.shape[::-1] != self.memories.shape and 1 not in shape:
-            raise HoptuiError(f"The cue is {shape}, but the memories are {self.memories.shape}.")
+        if shape == self.shape[::-1] != self.shape and 1 not in shape:
+            raise HoptuiError(f"The cue is {shape}, but the memories are {self.shape}.")

@@ -8,8 +8,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from hoptui.model.errors import HoptuiError, brief, check_whole, printable
+from hoptui.model.errors import HoptuiError, brief, printable
 from hoptui.model.frozen import Frozen
+from hoptui.model.kinds import Whole
 
 Array = NDArray[Any]
 State = NDArray[np.int64]  # wide, so that users' own dot products cannot overflow
@@ -31,7 +32,7 @@ def check_limits(count: int, shape: Shape) -> None:
     if not isinstance(shape, tuple | list) or len(shape) != 2:
         raise HoptuiError(f"A shape is (rows, columns), not {shape!r}.")
     for side in shape:
-        check_whole("Each side of a pattern", side, 1)
+        Whole(1).check("Each side of a pattern", side)
     cells = shape[0] * shape[1]
     if not 2 <= cells <= MAX_CELLS:
         raise HoptuiError(

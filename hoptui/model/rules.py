@@ -1,26 +1,35 @@
-"""The learning rules. Each takes (p, N) memories to couplings, with no N×N matrix."""
+"""The learning rules. Each takes (p, N) memories to couplings, with no N×N matrix.
+
+A rule's other parameters are the settings that apply to it. `textbook.py` has the plain forms.
+"""
 
 from collections.abc import Callable
+from functools import cache
+from inspect import signature
 
 import numpy as np
 
-from hoptui.model.couplings import ROUNDING, Couplings, Exponential, Pairwise
+from hoptui.model.kernel.couplings import ROUNDING, Couplings
+from hoptui.model.kernel.dense_memory import Exponential
+from hoptui.model.kernel.factored import Factored
 from hoptui.model.patterns import Array
 from hoptui.model.progress import report, slices
 
+Rule = Callable[..., Couplings]
 MAX_EPOCHS = 1000
 
 
 def hebb(memories: Array, keep_diagonal: bool) -> Couplings:
+    """w_ij = (1/N) Σ ξ_i ξ_j"""
     # Fields are whole numbers of size up to pN, and float32 holds those exactly to 2²⁴.
     factor = _columns(memories, np.float32 if memories.size < 2**23 else np.float64)
-    couplings = Pairwise(factor, factor, keep_diagonal, whole=True)
+    couplings = Factored(factor, factor, keep_diagonal, whole=True)
     couplings.scale = memories.shape[1]
     return couplings
 
 
 def projection(memories: Array, keep_diagonal: bool) -> Couplings:
-    """The projector onto the span of the memories, from an orthonormal basis of it."""
+    """W = B Bᵀ, where B is an orthonormal basis of the memories' span."""
     count, size = memories.shape
     basis = np.empty((size, min(count, size)))
     rank = 0
@@ -31,7 +40,7 @@ def projection(memories: Array, keep_diagonal: bool) -> Couplings:
             basis[:, rank : rank + new.shape[1]] = new
             rank += new.shape[1]
     basis = np.eye(size) if rank == size else np.ascontiguousarray(basis[:, :rank])
-    couplings = Pairwise(basis, basis, keep_diagonal, whole=False)
+    couplings = Factored(basis, basis, keep_diagonal, whole=False)
     if not keep_diagonal and rank < size:
         couplings.scale = 1 - rank / size
     return couplings
@@ -52,18 +61,18 @@ def _new_directions(vectors: Array, known: Array) -> tuple[Array, Array]:
 
 
 def perceptron(memories: Array, keep_diagonal: bool) -> Couplings:
-    """Add the Hebb terms of each cell whose field is short of the margin, until none is."""
+    """w_ij and w_ji += ξ_i ξ_j wherever ξ_i h_i ≤ 10N, until it is so nowhere."""
     size = memories.shape[1]
     patterns = _columns(memories, np.float64)
-    lessons = np.zeros_like(patterns)
+    added = np.zeros_like(patterns)
     for epoch in range(MAX_EPOCHS + 1):
-        left, right = np.hstack([lessons, patterns]), np.hstack([patterns, lessons])
-        couplings = Pairwise(left, right, keep_diagonal, whole=True)
+        left, right = np.hstack([added, patterns]), np.hstack([patterns, added])
+        couplings = Factored(left, right, keep_diagonal, whole=True)
         support = _support(couplings, patterns, f"Training perceptron, epoch {epoch + 1}")
-        short = support <= 10 * size
-        if not short.any():
+        weak = support <= 10 * size
+        if not weak.any():
             break
-        lessons += patterns * short
+        added += patterns * weak
     else:
         couplings.remark = f"The perceptron did not converge in {MAX_EPOCHS:,} epochs."
     couplings.scale = float(abs(support).mean()) or 1.0
@@ -71,7 +80,7 @@ def perceptron(memories: Array, keep_diagonal: bool) -> Couplings:
 
 
 def storkey(memories: Array, keep_diagonal: bool) -> Couplings:
-    """Storkey's rule. Off the diagonal it is W ← (1 + 2/N) W + (ξgᵀ + gξᵀ)/N, g = ξ/2 - Wξ.
+    """W ← (1 + 2/N) W + (ξgᵀ + gξᵀ)/N for each memory, off the diagonal, where g = ξ/2 - Wξ.
 
     So each memory adds two rows to the factors. The growth of W is kept apart, in `unit`.
     """
@@ -89,12 +98,12 @@ def storkey(memories: Array, keep_diagonal: bool) -> Couplings:
             left[:size], right[:size], rank = weights / peak, np.eye(size), size
             own, kept, unit = own * 0, kept / peak, unit / peak
         fields = (right[:rank] @ memory) @ left[:rank] - own * memory
-        lesson = (unit * memory / 2 - fields) / (size + 2)
-        left[rank : rank + 2], right[rank : rank + 2] = (memory, lesson), (lesson, memory)
-        own += 2 * memory * lesson
-        kept = kept / growth + 2 * memory * lesson
+        change = (unit * memory / 2 - fields) / (size + 2)
+        left[rank : rank + 2], right[rank : rank + 2] = (memory, change), (change, memory)
+        own += 2 * memory * change
+        kept = kept / growth + 2 * memory * change
         rank, unit = rank + 2, unit / growth
-    couplings = Pairwise(left[:rank].T.copy(), right[:rank].T.copy(), False, whole=False)
+    couplings = Factored(left[:rank].T.copy(), right[:rank].T.copy(), False, whole=False)
     if keep_diagonal:
         couplings.set_diagonal(kept.clip(0)[:, None])  # below zero, a cell could flip for ever
     support = _support(couplings, _columns(memories[-256:], np.float64), "Training storkey")
@@ -103,18 +112,23 @@ def storkey(memories: Array, keep_diagonal: bool) -> Couplings:
     return couplings
 
 
-def exponential(memories: Array, keep_diagonal: bool) -> Couplings:
+def exponential(memories: Array) -> Couplings:
+    """E = -log Σ exp(ξ·s)"""
     return Exponential(_columns(memories, np.float64))
 
 
-RULES: dict[str, Callable[[Array, bool], Couplings]] = {
+RULES: dict[str, Rule] = {
     "hebb": hebb,
     "projection": projection,
     "perceptron": perceptron,
     "storkey": storkey,
     "exponential": exponential,
 }
-WITHOUT_WEIGHTS = ("exponential",)
+
+
+@cache
+def settings_of(rule: Rule) -> list[str]:
+    return list(signature(rule).parameters)[1:]
 
 
 def rules_after(rule: str) -> list[str]:
@@ -137,7 +151,7 @@ def _columns(memories: Array, dtype: type[np.floating]) -> Array:
     return np.ascontiguousarray(spaced.T).astype(dtype)
 
 
-def _support(couplings: Pairwise, patterns: Array, task: str) -> Array:
+def _support(couplings: Factored, patterns: Array, task: str) -> Array:
     """ξ_i h_i for each cell of each memory."""
     support = np.empty_like(patterns)
     for part in slices(task, patterns.shape[1], _chunk(len(patterns))):

@@ -1,24 +1,26 @@
-"""A run: a pure function of couplings, cue, dynamics and seed, worked out as far as needed."""
+"""A run: a pure function of couplings, cue and settings, worked out as far as needed."""
 
 from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 
-from hoptui.model.couplings import Couplings, in_true_units
-from hoptui.model.dynamics import MAX_SWEEPS, Batch, Dynamics
-from hoptui.model.errors import HoptuiError, check_whole
-from hoptui.model.history import Checkpoints, Recent
+from hoptui.model.errors import HoptuiError
+from hoptui.model.kernel.batch import Batch
+from hoptui.model.kernel.checkpoints import History, Recent
+from hoptui.model.kernel.couplings import Couplings, in_true_units
+from hoptui.model.kinds import Whole
 from hoptui.model.outcomes import Outcome, classify
 from hoptui.model.patterns import Array, Patterns, State, pack, unpack
 from hoptui.model.progress import report
+from hoptui.model.settings import MAX_SWEEPS, Settings
 from hoptui.model.threads import one_thread
 
 KEPT_SWEEPS = 40
 FLIP_SEARCH = 1000  # sweeps; a cold thermal run may never flip again
 
 
-class Mark(NamedTuple):
+class Checkpoint(NamedTuple):
     """Where a run stands between two sweeps."""
 
     bits: bytes
@@ -31,7 +33,7 @@ class Mark(NamedTuple):
 class Sweep(NamedTuple):
     """N updates, from `start`."""
 
-    start: Mark
+    start: Checkpoint
     cells: Array
     fields: Array  # in the couplings' own units
     changes: Array  # -2, 0 or +2
@@ -52,20 +54,20 @@ class Run:
 
     @one_thread
     def __init__(
-        self, memories: Patterns, couplings: Couplings, cue: Array, dynamics: Dynamics, seed: int
+        self, memories: Patterns, couplings: Couplings, cue: Array, settings: Settings
     ) -> None:
         self.memories, self.couplings = memories, couplings
-        self.dynamics, self.seed = dynamics, seed
-        self.size = memories.size
-        self.stride = self.size if dynamics.order == "sync" else 1
+        self.settings, self.seed = settings, settings.seed
+        self.size = len(cue)
+        self.stride = self.size if settings.order == "sync" else 1
         self.converged = self.cycled = False
         self.end: int | None = None  # the last position, once it is known
         self._made = 0  # sweeps
-        self._batch = Batch(couplings, cue[None], dynamics.tie)
+        self._batch = Batch(couplings, cue[None], settings.tie)
         self._batch_at: int | None = 0
-        first = Mark(pack(cue), 0)
+        first = Checkpoint(pack(cue), 0)
         self._mark_limit = min(4096, 2**27 // self.size)
-        self._marks = Checkpoints({0: first}, self._mark_limit)
+        self._marks = History({0: first}, self._mark_limit)
         self._sweeps: Recent[Sweep] = Recent(KEPT_SWEEPS)
         self._energies: Recent[Array] = Recent(KEPT_SWEEPS)
         self._look_for_end(first, None)
@@ -105,8 +107,8 @@ class Run:
         return classify(self.memories, self.state)
 
     def finish(self) -> None:
-        if self.dynamics.temperature and self.dynamics.sweeps:  # so the progress is known
-            self.reach(self.dynamics.sweeps * self.size)
+        if self.settings.temperature and self.settings.sweeps:  # so the progress is known
+            self.reach(self.settings.sweeps * self.size)
         while self.end is None:
             self._sweep(self._made)
 
@@ -120,7 +122,7 @@ class Run:
 
     def state_at(self, update: int) -> State:
         """The state after `update` updates. A fixed point lasts for ever."""
-        check_whole("The update", update, 0)
+        Whole(0).check("The update", update)
         position = self.reach(update)
         if update > self.updates and not self.converged:
             raise HoptuiError(f"The run stopped at update {self.updates}, before {update}.")
@@ -189,17 +191,17 @@ class Run:
     def frame_size(self, every: int | None) -> int:
         if every is None:
             return self.size
-        check_whole("A frame", every, 1)
+        Whole(1).check("A frame", every)
         return -(-every // self.stride) * self.stride
 
-    def bookmarks(self, position: int) -> dict[int, Mark]:
+    def bookmarks(self, position: int) -> dict[int, Checkpoint]:
         """What a later copy of this run needs to get to `position` at once."""
         last = position // self.size - KEPT_SWEEPS
         return self._marks.sample(last, 64) if last > 0 else {}
 
-    def adopt(self, bookmarks: dict[int, Mark]) -> None:
+    def adopt(self, bookmarks: dict[int, Checkpoint]) -> None:
         if bookmarks and self.end is None and max(bookmarks) > self._made:
-            self._marks = Checkpoints(bookmarks | {0: self._mark(0)}, self._mark_limit)
+            self._marks = History(bookmarks | {0: self._mark(0)}, self._mark_limit)
             self._made = max(bookmarks)
 
     def _flips(self, number: int) -> Array:
@@ -221,7 +223,7 @@ class Run:
         self._energies.add(number, energies)
         return energies
 
-    def _mark(self, number: int) -> Mark:
+    def _mark(self, number: int) -> Checkpoint:
         known, mark = self._marks.at_or_before(number)
         for step in range(known, number):
             report("Seeking", (step - known) / (number - known))
@@ -232,16 +234,16 @@ class Run:
         return self._sweeps.get(number) or self._make(number, self._mark(number))[0]
 
     @one_thread
-    def _make(self, number: int, start: Mark) -> tuple[Sweep, Mark]:
+    def _make(self, number: int, start: Checkpoint) -> tuple[Sweep, Checkpoint]:
         if self._batch_at != number:
-            self._batch = Batch(self.couplings, start.state(self.size)[None], self.dynamics.tie)
+            self._batch = Batch(self.couplings, start.state(self.size)[None], self.settings.tie)
         self._batch_at = None  # in case the sweep is cancelled half way
-        order, temperature = self.dynamics.order, self.dynamics.temperature
+        order, temperature = self.settings.order, self.settings.temperature
         cells, fields, changes = self._batch.sweep(order, self.seed, number, temperature)
         self._batch_at = number + 1
         sweep = Sweep(start, cells, fields[:, 0], changes[:, 0].astype(np.int8))
         flips = start.flips + int(np.count_nonzero(sweep.changes))
-        after = Mark(pack(self._batch.states), flips)
+        after = Checkpoint(pack(self._batch.states), flips)
         self._sweeps.add(number, sweep)
         self._marks.add(number + 1, after)
         if number == self._made:
@@ -249,9 +251,9 @@ class Run:
             self._look_for_end(after, sweep)
         return sweep, after
 
-    def _look_for_end(self, mark: Mark, last: Sweep | None) -> None:
-        made, limit = self._made, self.dynamics.sweeps
-        if not self.dynamics.temperature:
+    def _look_for_end(self, mark: Checkpoint, last: Sweep | None) -> None:
+        made, limit = self._made, self.settings.sweeps
+        if not self.settings.temperature:
             limit = MAX_SWEEPS if limit is None else limit
             self.converged = not np.count_nonzero(self._batch.unstable())
             if self.stride > 1 and made > 1 and not self.converged:

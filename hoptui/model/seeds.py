@@ -10,7 +10,7 @@ from numpy.random import PCG64, Generator
 from numpy.random.bit_generator import ISeedSequence
 from numpy.typing import DTypeLike
 
-from hoptui.model.errors import check_whole
+from hoptui.model.kinds import Whole
 
 
 class Stream(IntEnum):
@@ -43,7 +43,7 @@ def resolve(seed: int | None) -> int:
     """The seed given, or a fresh one."""
     if seed is None:
         return random.SystemRandom().getrandbits(48)
-    check_whole("The seed", seed, 0)
+    Whole(0).check("The seed", seed)
     return int(seed)
 
 

@@ -4,12 +4,15 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from hoptui.model.cues import SIDES, check_share, distort, mask, random_state, superpose
-from hoptui.model.errors import HoptuiError, brief, check_choice
+from hoptui.model.cues import SIDES, distort, mask, random_state, superpose
+from hoptui.model.errors import HoptuiError, brief
+from hoptui.model.kinds import SHARE, Choice
 from hoptui.model.outcomes import signed_names
 from hoptui.model.patterns import Array, Patterns, State, clean_name, unpack
+from hoptui.model.settings import Setting
 
 Term = tuple[int, str]  # a sign, and a memory's name
+NOISE = Setting(0.0, SHARE, "the share of the cue's cells to flip. 100% is the inverse")
 
 
 @dataclass(frozen=True)
@@ -25,9 +28,9 @@ class Start:
     restarts: int = 0  # each gets new noise: the old cells would undo the damage that is left
 
     def __post_init__(self) -> None:
-        check_share("Noise", self.noise)
+        SHARE.check("Noise", self.noise)
         if self.side is not None:
-            check_choice("side", self.side, SIDES)
+            Choice(SIDES).check("side", self.side)
 
     @property
     def is_random(self) -> bool:

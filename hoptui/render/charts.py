@@ -1,25 +1,19 @@
 """Bars, curves and line charts, in characters."""
 
-from collections.abc import Callable, Sequence
-from itertools import cycle, groupby, pairwise
-from typing import NamedTuple
+from itertools import cycle, pairwise
 
 import numpy as np
-from rich.style import Style
 
-from hoptui.model.patterns import Array
+from hoptui.experiments.report import Chart
+from hoptui.model import Array
 from hoptui.render import theme
 from hoptui.render.grid import draw
-from hoptui.render.lines import Line, fit, flow, text
+from hoptui.render.lines import Glyph, Line, clip, flow, indent, joined, text
 
+Path = list[tuple[int, float]]  # columns, and rows from the top
+MARGIN = 7
 _MARKERS = "●■▲◆×○"
-
-
-class Series(NamedTuple):
-    label: str
-    xs: Sequence[float]
-    ys: Sequence[float]
-    faint: bool = False  # a line to compare with: it has no markers
+_FAINT_LINE: Glyph = "⠒", theme.FAINT
 
 
 def bar(share: float, width: int) -> str:
@@ -50,68 +44,60 @@ def area(
     return [text(line[0].text, theme.ACCENT) for line in draw(dots, 0.5)]
 
 
-def chart(
-    title: str,
-    series: Sequence[Series],
-    size: tuple[int, int],
-    x_label: Callable[[float], str],
-    y_label: Callable[[float], str] = "{:.0%}".format,
-    y_range: tuple[float, float] = (0, 1),
-) -> list[Line]:
+def chart(spec: Chart, width: int, height: int) -> list[Line]:
     """A title, a plot with its axes, and a legend."""
-    width, height = size
-    rows, cols = max(3, (height - 4) | 1), width - 7
-    every_x = sorted({x for each in series for x in each.xs})
-    left, span = every_x[0], every_x[-1] - every_x[0] or 1
-
-    def column(x: float) -> int:
-        return round((x - left) / span * (cols - 1))
-
-    def depth(y: float) -> float:
-        return (1 - min(max((y - y_range[0]) / (y_range[1] - y_range[0]), 0), 1)) * (rows - 1)
-
-    cells: list[list[tuple[str, Style | None]]] = [[(" ", None)] * cols for _ in range(rows)]
-    looks = [
-        ("⠒", theme.FAINT) if each.faint else next(pens)
-        for pens in [zip(cycle(_MARKERS), cycle(theme.SERIES))]
-        for each in series
+    rows, cols = max(3, (height - 4) | 1), width - MARGIN
+    every_x = sorted({x for each in spec.series for x in each.xs})
+    columns = np.interp(every_x, (every_x[0], every_x[-1] + 1e-12), (0, cols - 1)).round()
+    column_of = dict(zip(every_x, columns.astype(int).tolist(), strict=True))
+    paths = []
+    for each in spec.series:
+        depths = np.interp(each.ys, spec.y_range, (rows - 1, 0)).tolist()
+        paths.append(sorted(zip(map(column_of.__getitem__, each.xs), depths, strict=True)))
+    pens = zip(cycle(_MARKERS), cycle(theme.SERIES))
+    looks = [_FAINT_LINE if each.faint else next(pens) for each in spec.series]
+    lines = [text(spec.title, theme.STRONG)]
+    levels = np.linspace(*spec.y_range, rows)[::-1]
+    for y, row in enumerate(_plot(paths, looks, rows, cols)):
+        is_tick = y in (0, rows // 2, rows - 1)
+        axis = f"{format(levels[y], spec.y_format)} ┤" if is_tick else "│"
+        lines.append(text(axis.rjust(MARGIN), theme.FAINT) + joined(row))
+    lines.append(text("└".rjust(MARGIN) + "─" * cols, theme.FAINT))
+    lines.append(text(_ticks(column_of, spec.x_format, width), theme.FAINT))
+    legend = [
+        [clip(text(*look) + text(f" {each.label}"), 26)]
+        for each, look in zip(spec.series, looks, strict=True)
     ]
-    paths = [sorted((column(x), depth(y)) for x, y in zip(s.xs, s.ys, strict=True)) for s in series]
+    return lines + indent(flow(legend, cols, 2), MARGIN)
+
+
+def _plot(paths: list[Path], looks: list[Glyph], rows: int, cols: int) -> list[list[Glyph]]:
+    """All the lines first, so that no line hides a marker."""
+    cells: list[list[Glyph]] = [[(" ", None)] * cols for _ in range(rows)]
     for path, (_, style) in zip(paths, looks, strict=True):
         for y, line in enumerate(_braille(path, rows, cols)):
-            cells[y] = [
-                old if new == " " else (new, style) for old, new in zip(cells[y], line, strict=True)
-            ]
-    for each, path, look in zip(series, paths, looks, strict=True):
-        for x, down in [] if each.faint else path:
-            cells[int(down + 0.5)][x] = look
-    lines = [text(title, theme.STRONG)]
-    for y, row in enumerate(cells):
-        value = y_range[1] - (y_range[1] - y_range[0]) * y / (rows - 1)
-        axis = f"{y_label(value):>5} ┤" if y in (0, rows // 2, rows - 1) else "      │"
-        plot = [
-            text("".join(c for c, _ in run), style)[0]
-            for style, run in groupby(row, lambda c: c[1])
-        ]
-        lines.append(text(axis, theme.FAINT) + plot)
+            for x, dots in enumerate(line):
+                if dots != " ":
+                    cells[y][x] = dots, style
+    for path, look in zip(paths, looks, strict=True):
+        if look != _FAINT_LINE:
+            for x, depth in path:
+                cells[int(depth + 0.5)][x] = look
+    return cells
+
+
+def _ticks(column_of: dict[float, int], x_format: str, width: int) -> str:
+    """As many labels as fit."""
     ticks = ""
-    for place, label in ((column(x), x_label(x)) for x in every_x):
-        start = min(7 + place - len(label) // 2, width - len(label))
-        ticks = ticks.ljust(start) + label if start > len(ticks) else ticks
-    legend = [
-        [fit(text(marker, style) + text(f" {each.label}"), min(len(each.label) + 2, 26))]
-        for each, (marker, style) in zip(series, looks, strict=True)
-    ]
-    axis_line = text("      └" + "─" * cols, theme.FAINT)
-    return [
-        *lines,
-        axis_line,
-        text(ticks, theme.FAINT),
-        *(text(" " * 7) + line for line in flow(legend, cols, 2)),
-    ]
+    for x, column in column_of.items():
+        label = format(x, x_format)
+        start = min(MARGIN + column - len(label) // 2, width - len(label))
+        if start > len(ticks):
+            ticks = ticks.ljust(start) + label
+    return ticks
 
 
-def _braille(path: Sequence[tuple[int, float]], rows: int, cols: int) -> list[str]:
+def _braille(path: Path, rows: int, cols: int) -> list[str]:
     dots = np.zeros((4 * rows, 2 * cols))
     points = (np.array(path) * (2, 4) + (1, 2)).astype(int)
     for start, stop in pairwise([points[0], *points]):

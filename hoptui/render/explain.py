@@ -10,14 +10,14 @@ from hoptui.workspace.view import View
 
 
 def explain_panel(view: View, why: Explanation, width: int, height: int) -> list[Line]:
-    inner, settings, names = width - 4, view.bench.settings, view.memories.labels
+    inner, settings, names = width - 4, view.settings, view.memories.labels
 
     flips = view.unstable[view.focus.cursor]
 
     def figure(label: str, value: float) -> Line:
         return spread(text(label), text(f" {value:+z.2f}"), inner)
 
-    if heat := settings.dynamics.temperature:
+    if heat := settings.temperature:
         chance = (1 - np.tanh(why.value * why.field / heat)) / 2
         verdict = f"{why.value:+d} flips: {chance:.0%} chance"
     else:
@@ -45,5 +45,5 @@ def explain_panel(view: View, why: Explanation, width: int, height: int) -> list
         lesson += f" Those are Hebb's terms: {settings.rule} adds the rest."
     if len(lines) + 1 + len(footnote := wrap(lesson, inner, theme.FAINT)) <= height - 2:
         lines += [[], *footnote]
-    row, column = divmod(view.focus.cursor, view.memories.shape[1])
+    row, column = divmod(view.focus.cursor, view.network.shape[1])
     return panel(text(f"row {row + 1}, column {column + 1}", theme.STRONG), lines, width, height)

@@ -9,10 +9,8 @@ import numpy as np
 
 from hoptui.files import disk
 from hoptui.files.writer import backup_note, write_patterns
-from hoptui.model.errors import HoptuiError, printable
-from hoptui.model.patterns import Patterns
+from hoptui.model import HoptuiError, Patterns, Run, printable
 from hoptui.model.progress import report
-from hoptui.model.run import Run
 
 if TYPE_CHECKING:
     from PIL.Image import Image
@@ -76,12 +74,8 @@ def _panels(run: Run, positions: list[int]) -> list["Image"]:
 
 
 def _strip(panels: list["Image"]) -> "Image":
-    from PIL import Image
-
-    width, height = panels[0].size
-    across = min(len(panels), 8)
-    strip = Image.new("P", (width * across, height * -(-len(panels) // across)))
-    strip.putpalette(_PALETTE)
+    (width, height), across = panels[0].size, min(len(panels), 8)
+    strip = panels[0].crop((0, 0, width * across, height * -(-len(panels) // across)))
     for index, panel in enumerate(panels):
         strip.paste(panel, (index % across * width, index // across * height))
     return strip

@@ -7,7 +7,7 @@ from math import ceil
 import numpy as np
 from rich.segment import Segment
 
-from hoptui.model.patterns import Array, Shape
+from hoptui.model import Array, Shape
 from hoptui.render import theme
 from hoptui.render.lines import Line, box
 

@@ -2,7 +2,7 @@
 
 import textwrap
 from collections.abc import Iterable, Sequence
-from itertools import zip_longest
+from itertools import groupby, zip_longest
 from typing import Literal
 
 from rich.cells import cell_len, chop_cells
@@ -12,11 +12,17 @@ from rich.style import Style
 from hoptui.render import theme
 
 Line = list[Segment]
+Glyph = tuple[str, Style | None]
 Align = Literal["left", "centre", "right"]
 
 
 def text(words: str, style: Style | None = None) -> Line:
     return [Segment(words, style)]
+
+
+def joined(glyphs: Iterable[Glyph]) -> Line:
+    runs = groupby(glyphs, lambda glyph: glyph[1])
+    return [Segment("".join(glyph for glyph, _ in run), style) for style, run in runs]
 
 
 def width_of(line: Line) -> int:

@@ -1,11 +1,12 @@
 """Sets and single runs on paper: what `show`, `recall` and `examples` print."""
 
 from collections.abc import Sequence
+from itertools import zip_longest
 
 import numpy as np
 
+from hoptui.experiments.record import ending_of
 from hoptui.experiments.table import Row
-from hoptui.model.errors import counted
 from hoptui.model.patterns import Array, Patterns, from_picture
 from hoptui.render import theme
 from hoptui.render.grid import best_zoom, card
@@ -20,26 +21,19 @@ def gallery(memories: Patterns, stable: Array, width: int) -> list[Line]:
     roomy = len(memories) * (2 * shape[1] + 2) <= 3 * width and shape[0] <= 16
     zoom = best_zoom(shape, width - 2, 32, 2 if roomy else 1)
     shown = min(len(memories), MAX_CARDS if memories.size <= 4096 else 12)
+    verdicts = [
+        text("stable") if held else text("unstable", theme.ALARM) for held in stable[:shown]
+    ]
     cards = [
-        card(
-            memories.grids[index],
-            zoom,
-            text(memories.labels[index], theme.STRONG),
-            None
-            if index >= len(stable)
-            else text("stable")
-            if stable[index]
-            else text("unstable", theme.ALARM),
-        )
-        for index in range(shown)
+        card(memories.grids[index], zoom, text(memories.labels[index], theme.STRONG), verdict)
+        for index, verdict in zip_longest(range(shown), verdicts)
     ]
     more = [text(f"And {len(memories) - shown:,} more. --json lists them all.")]
     return flow(cards, width) + (more if shown < len(memories) else [])
 
 
-def filmstrip(record: Row, width: int, largest: float = 2) -> list[Line]:
+def filmstrip(frames: Sequence[Row], width: int, largest: float = 2) -> list[Line]:
     """Each frame with its update above and its energy below."""
-    frames = record["frames"]
     grids = [from_picture(frame["picture"]) for frame in frames]
     across = min(len(frames), 2 if grids[0].shape[1] > 16 else 6)
     zoom = best_zoom(grids[0].shape, width // across - 2, 24, largest)
@@ -55,17 +49,12 @@ def filmstrip(record: Row, width: int, largest: float = 2) -> list[Line]:
     return flow(cards, width)
 
 
-def ending(record: Row) -> str:
-    verb = "Converged" if record["converged"] else "Stopped"
-    return f"{verb} after {counted(record['updates'], 'update')}: {record['outcome']['label']}."
-
-
 def recall_report(record: Row, names: Sequence[str], width: int) -> list[Line]:
     overlaps = np.array(record["overlaps"])
     most = "" if len(names) <= 10 else f", the largest 10 of {len(names):,}"
     return [
-        *filmstrip(record, width),
-        *wrap(f"{ending(record)} Energy {record['energy']:z,.2f}.", width, theme.STRONG),
+        *filmstrip(record["frames"], width),
+        *wrap(f"{ending_of(record)} Energy {record['energy']:z,.2f}.", width, theme.STRONG),
         [],
         text(f"Final overlap{most}:"),
         *bar_rows(names, overlaps, min(width, 60), 10, int(abs(overlaps).argmax()), np.zeros(0)),

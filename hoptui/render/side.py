@@ -5,8 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 from rich.cells import cell_len
 
-from hoptui.model.errors import counted
-from hoptui.model.patterns import Array
+from hoptui.model import Array, counted
 from hoptui.render import theme
 from hoptui.render.charts import area, signed_bar
 from hoptui.render.lines import Line, box, fit, panel, spread, text

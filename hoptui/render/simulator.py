@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from hoptui.model import captions
 from hoptui.model.progress import Progress
 from hoptui.model.rules import rules_after
 from hoptui.render import theme
@@ -10,8 +11,8 @@ from hoptui.render.explain import explain_panel
 from hoptui.render.lines import Line, beside, clip, indent, spread, text, width_of, wrap
 from hoptui.render.side import side_panel
 from hoptui.render.stage import Window, stage
-from hoptui.workspace.bench import Bench
 from hoptui.workspace.playback import pace_text
+from hoptui.workspace.setup import Setup
 from hoptui.workspace.view import View
 
 NOTE_ROWS = 2
@@ -30,52 +31,37 @@ def simulator(
     body = height - 2 - NOTE_ROWS
     side = 28 if width < 80 else 32 if width < 100 else 34 if width < 170 else 42
     panels = [side_panel(view, side, body, keys)]
-    if (
-        view.explanation and view.tool == "explain"
-    ):  # a window under 80 columns has room for one panel
+    if view.explanation and view.nav.tool == "explain":  # under 80 columns, it stands alone
         room = max(26, (width - side) // 3) if width >= 80 else side
         panels = [explain_panel(view, view.explanation, room, body), *panels[: width >= 80]]
     pictures, window = stage(view, width - sum(width_of(each[0]) for each in panels), body, last)
-    lines = [
-        header(view.bench, width),
-        *beside([pictures, *panels]),
-        _timeline(view, width),
-        *[[]] * NOTE_ROWS,
-    ]
-    notes = (
-        [progress_line(progress, width - 2)] if progress else _notes(view, width - 2)[: height // 2]
-    )
+    lines = [header(view.setup, width), *beside([pictures, *panels]), _timeline(view, width)]
+    notes = _notes(view, width - 2)[: height // 2]
+    if progress:
+        notes = [progress_line(progress, width - 2)]
     if save_problem:  # for as long as it lasts
         warning = text(f"The workspace is not being saved. {save_problem}", theme.ALARM)
         notes = [*notes, clip(warning, width - 2)]
     notes += [[]] * (NOTE_ROWS - len(notes))
-    lines[-len(notes) :] = indent(notes, 1)  # a long message covers the timeline, and more
+    lines[height - len(notes) :] = indent(notes, 1)  # a long message covers the timeline, and more
     return lines, window._replace(y=window.y + 1)
 
 
-def header(bench: Bench, width: int) -> Line:
-    """The least useful facts go first when the window is narrow."""
-    settings, memories = bench.settings, bench.shelf.memories
-    dynamics = settings.dynamics
-    facts = [
-        (2, f"N={memories.size:,}"),
-        (3, f"p={len(memories):,}"),
-        (0, f"load {len(memories) / memories.size:.2f}"),
-        (9, settings.rule + " + diagonal" * settings.diagonal_kept),
-        (1 if dynamics.order == "shuffle" else 8, dynamics.order),
-        (4, "tie keep" if dynamics.tie == "keep" else ""),
-        (9, f"T={dynamics.temperature:g}" if dynamics.temperature else ""),
-        (10, f"seed {settings.seed}"),
-    ]
+def header(setup: Setup, width: int) -> Line:
+    """The sizes go first when the window is narrow."""
+    memories = setup.memories
+    load = f"load {len(memories) / memories.size:.2f}"
+    sizes = [f"N={memories.size:,}", f"p={len(memories):,}", load]
+    settings = captions(setup.settings.in_force() | {"frame": None})
     name = text(" hoptui ", theme.CHOSEN) + text(" ")
-    title = text(bench.shelf.title, theme.STRONG)
-    unsaved = text(" unsaved" * bench.unsaved, theme.ALARM)
-    for least in range(11):
-        rest = text("".join(f"  {fact}" for rank, fact in facts if fact and rank >= least))
+    title = text(setup.memory_set.title, theme.STRONG)
+    unsaved = text(" unsaved" * setup.unsaved, theme.ALARM)
+    for count in (3, 2, 1, 0):
+        rest = text("".join(f"  {fact}" for fact in sizes[:count] + settings))
         room = width - width_of(name + unsaved + rest)
         if room >= min(width_of(title), 12):
             break
-    return name + clip(title, room) + unsaved + rest
+    return clip(name + clip(title, max(room, 6)) + unsaved + rest, width)
 
 
 def progress_line(progress: Progress, width: int) -> Line:
@@ -102,13 +88,12 @@ def _timeline(view: View, width: int) -> Line:
 def _notes(view: View, width: int) -> list[Line]:
     note = wrap(view.note, width, theme.ALARM if view.alarm else None)
     if not view.diagnosis:
-        return (
-            note + wrap("Checking which memories are stable…", width, theme.FAINT)[: 2 - len(note)]
-        )
+        checking = wrap("Checking which memories are stable…", width, theme.FAINT)
+        return note + checking[: NOTE_ROWS - len(note)]
 
     def switch(rule: str) -> str:
-        presses = rules_after(view.bench.settings.rule).index(rule) + 1
-        return "Press l" + ("", " twice", " three times", " four times")[presses - 1]
+        presses = rules_after(view.settings.rule).index(rule) + 1
+        return "Press l" if presses == 1 else f"Press l {presses} times"
 
     advice = wrap(view.diagnosis.sentences(switch), width, theme.ALARM)
     if len(advice) > 1 and view.position:

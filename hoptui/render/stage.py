@@ -4,8 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from hoptui.model.errors import counted
-from hoptui.model.patterns import Array, Shape
+from hoptui.model import Array, Shape, counted
 from hoptui.render import theme
 from hoptui.render.grid import MAX_ZOOM, best_zoom, card, card_size, size_at, zooms
 from hoptui.render.lines import Line, beside, box, fit, indent, pad, text, width_of
@@ -33,7 +32,7 @@ class Window(NamedTuple):
 
 
 def stage(view: View, width: int, height: int, last: Window) -> tuple[list[Line], Window]:
-    shape, tool = view.memories.shape, view.tool
+    shape, tool = view.network.shape, view.nav.tool
     zoom = _main_zoom(shape, width, height, pair=tool == "run")
     window = _window(view, max(zoom, 2) if tool != "run" else zoom, width, height, last)
     now = _now(view, window)
@@ -65,8 +64,8 @@ def _main_zoom(shape: Shape, width: int, height: int, pair: bool) -> float:
 
 def _window(view: View, zoom: float, width: int, height: int, last: Window) -> Window:
     """Under a cursor, cells stay big enough to click, and the picture pans to follow it."""
-    shape = view.memories.shape
-    if view.tool == "run":
+    shape = view.network.shape
+    if view.nav.tool == "run":
         return Window(zoom, 0, 0, *shape)
     rows, cols = (
         min(shape[0], int(2 * (height - 2) // zoom)),
@@ -79,14 +78,14 @@ def _window(view: View, zoom: float, width: int, height: int, last: Window) -> W
 
 
 def _now(view: View, window: Window) -> list[Line]:
-    shape, focus = view.memories.shape, view.focus
+    shape, focus = view.network.shape, view.focus
     crop = np.s_[window.top : window.top + window.rows, window.left : window.left + window.cols]
     grid = view.state.reshape(shape)[crop]
     marks = (
         _marks(view.unstable.reshape(shape)[crop], grid, "--", "++") if focus.mark_unstable else {}
     )
     caption = ""
-    if view.tool != "run":
+    if view.nav.tool != "run":
         row, col = divmod(focus.cursor, shape[1])
         marks[row - window.top, col - window.left] = (
             "▓▓" if view.state[focus.cursor] > 0 else "[]" if window.zoom == 2 else "░░"
@@ -97,7 +96,7 @@ def _now(view: View, window: Window) -> list[Line]:
         marks[divmod(view.last_cell, shape[1])] = "▓▓" if ink else "░░"
     if window.zoom < 0.5:
         caption = f"1 in {round(0.5 / window.zoom) ** 2:,}; x zooms in"
-    title = text({"run": "now", "draw": "drawing", "explain": "now"}[view.tool], theme.KEY)
+    title = text({"run": "now", "draw": "drawing", "explain": "now"}[view.nav.tool], theme.KEY)
     if grid.shape != shape:
         title += text(" (part)", theme.FAINT)
     return card(
@@ -117,12 +116,12 @@ def _marks(
 
 def _companions(view: View, zoom: float, spare: int) -> tuple[list[list[Line]], list[list[Line]]]:
     """The cue to the left of the state, and the nearest memory to its right."""
-    shape = view.memories.shape
+    shape = view.network.shape
     tall = card_size(shape, zoom)[1]
     small = best_zoom(shape, spare - 2, tall - 2, zoom)
     if small < min(0.5, zoom) or card_size(shape, small, TITLED)[0] > spare:
         return [], []
-    recipe, title = str(view.bench.start), text("cue", theme.STRONG)
+    recipe, title = str(view.setup.start), text("cue", theme.STRONG)
     if len(recipe) > card_size(shape, small, TITLED)[0] - 2 and ", " in recipe:
         recipe, _, damage = recipe.rpartition(", ")
         title += text(f" {damage}")
@@ -146,9 +145,9 @@ def _companions(view: View, zoom: float, spare: int) -> tuple[list[list[Line]], 
 
 def _strips(view: View, zoom: float, width: int, height: int) -> list[Line]:
     """The filmstrip, and under it the memories. With a cursor, the memories alone."""
-    shape = view.memories.shape
+    shape = view.network.shape
     lines: list[Line] = []
-    makers = [_film, _gallery] if view.tool == "run" else [_gallery]
+    makers = [_film, _gallery] if view.nav.tool == "run" else [_gallery]
     for make in makers:
         room = height - len(lines)
         thumb = best_zoom(shape, width // 4 - 2, room - 2, max(zoom / 2, 0.5))
@@ -166,7 +165,7 @@ def _strips(view: View, zoom: float, width: int, height: int) -> list[Line]:
 
 
 def _film(view: View, zoom: float, slots: int) -> list[Line]:
-    shape, slots = view.memories.shape, min(slots, FILM_FRAMES)
+    shape, slots = view.network.shape, min(slots, FILM_FRAMES)
     wide, tall = card_size(shape, zoom)
     cards = []
     for number, position, state in view.film[-slots:]:

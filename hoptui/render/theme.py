@@ -25,6 +25,6 @@ SERIES = tuple(
 
 
 @cache
-def clickable(key: str, style: Style | None = None) -> Style:
-    """A click on text in this style presses the key."""
-    return Style(meta={"key": key}) + style
+def clickable(*action: object, style: Style | None = None) -> Style:
+    """A click on text in this style performs an action: its name, and then its arguments."""
+    return Style(meta={"action": action}) + style

@@ -1,17 +1,30 @@
 """Three looks at what was learnt: the matrix, one cell's couplings, and the memories' overlaps."""
 
-from itertools import groupby
+from itertools import product
 
 import numpy as np
 from rich.style import Style
 
-from hoptui.model.network import Network
-from hoptui.model.patterns import Array
+from hoptui.model import Array, Network, Shape
 from hoptui.render import theme
-from hoptui.render.lines import Line, beside, box, clip, fit, table, text, width_of, wrap
+from hoptui.render.lines import (
+    Glyph,
+    Line,
+    beside,
+    box,
+    clip,
+    fit,
+    joined,
+    text,
+    width_of,
+    wrap,
+)
 
-_SIGNS = "=- +#"  # the five levels, where there is no colour
-_PAIRS = [[Style(color=top, bgcolor=bottom) for bottom in theme.HEAT] for top in theme.HEAT]
+_SIGNS: list[Glyph] = [(sign, None) for sign in "=- +#"]  # the five levels, with no colour
+_HALVES: list[Glyph] = [
+    ("█" if top == bottom else "▀", Style(color=top, bgcolor=bottom))
+    for top, bottom in product(theme.HEAT, repeat=2)
+]
 LEGEND_WIDTH = 30
 
 
@@ -27,7 +40,7 @@ def matrix(network: Network, width: int, height: int, colour: bool) -> list[Line
 
 
 def couplings(network: Network, cell: int, width: int, height: int, colour: bool) -> list[Line]:
-    shape = network.memories.shape
+    shape = network.shape
     weights = network.pairwise().row(cell).reshape(shape)
     row, column = divmod(cell, shape[1])
     tall, wide = (
@@ -45,42 +58,19 @@ def couplings(network: Network, cell: int, width: int, height: int, colour: bool
     return _figure(shown, zoom, title, about, colour, (row // step, column // step))
 
 
-def overlaps(network: Network, corner: tuple[int, int], width: int, height: int) -> list[Line]:
+def overlaps(network: Network, corner: Shape, width: int, height: int, _: bool) -> list[Line]:
     """The part of the table that fits, from a corner of it."""
     memories = network.memories
-    rows = range(len(memories))[corner[0] :][: height - 4]
     cols = range(len(memories))[corner[1] :][: (width - 8) // 7]
-    values = np.array([memories.dots(memories.cells[col])[rows] for col in cols]).T / network.size
-
-    def short(index: int, length: int) -> str:
-        return "".join(part.text for part in clip(text(memories.labels[index]), length))
-
-    lines = table(
-        ["", *(short(col, 5) for col in cols)],
-        [
-            [
-                memories.labels[row],
-                *(
-                    "·" if row == col else f"{value:+z.2f}"
-                    for col, value in zip(cols, line, strict=True)
-                ),
-            ]
-            for row, line in zip(rows, values, strict=True)
-        ],
-        names=8,
-    )
-    for line in lines[1:]:
-        line[3:] = [
-            part._replace(style=theme.ALARM) if _is_large(part.text) else part for part in line[3:]
-        ]
-    about = "Overlaps between memories. Large ones, of either sign, make crosstalk."
-    if len(rows) * len(cols) < len(memories) ** 2:
-        about += " The arrows scroll."
+    names = [text(label, theme.STRONG) for label in memories.labels]
+    lines = [fit([], 8) + [part for col in cols for part in fit(clip(names[col], 5), 7, "right")]]
+    for row in range(len(memories))[corner[0] :][: height - 4]:
+        lines.append(fit(names[row], 8))
+        for col, value in zip(cols, network.overlaps(memories[row])[cols], strict=True):
+            style = theme.ALARM if abs(value) >= 0.5 and row != col else None
+            lines[-1] = lines[-1] + text(("·" if row == col else f"{value:+z.2f}").rjust(7), style)
+    about = "Overlaps between memories. Large ones, of either sign, make crosstalk. Arrows scroll."
     return [*lines, [], *wrap(about, width, theme.FAINT)]
-
-
-def _is_large(figure: str) -> bool:
-    return figure[:1] in ("+", "-") and figure[1:] >= "0.50"
 
 
 def _figure(
@@ -92,26 +82,18 @@ def _figure(
     levels = 2 + (np.sign(values) * np.digitize(abs(values), [0.2 * peak, 0.6 * peak])).astype(int)
     zoom -= zoom % 2 if zoom > 1 and colour else 0
     pixels = levels.repeat(zoom, axis=0).repeat(zoom, axis=1)
-    rows: list[list[tuple[str, Style | None]]]
-    if colour:
+    if colour:  # two pixels to a character
         pixels = np.pad(pixels, ((0, len(pixels) % 2), (0, 0)), constant_values=2)
-        pairs = zip(pixels[::2].tolist(), pixels[1::2].tolist(), strict=True)
-        rows = [
-            [("█" if a == b else "▀", _PAIRS[a][b]) for a, b in zip(*pair, strict=True)]
-            for pair in pairs
-        ]
+        codes = 5 * pixels[::2] + pixels[1::2]
     else:
-        rows = [
-            [(_SIGNS[level], None) for level in row] for row in pixels.repeat(2, axis=1).tolist()
-        ]
+        codes = pixels.repeat(2, axis=1)
+    glyphs = _HALVES if colour else _SIGNS
+    rows = [[glyphs[code] for code in row] for row in codes.tolist()]
     if cursor:
         scale = zoom * (1 if colour else 2)
         for y in range(cursor[0] * scale // 2, -(-(cursor[0] + 1) * scale // 2)):
             rows[y][cursor[1] * scale : (cursor[1] + 1) * scale] = [("▓", theme.MARK)] * scale
-    body = [
-        [text(glyph * len(list(run)), style)[0] for (glyph, style), run in groupby(row)]
-        for row in rows
-    ]
+    body = [joined(row) for row in rows]
     words = (
         f"below {-0.6 * peak:+.2g}",
         "negative",
@@ -119,11 +101,10 @@ def _figure(
         "positive",
         f"above {0.6 * peak:+.2g}",
     )
+    swatches = glyphs[::6] if colour else glyphs
     legend = [
-        (text("██", _PAIRS[level][level]) if colour else text(_SIGNS[level] * 2))
-        + text(f" {words[level]}")
-        for level in reversed(range(5))
+        joined([each] * 2) + text(f" {word}") for each, word in zip(swatches, words, strict=True)
     ]
     picture = box(body, max(width_of(body[0]), min(len(title), 18)), text(title, theme.STRONG))
-    notes = [[], *legend, [], *wrap(about, LEGEND_WIDTH, theme.FAINT)]
+    notes = [[], *legend[::-1], [], *wrap(about, LEGEND_WIDTH, theme.FAINT)]
     return beside([picture, [fit(line, LEGEND_WIDTH) for line in notes]], 2)

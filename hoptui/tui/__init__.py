@@ -7,9 +7,9 @@ import sys
 from threading import Timer
 from typing import NoReturn
 
-from hoptui.model.errors import printable
+from hoptui.model import printable
 from hoptui.tui.app import Hoptui
-from hoptui.workspace.store import Store
+from hoptui.workspace.storage.store import Store
 from hoptui.workspace.workspace import Workspace
 
 GRACE = 3  # seconds for an orderly exit, before a stalled link is given up on
@@ -23,48 +23,43 @@ def launch(workspace: Workspace, store: Store) -> NoReturn:
     try:
         app.run()
     finally:
-        waiting = app.autosave.close()
-    for line in [*app.engine.last_words, *_farewell(app, waiting)]:
+        waiting = app.sim.autosave.close()
+    for line in [*app.sim.engine.last_words, *_farewell(app, waiting)]:
         print(line, file=sys.stderr, flush=True)
     # An orderly exit would unload BLAS under a thread that is still in it, and hang or crash.
-    os._exit(app.return_code or int(bool(app.autosave.problem)))
+    os._exit(app.return_code or int(bool(app.sim.autosave.problem)))
 
 
 def _handle_signals(app: Hoptui) -> None:
     """Plain handlers: an asyncio one never runs once a stalled link blocks the loop."""
 
     def save_and_exit(number: int, _: object = None) -> None:
-        signal.signal(number, signal.SIG_IGN)
-        app.engine.finish()
-        app.autosave.close(hung_up=True)
+        app.sim.engine.finish()
+        app.sim.autosave.close(hung_up=True)
         os._exit(128 + number)
 
     def terminate(number: int, _: object) -> None:
         if app.is_suspended:
             save_and_exit(number)
-        watchdog = Timer(GRACE, _give_up, [app, number])
-        watchdog.daemon = True
-        watchdog.start()
+        Timer(GRACE, save_and_exit, [number]).start()
         app.soon(lambda: app.leave(128 + number))
+
+    def hang_up(number: int, _: object) -> None:
+        signal.signal(number, signal.SIG_IGN)  # it comes from the kernel and from the driver
+        save_and_exit(number)
 
     signal.signal(signal.SIGTERM, terminate)
     signal.signal(signal.SIGINT, terminate)
     if sys.platform != "win32":
-        signal.signal(signal.SIGHUP, save_and_exit)
-
-
-def _give_up(app: Hoptui, number: int) -> None:
-    app.engine.finish()
-    app.autosave.close()
-    os._exit(128 + number)
+        signal.signal(signal.SIGHUP, hang_up)
 
 
 def _farewell(app: Hoptui, waiting: list[str]) -> list[str]:
-    folder = app.autosave.store.folder
-    if app.autosave.problem:
-        return [f"hoptui: The workspace was not saved. {app.autosave.problem}"]
+    folder = app.sim.autosave.store.folder
+    if app.sim.autosave.problem:
+        return [f"hoptui: The workspace was not saved. {app.sim.autosave.problem}"]
     if folder != Store().folder:
         return [f"To carry on: hoptui --resume {printable(shlex.quote(str(folder)))}"]
-    if app.engine.view.bench.unsaved:
+    if app.sim.engine.view.setup.unsaved:
         return ["Your unsaved drawings are kept: hoptui --resume brings them back."]
     return ["Earlier unsaved drawings are kept: start hoptui, and press R."] if waiting else []

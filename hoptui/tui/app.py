@@ -1,128 +1,60 @@
-"""The application: keys go to commands, and views go to the screens."""
+"""The application: input goes to named actions, and views go to the screen."""
 
 import asyncio
-import time
-from collections.abc import Awaitable, Callable
-from inspect import isawaitable
-from typing import cast
 
 from textual import events
 from textual.message import Message
 from textual.message_pump import MessagePump
 
-from hoptui.tui.commands import BINDINGS, Command
-from hoptui.tui.dialogs import flows
-from hoptui.tui.dialogs.dialog import Dialog
-from hoptui.tui.dialogs.palette import palette
+from hoptui.actions.file_forms import ELSEWHERE
+from hoptui.actions.form import Form, Request
+from hoptui.actions.simulator import Simulator
+from hoptui.actions.table import BINDINGS, perform
+from hoptui.tui.dialog import Dialog
 from hoptui.tui.link.linked import LinkedApp
-from hoptui.tui.screens.help import Help
-from hoptui.tui.screens.lab import Lab
-from hoptui.tui.screens.page import Page, Tabbed
-from hoptui.tui.screens.simulator import Simulator
-from hoptui.tui.screens.weights import Weights
-from hoptui.workspace import playback
-from hoptui.workspace.autosave import Autosave
-from hoptui.workspace.engine import PATIENCE, Engine
-from hoptui.workspace.store import Store
-from hoptui.workspace.watcher import watch_files
+from hoptui.tui.main_screen import MainScreen
+from hoptui.workspace.engine import PATIENCE
+from hoptui.workspace.storage.store import Store
 from hoptui.workspace.workspace import Workspace
 
 
 class Changed(Message):
-    """A worker has something new to show. Any thread may post it."""
+    """There is something new to show. Any thread may post it."""
 
     def can_replace(self, message: Message) -> bool:
         return isinstance(message, Changed)
 
 
 class Hoptui(LinkedApp):
-    ENABLE_COMMAND_PALETTE = False  # ours comes from the table of commands
+    CSS_PATH = "app.tcss"
+    ENABLE_COMMAND_PALETTE = False  # it searches in the background, and so loses keys typed ahead
 
     def __init__(self, workspace: Workspace, store: Store) -> None:
         super().__init__()
-        self.theme = "ansi-dark"  # the terminal's own colours, whether dark or light
-        self.engine: Engine = Engine(workspace, self.tell)
-        self.autosave = Autosave(self.engine, store)
-        self.simulator: Simulator = Simulator(self)
-        self.lab: Lab = Lab(self)
-        self.weights: Weights = Weights(self)
-        self.manual: Help = Help(self)
+        self.theme, self.animation_level = "ansi-dark", "none"
+        self.sim = Simulator(workspace, store, self.tell)
+        self._main = MainScreen(self.sim)
         self._input: asyncio.Queue[events.Event] = asyncio.Queue()
 
-    @property
-    def tabbed(self) -> Tabbed:
-        return cast(Tabbed, self.screen)
-
-    def get_default_screen(self) -> Simulator:
-        return self.simulator
+    def get_default_screen(self) -> MainScreen:
+        return self._main
 
     def on_mount(self) -> None:
-        for page in (self.lab, self.weights, self.manual):
-            self.install_screen(page, page.mode)  # so that each stays as it was left
-        self.engine.start()
-        self.autosave.start()
-        watch_files(self.engine)
+        self.sim.start()
         self.run_worker(self._read_input())
 
     def tell(self) -> None:
         self.post_message(Changed())
 
-    def on_changed(self) -> None:
-        if self.engine.failure:
-            raise self.engine.failure
-        for screen in self.screen_stack:
-            if isinstance(screen, Page | Dialog) and screen.is_current:
-                screen.update()
-
-    def acting(self, action: Callable[..., object], is_save: bool = False) -> Callable[..., None]:
-        """A function that has the engine do `action(workspace, *arguments)`."""
-
-        def send(*arguments: object) -> None:
-            self.engine.do(lambda ws: action(ws, *arguments), is_save)
-            asyncio.get_running_loop().call_later(1.1 * PATIENCE, self._show_any_progress)
-
-        return send
-
-    async def perform(self, command: Command, key: int) -> None:
-        if isinstance(self.screen, Simulator) and self.screen.mode not in command.modes.split():
-            self.screen.pick_tool(command.modes.split()[0])
-        if isawaitable(result := command.action(self, key)):
-            await result
-        if self.engine.idle or self.engine.progress:  # else the new view is about to come
-            self.tell()
-
-    async def open_palette(self) -> None:
-        await self.push_screen(palette(self.simulator.mode, self.perform))
-
-    async def visit(self, page: Tabbed) -> None:
-        if self.screen is page:
-            return await self.back()
-        self.engine.do(playback.pause)
-        await self.when_idle(lambda: self.push_screen(page))
-        return page.enter()
-
-    async def back(self) -> None:
-        if not cast(Page, self.screen).cancel():
-            await self.pop_screen()
-            self.tell()
-
-    async def when_idle(self, then: Callable[[], Awaitable[object]]) -> None:
-        """Let the keys before take effect first, unless they have started long work."""
-        deadline = time.monotonic() + 0.3
-        while not self.engine.idle and time.monotonic() < deadline:
-            await asyncio.sleep(0.001)
-        await then()
-
-    async def quit(self) -> None:
-        """Unless the workspace cannot be saved: then first offer another place, once."""
-        await asyncio.to_thread(self.engine.finish)
-        if self.autosave.save() and self.screen.name != flows.ELSEWHERE:
-            await flows.save_elsewhere(self)
-        else:
-            await self.leave()
+    async def on_changed(self) -> None:
+        if self.sim.engine.failure:
+            raise self.sim.engine.failure
+        await self._main.update()
+        if isinstance(self.screen, Dialog) and self.screen.is_mounted:
+            self.screen.update()
 
     async def leave(self, status: int = 0) -> None:
-        await asyncio.to_thread(self.engine.finish)
+        self.sim.engine.finish()
         await self.hush()
         self.exit(return_code=status)
 
@@ -136,22 +68,45 @@ class Hoptui(LinkedApp):
         """In turn: over SSH keys come in bursts, and each must find its own screen."""
         while True:
             event, screen = await self._input.get(), self.screen
-            key = _name(event) if isinstance(event, events.Key) else ""
-            if isinstance(screen, Page) and isinstance(event, events.MouseEvent):
-                key = screen.mouse(event)
-            if key == "ctrl+c":
-                await self.quit()
-            elif key == "ctrl+z":
-                await self.suspend_to_shell()
-            elif isinstance(screen, Page):
-                if binding := BINDINGS.get((screen.mode, key)):
-                    await self.perform(*binding)
-            elif not (key and await cast(Dialog, screen).press(key)):
-                await super().on_event(event)
-                await self._let_it_land()
+            key = _name(event)
+            if isinstance(screen, Dialog) and key not in ("ctrl+c", "ctrl+z", "ctrl+l"):
+                await self._give_to_dialog(screen, event)
+            elif isinstance(screen, Dialog) and (key, screen.form.title) == ("ctrl+c", ELSEWHERE):
+                await self.leave()
+            elif isinstance(event, events.MouseEvent):
+                for call in self._main.calls_for(event):
+                    await self._follow(perform(self.sim, *call))
+            elif bound := BINDINGS.get((self.sim.nav.mode, key)):
+                await self._follow(perform(self.sim, *bound))
+            if self.sim.engine.idle or self.sim.engine.progress or self.screen is not screen:
+                self.tell()
+            else:  # a new view is on its way, unless the work turns out to be long
+                asyncio.get_running_loop().call_later(1.1 * PATIENCE, self._show_any_progress)
+
+    async def _give_to_dialog(self, dialog: Dialog, event: events.Event) -> None:
+        key = (
+            dialog.key_for(event) if isinstance(event, events.MouseEvent) else _name(event) or None
+        )
+        reply = False if key is None else dialog.press(key)
+        if reply is False:
+            await super().on_event(event)
+            await self._let_it_land()
+        elif reply is not True:
+            await dialog.dismiss()
+            await self._follow(reply)
+
+    async def _follow(self, reply: object) -> None:
+        if isinstance(reply, Form):
+            await self.push_screen(Dialog(reply))
+        elif reply is Request.EXIT:
+            await self.leave()
+        elif reply is Request.SUSPEND:
+            await self.suspend_to_shell()
+        elif reply is Request.REDRAW:
+            self.redraw()
 
     async def _let_it_land(self) -> None:
-        """Wait while a key goes to a text field, bubbles up to its binding, and has its effect."""
+        """Wait while a key goes to a widget, bubbles up to its binding, and has its effect."""
         path: list[MessagePump] = list(self.focused.ancestors_with_self) if self.focused else []
         for pump in path + path:
             done = asyncio.Event()
@@ -159,11 +114,13 @@ class Hoptui(LinkedApp):
                 await done.wait()
 
     def _show_any_progress(self) -> None:
-        if self.engine.progress:
+        if self.sim.engine.progress:
             self.tell()
 
 
-def _name(event: events.Key) -> str:
-    """A key as the table of commands spells it."""
+def _name(event: events.Event) -> str:
+    """A key as the table of actions spells it."""
+    if not isinstance(event, events.Key):
+        return ""
     plain = event.is_printable and "alt+" not in event.key
     return (plain and (event.character or "").strip()) or event.key

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from rich.cells import cell_len
+from textual import events
 from textual.geometry import Size
 from textual.strip import Strip
 from textual.widget import Widget
@@ -11,6 +11,7 @@ from hoptui.render.lines import Line, pad
 
 Draw = Callable[[int, int], list[Line]]
 MIN_WIDTH, MIN_HEIGHT = 56, 18
+WHEEL: dict[type, str] = {events.MouseScrollDown: "down", events.MouseScrollUp: "up"}
 
 
 def too_small(width: int, height: int) -> str:
@@ -26,8 +27,8 @@ def too_small(width: int, height: int) -> str:
 class Canvas(Widget):
     ALLOW_SELECT = False
 
-    def __init__(self, draw: Draw) -> None:
-        super().__init__()
+    def __init__(self, draw: Draw, id: str | None = None) -> None:
+        super().__init__(id=id)
         self._draw = draw
         self._strips: list[Strip] = []
         self._drawn_at: Size | None = None
@@ -36,13 +37,6 @@ class Canvas(Widget):
         """Draw again at the next paint, however many updates come before it."""
         self._drawn_at = None
         self.refresh()
-
-    def key_at(self, x: int, y: int) -> str:
-        """The key that a click here stands for."""
-        for text, style, _ in self._strips[y] if y < len(self._strips) else ():
-            if (x := x - cell_len(text)) < 0:
-                return str(style.meta.get("key", "")) if style else ""
-        return ""
 
     def render_line(self, y: int) -> Strip:
         width, height = size = self.size

@@ -1,1 +1,1 @@
-"""What the user has on the bench, and everything that can be done to it."""
+"""What the user has on the setup, and everything that can be done to it."""

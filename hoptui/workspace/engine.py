@@ -2,21 +2,18 @@
 
 import time
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import partial
 from math import inf
 from queue import Empty, SimpleQueue
-from threading import Thread
 
 from hoptui.model.diagnosis import Diagnosis, diagnose
 from hoptui.model.errors import NO_MEMORY, HoptuiError
 from hoptui.model.progress import Cancelled, Progress, watching
 from hoptui.workspace.jobs import Slot, Tell
 from hoptui.workspace.playback import advance
-from hoptui.workspace.view import View, view_of
+from hoptui.workspace.view import View
 from hoptui.workspace.workspace import Workspace
-
-Action = Callable[[Workspace], object]
 
 TICK = 1 / 33
 PATIENCE = 0.1  # seconds of work that make a long job: it shows progress, and can be cancelled
@@ -26,7 +23,7 @@ DIAGNOSIS_SECONDS = 10
 
 @dataclass(eq=False)
 class Task:
-    action: Action
+    action: Callable[[Workspace], object]
     is_save: bool = False
     began: float = inf
     cancelled: bool = False
@@ -45,17 +42,13 @@ class Engine:
         self.failure: Exception | None = None  # a fault of ours, which ends the thread
         self.last_words: list[str] = []  # what the saves said that quitting waited for
         ws.tell = self._tell = tell
-        self._view = view_of(ws)
+        self.view = View(ws)
         self._queue: SimpleQueue[Task] = SimpleQueue()
         self._unshown: list[Task] = []  # waiting, in hand, or done since the last view
         self._task = Task(_nothing)
         self._told = self._ticked = 0.0
         self._quitting = False
         self._checks: Slot[Diagnosis] = Slot(partial(self.do, _nothing))
-
-    @property
-    def view(self) -> View:
-        return replace(self._view, tool=self.ws.tool)
 
     @property
     def idle(self) -> bool:
@@ -70,11 +63,9 @@ class Engine:
             return None
         return task.progress or Progress("Working", None, None)
 
-    def start(self) -> None:
-        Thread(target=self._serve, daemon=True).start()
-
-    def do(self, action: Action, is_save: bool = False) -> None:
-        task = Task(action, is_save)
+    def do(self, change: Callable[..., object], *arguments: object, is_save: bool = False) -> None:
+        """Call `change(workspace, *arguments)` in its turn."""
+        task = Task(lambda ws: change(ws, *arguments), is_save)
         self._unshown.append(task)
         self._queue.put(task)
 
@@ -83,6 +74,12 @@ class Engine:
         task, long = self._task, self.progress is not None
         task.cancelled |= long
         return long
+
+    def catch_up(self) -> None:
+        """Let the keys before take effect, unless they have started a long job."""
+        deadline = time.monotonic() + 3 * PATIENCE
+        while not (self.idle or self.progress) and time.monotonic() < deadline:
+            time.sleep(0.001)
 
     def finish(self) -> None:
         """Before quitting: stop long jobs, and wait for the quick ones and for every save."""
@@ -97,7 +94,7 @@ class Engine:
             time.sleep(0.002)
         self._quitting = False
 
-    def _serve(self) -> None:
+    def serve(self) -> None:
         try:
             self._check_memories()
             while True:
@@ -133,7 +130,7 @@ class Engine:
 
     def _show(self) -> None:
         self._check_memories()
-        self._view = view_of(self.ws)
+        self.view = View(self.ws)
         for task in self._unshown.copy():
             if task.began < inf:
                 self._unshown.remove(task)
@@ -168,7 +165,7 @@ class Engine:
         ws = self.ws
         if ws.diagnosis and ws.diagnosis.complete:
             return self._checks.clear()
-        subject = ws.network, ws.run.dynamics.tie
+        subject = ws.network, ws.run.settings.tie
         job = self._checks.job(subject, partial(diagnose, *subject, DIAGNOSIS_SECONDS))
         ws.diagnosis = job.result() or ws.diagnosis
         return None

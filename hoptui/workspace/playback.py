@@ -3,7 +3,7 @@
 import time
 from math import log
 
-from hoptui.model.errors import counted
+from hoptui.model import counted
 from hoptui.workspace.workspace import Workspace
 
 RECALL_SECONDS = 3
@@ -12,7 +12,7 @@ TICK_WORK = 0.02  # seconds of simulating between two paints, at most
 
 
 def step_frame(ws: Workspace, direction: int) -> None:
-    size = ws.run.frame_size(ws.bench.settings.frame)
+    size = ws.run.frame_size(ws.settings.frame)
     frame = ws.position // size + 1 if direction > 0 else (ws.position - 1) // size
     _go(ws, frame * size)
 
@@ -31,7 +31,7 @@ def to_cue(ws: Workspace) -> None:
 
 
 def to_end(ws: Workspace) -> None:
-    if ws.run.dynamics.temperature:
+    if ws.run.settings.temperature:
         return _go(ws, ws.furthest)
     ws.run.finish()
     return _go(ws, ws.run.updates)
@@ -62,13 +62,13 @@ def change_speed(ws: Workspace, direction: int) -> None:
 
 def pace(ws: Workspace) -> float:
     """Updates a second. At the usual speed, a recall takes a few seconds whatever N is."""
-    size, dynamics = ws.run.size, ws.run.dynamics
-    if dynamics.temperature:
+    size, settings = ws.run.size, ws.settings
+    if settings.temperature:
         length = 12.0 * size
     elif ws.run.end is not None:
         length = max(ws.run.end, size / 2)
     else:  # with replacement, it takes about ln N sweeps to visit every cell
-        length = max(ws.run.updates, size * (log(size) if dynamics.order == "random" else 2))
+        length = max(ws.run.updates, size * (log(size) if settings.order == "random" else 2))
     return length / RECALL_SECONDS * 2.0**ws.focus.speed
 
 
@@ -99,15 +99,15 @@ def _go(ws: Workspace, update: int, single: bool = False) -> None:
     elif ws.at_end:
         ws.say(_ending(ws))
     elif not ws.position:
-        ws.say(f"At the cue: {ws.bench.start}.")
+        ws.say(f"At the cue: {ws.setup.start}.")
     else:
         ws.say(_stretch(ws, before))
 
 
 def _one_update(ws: Workspace) -> str:
     cell, field, old, new, energy = ws.run.update_at(ws.position)
-    row, column = divmod(cell, ws.network.memories.shape[1])
-    against = ws.run.dynamics.temperature and field * new < 0
+    row, column = divmod(cell, ws.network.shape[1])
+    against = ws.run.settings.temperature and field * new < 0
     why = "but by chance" if against else "a tie, so" if not field else "so"
     said = f"Row {row + 1}, column {column + 1}: field {field:+z.2f}, {why} {old:+d}"
     return f"{said} stayed." if old == new else f"{said} became {new:+d}. {_energy(energy)}"

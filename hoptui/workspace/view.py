@@ -1,19 +1,15 @@
 """A frozen picture of the workspace: all that a screen needs, and nothing to work out."""
 
-from dataclasses import dataclass
 from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
 
-from hoptui.model.diagnosis import Diagnosis
-from hoptui.model.dynamics import Batch
-from hoptui.model.explanation import Explanation, explain
-from hoptui.model.network import Network
-from hoptui.model.patterns import Array, Patterns
-from hoptui.model.run import Run
-from hoptui.workspace.bench import Bench, Focus, Moment
+from hoptui.model import Array, Run
+from hoptui.model.explanation import Explanation
+from hoptui.model.kernel.batch import Batch
 from hoptui.workspace.playback import pace
+from hoptui.workspace.setup import HasSetup
 from hoptui.workspace.workspace import Workspace
 
 FILM_FRAMES = 12
@@ -35,85 +31,34 @@ class Curve(NamedTuple):
     high: float
 
 
-@dataclass(frozen=True, eq=False)
-class View:
-    moment: Moment
-    left: tuple[Moment, ...]
-    network: Network
-    tool: str
-    focus: Focus
-    note: str
-    alarm: bool
-    status: str
-    outcome: str  # at the end of the run
-    cue: Array
-    state: Array
-    unstable: Array
-    overlaps: Array
-    energy: float
-    curve: Curve
-    flips: int
-    end: int | None
-    frame_size: int
-    film: list[Frame]
-    pace: float
-    last_cell: int | None
-    diagnosis: Diagnosis | None
-    explanation: Explanation | None
-
-    @property
-    def bench(self) -> Bench:
-        return self.moment.bench
-
-    @property
-    def memories(self) -> Patterns:
-        return self.bench.shelf.memories
-
-    @property
-    def position(self) -> int:
-        return self.moment.position
-
-    @property
-    def nearest(self) -> int | None:
-        return int(abs(self.overlaps).argmax()) if self.memories else None
-
-
-def view_of(ws: Workspace) -> View:
-    run, position, focus, state = ws.run, ws.position, ws.focus, ws.state
-    frame_size = run.frame_size(ws.bench.settings.frame)
-    latest = -(-position // frame_size)
-    numbers = range(max(0, latest - FILM_FRAMES + 1), latest)
-    film = [Frame(n, n * frame_size, run.state_at(n * frame_size)) for n in numbers]
-    return View(
-        ws.moment,
-        ws.left,
-        ws.network,
-        ws.tool,
-        focus,
-        ws.note,
-        ws.alarm,
-        status=_status(ws),
-        outcome=str(run.outcome) if ws.at_end else "",
-        cue=run.cue,
-        state=state,
-        unstable=_unstable(run, position),
-        overlaps=run.memories.dots(state) / run.size,
-        energy=run.energy_at(position),
-        curve=_curve(ws),
-        flips=run.flips_at(position),
-        end=run.end,
-        frame_size=frame_size,
-        film=[*film, Frame(latest, position, state)],
-        pace=pace(ws),
-        last_cell=run.update_at(position).cell if focus.mark_flip and position else None,
-        diagnosis=ws.diagnosis,
-        explanation=explain(ws.network, state, focus.cursor) if ws.tool == "explain" else None,
-    )
+class View(HasSetup):
+    def __init__(self, ws: Workspace) -> None:
+        run, position, state = ws.run, ws.position, ws.state
+        self.setup, self.moment, self.left = ws.setup, ws.moment, ws.left
+        self.network, self.diagnosis = ws.network, ws.diagnosis
+        self.nav, self.focus = ws.nav, ws.focus
+        self.note, self.alarm = ws.note, ws.alarm
+        self.position, self.end, self.pace = position, run.end, pace(ws)
+        self.status = _status(ws)
+        self.outcome = str(run.outcome) if ws.at_end else ""
+        self.cue, self.state, self.unstable = run.cue, state, _unstable(run, position)
+        self.overlaps = run.memories.dots(state) / run.size
+        self.nearest = int(abs(self.overlaps).argmax()) if run.memories else None
+        self.energy, self.curve = run.energy_at(position), _curve(ws)
+        self.flips = run.flips_at(position)
+        self.frame_size = size = run.frame_size(ws.settings.frame)
+        latest = -(-position // size)
+        numbers = range(max(0, latest - FILM_FRAMES + 1), latest)
+        self.film = [Frame(n, n * size, run.state_at(n * size)) for n in numbers]
+        self.film.append(Frame(latest, position, state))
+        self.last_cell = run.update_at(position).cell if ws.focus.mark_flip and position else None
+        explaining = ws.nav.tool == "explain"
+        self.explanation = Explanation(ws.network, state, ws.focus.cursor) if explaining else None
 
 
 @lru_cache(maxsize=1)  # many keys leave the state alone, and on a large set this is most of a view
 def _unstable(run: Run, position: int) -> Array:
-    return Batch(run.couplings, run.state_at(position)[None], run.dynamics.tie).unstable()[:, 0]
+    return Batch(run.couplings, run.state_at(position)[None], run.settings.tie).unstable()[:, 0]
 
 
 def _status(ws: Workspace) -> str:

@@ -1,15 +1,16 @@
-"""The bench in use: its run, the place in it, and undo."""
+"""The setup in use: its run, the place in it, and undo."""
 
 from dataclasses import replace
+from typing import Any
 
 from hoptui.files.sources import Source
+from hoptui.model import Network, Run
 from hoptui.model.diagnosis import Diagnosis, diagnose
-from hoptui.model.network import Network
 from hoptui.model.patterns import State
-from hoptui.model.run import Run
-from hoptui.workspace.bench import QUICK_WORK, Bench, Focus, Moment
 from hoptui.workspace.jobs import Tell
-from hoptui.workspace.lab import Lab
+from hoptui.workspace.lab import Lab, Plan
+from hoptui.workspace.navigation import Navigation
+from hoptui.workspace.setup import QUICK_WORK, Focus, HasSetup, Moment
 
 UNDO_STEPS = 1000
 UNDO_BYTES = 256 * 2**20
@@ -17,19 +18,19 @@ LEFT_SETS = 3  # kept at hand to be written, besides those with unsaved drawings
 LONGEST_NOTE = 600
 
 
-class Workspace:
+class Workspace(HasSetup):
     """A change either happens whole or, if it fails or is cancelled, not at all.
 
-    The engine's thread makes every change but those to `tool` and `lab`. They decide what the
+    The engine's thread makes every change but those to `nav` and `lab`. They decide what the
     next key means, so the thread that reads keys changes them, at once.
     """
 
     def __init__(
         self, moment: Moment, focus: Focus | None = None, tool: str = "run", note: str = ""
     ) -> None:
-        self.tool = tool  # or "draw", or "explain"
+        self.nav = Navigation(tool)
         self.tell: Tell = lambda: None
-        self.lab = Lab(lambda: self.bench, lambda: self.tell())
+        self.lab = Lab(lambda: self.tell())
         self.loaded: frozenset[Source] = frozenset()  # all that were ever read
         self.focus = focus or Focus()
         self.past: list[Moment] = []
@@ -43,12 +44,17 @@ class Workspace:
         self.say(note)
 
     @property
+    def plan(self) -> Plan:
+        """That of the experiment whose tab is open."""
+        return self.lab.plan(self.nav.tab_of("lab"), self.setup)
+
+    @property
     def state(self) -> State:
         return self.run.state_at(self.position)
 
     @property
     def moment(self) -> Moment:
-        return Moment(self.bench, self.position, self.run.bookmarks(self.position))
+        return Moment(self.setup, self.position, self.run.bookmarks(self.position))
 
     @property
     def at_end(self) -> bool:
@@ -57,26 +63,26 @@ class Workspace:
     def say(self, note: str, alarm: bool = False) -> None:
         self.note, self.alarm = note[:LONGEST_NOTE], alarm
 
-    def look(self, **changes: object) -> None:
-        self.focus = replace(self.focus, **changes)  # type: ignore[arg-type]
+    def look(self, **changes: Any) -> None:
+        self.focus = replace(self.focus, **changes)
 
     def seek(self, update: int) -> None:
         self.position = self.run.reach(update)
         self.furthest = max(self.furthest, self.position)
         _look_ahead(self.run, self.position)
 
-    def change(self, bench: Bench, note: str, merge: bool = False) -> None:
-        """Start a new run. With `merge`, it is undone together with the change before."""
-        self.visit(Moment(bench), note, merge)
+    def change(self, note: str, merge: bool = False, **changes: Any) -> None:
+        """Change the setup and start anew. With `merge`, undo takes it with the change before."""
+        self.visit(Moment(replace(self.setup, **changes)), note, merge)
 
-    def amend(self, bench: Bench, note: str) -> None:
+    def amend(self, note: str, **changes: Any) -> None:
         """Make a change that leaves the run as it is."""
-        self.visit(replace(self.moment, bench=bench), note)
+        self.visit(replace(self.moment, setup=replace(self.setup, **changes)), note)
 
-    def record(self, bench: Bench) -> None:
+    def record(self, **changes: Any) -> None:
         """Note what the files hold now. That is no step to undo, since the files stay."""
-        self.bench: Bench = bench
-        self.loaded |= {part.source for part in bench.shelf.parts if part.source}
+        self.setup = replace(self.setup, **changes)
+        self.loaded |= {part.source for part in self.setup.memory_set.parts if part.source}
 
     def visit(self, moment: Moment, note: str, merge: bool = False) -> None:
         before = self.moment
@@ -88,45 +94,46 @@ class Workspace:
                 self._forget_the_oldest()
         self.say(note)
 
-    def undo(self) -> None:
-        self._travel(self.past, self.future, "Undone.", "Nothing to undo.")
-
-    def redo(self) -> None:
-        self._travel(self.future, self.past, "Redone.", "Nothing to redo.")
-
-    def _travel(self, source: list[Moment], other: list[Moment], done: str, none: str) -> None:
+    def travel(self, step: int) -> None:
+        """Undo, or with a step forward, redo."""
+        source, other = (self.past, self.future) if step < 0 else (self.future, self.past)
+        verb = "undo" if step < 0 else "redo"
         if not source:
-            return self.say(none)
+            self.say(f"Nothing to {verb}.")
+            return
         here = self.moment
         self._enter(self._as_on_disk(source[-1]), self.network)
         source.pop()
         other.append(here)
-        return self.say(f"{done} The cue is {self.bench.start}.")
+        self.say(f"{verb.capitalize()}ne. The cue is {self.setup.start}.")
 
     def _as_on_disk(self, moment: Moment) -> Moment:
         """A moment from the past may be wrong about what its files hold."""
-        shelf = moment.bench.shelf
-        seen = {part.source: part.stamp for part in self.bench.shelf.parts}
-        for old in shelf.parts:
-            if (part := old.as_on_disk(shelf.memories)) is not old:
+        memory_set = moment.setup.memory_set
+        seen = {part.source: part.stamp for part in self.setup.memory_set.parts}
+        for old in memory_set.parts:
+            if (part := old.as_on_disk(memory_set.memories)) is not old:
                 # A change that has not been reloaded yet must still look new.
-                shelf = shelf.with_part(replace(part, stamp=seen.get(part.source, part.stamp)))
-        return replace(moment, bench=replace(moment.bench, shelf=shelf))
+                memory_set = memory_set.with_part(
+                    replace(part, stamp=seen.get(part.source, part.stamp))
+                )
+        return replace(moment, setup=replace(moment.setup, memory_set=memory_set))
 
     def _enter(self, moment: Moment, old: Network | None) -> None:
-        bench = moment.bench
-        network, tie = bench.network(old), bench.settings.dynamics.tie
-        run = bench.run(network)
+        setup = moment.setup
+        network, tie = setup.network(old), setup.settings.tie
+        run = setup.run(network)
         run.adopt(moment.bookmarks)
         position = run.reach(moment.position)
         _look_ahead(run, position)
-        if network is not old or tie != self.bench.settings.dynamics.tie:
+        if network is not old or tie != self.setup.settings.tie:
             quick = len(network.memories) * network.couplings.right.size < QUICK_WORK
             self.diagnosis = diagnose(network, tie, seconds=0.03) if quick else None
         # Nothing below can fail or be cancelled.
-        if old and bench.shelf.key != self.bench.shelf.key:
-            self._leave_for(bench.shelf.key)
-        self.record(bench)
+        if old and setup.key != self.setup.key:
+            self._leave_for(setup.key)
+        self.setup = setup
+        self.record()
         self.network, self.run = network, run
         self.position = self.furthest = position
         self.running, self.owed = False, 0.0
@@ -135,14 +142,14 @@ class Workspace:
         )
 
     def _leave_for(self, key: str) -> None:
-        others = [each for each in (*self.left, self.moment) if each.bench.shelf.key != key]
-        older = [each for each in others[:-LEFT_SETS] if each.bench.unsaved]
+        others = [each for each in (*self.left, self.moment) if each.setup.key != key]
+        older = [each for each in others[:-LEFT_SETS] if each.setup.unsaved]
         self.left = (*older, *others[-LEFT_SETS:])
 
     def _forget_the_oldest(self) -> None:
-        held, kept, newer = 0, 0, self.bench.shelf.memories
+        held, kept, newer = 0, 0, self.setup.memories
         for moment in reversed(self.past):
-            memories = moment.bench.shelf.memories
+            memories = moment.setup.memories
             held += memories.cells.nbytes * (memories is not newer)
             held += memories.size // 8 * (1 + len(moment.bookmarks))
             if held > UNDO_BYTES or kept == UNDO_STEPS:
@@ -153,6 +160,6 @@ class Workspace:
 
 def _look_ahead(run: Run, position: int) -> None:
     """Find the end early where that is cheap: it sets the pace and the scale of the curve."""
-    if run.end is None and not run.dynamics.temperature:
+    if run.end is None and not run.settings.temperature:
         sweep = 10 * run.couplings.right.size + 1000 * run.size
         run.reach(position + int(QUICK_WORK // sweep) * run.size)

@@ -1,5 +1,6 @@
 """Output says what decided it, and nothing that is not so."""
 
+import shlex
 import subprocess
 import tracemalloc
 from pathlib import Path
@@ -67,8 +68,8 @@ def test_output_records_the_settings(cli, name):
         ("thermal --random 2 --ink X", "--ink"),
         ("show pic.png --ink X", "--ink"),
         ("recall mine.txt --cue cue.txt --ink X", "--ink"),
-        ("show --rule exponential --keep-diagonal", "no diagonal"),
-        ("capacity --rule hebb,exponential --keep-diagonal", "no diagonal"),
+        ("show --rule exponential --keep-diagonal", "does not apply"),
+        ("capacity --rule exponential --keep-diagonal", "does not apply"),
         ("recall mine.txt --out mine.txt", "were loaded"),
         ("recall mine.txt --cue cue.txt --out link.txt", "were loaded"),
         ("recall pic.png --out ./pic.png", "were loaded"),
@@ -124,3 +125,18 @@ def test_a_large_set_is_not_trained_again_under_rules_nobody_asked_for(cli):
     tracemalloc.stop()
     assert "Hebb holds 19" in said or "Hebb holds 18" in said
     assert peak < 25 * cells.size  # the perceptron alone takes over 50 bytes a cell
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "show --random 3 --size 4x2 --density 1/3 --only 1,3 --tie keep",
+        "recall letters --from -A,B,C --invert --mask top --noise 0.07 --temperature 0.25",
+        "capacity --p 2-4,7 --rule hebb,storkey --trials 3",
+        "thermal --random 2 --temperature 0.5,1 --trials 2",
+        "examples --trials 2",
+    ],
+)
+def test_the_command_in_json_gives_the_same_output_again(cli, line):
+    first = cli(f"{line} --json").json
+    assert cli("", *shlex.split(first["command"])[1:]).json == first

@@ -2,15 +2,16 @@
 
 import time
 from itertools import count
+from threading import Thread
 
 import pytest
 
 from hoptui import HoptuiError
 from hoptui.model.progress import report
-from hoptui.workspace import cueing
+from hoptui.workspace import cues
 from hoptui.workspace.engine import Engine
 from hoptui.workspace.jobs import Job, Slot
-from tests.test_workspace import workspace
+from tests.workspace.test_workspace import workspace
 
 
 def wait_for(condition):
@@ -29,18 +30,18 @@ def for_ever(*_):
 @pytest.fixture
 def engine():
     engine = Engine(workspace(), lambda: None)
-    engine.start()
+    Thread(target=engine.serve, daemon=True).start()
     return engine
 
 
 def test_cancelling_stops_the_long_job_alone(engine):
     assert not engine.cancel()
-    for action in (cueing.invert, for_ever, cueing.add_noise):
+    for action in (cues.invert, for_ever, cues.add_noise):
         engine.do(action)
     wait_for(lambda: engine.progress and engine.progress.task == "Counting")
     assert engine.cancel()
     wait_for(lambda: engine.idle)
-    assert str(engine.view.bench.start) == "inverse of ring, 40% noise"
+    assert str(engine.view.setup.start) == "inverse of ring, 40% noise"
 
 
 def test_finishing_drops_long_jobs_but_waits_for_a_slow_save(engine):
@@ -58,7 +59,7 @@ def test_finishing_drops_long_jobs_but_waits_for_a_slow_save(engine):
 
 
 def test_bad_input_is_a_note_and_our_own_fault_is_raised(engine):
-    engine.do(lambda ws: cueing.choose(ws, "nothing"))
+    engine.do(lambda ws: cues.choose(ws, "nothing"))
     wait_for(lambda: engine.idle)
     assert engine.view.alarm
     engine.do(lambda ws: 1 / 0)

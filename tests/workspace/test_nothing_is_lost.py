@@ -15,12 +15,12 @@ from hoptui import HoptuiError, Patterns
 from hoptui.files.sources import Source
 from hoptui.model.patterns import join, pack
 from hoptui.model.progress import Cancelled, watching
-from hoptui.workspace import cueing, editing, saving
-from hoptui.workspace.autosave import Autosave
-from hoptui.workspace.store import Store
-from hoptui.workspace.view import view_of
+from hoptui.workspace import cues, drawing, memories, saving
+from hoptui.workspace.storage.autosave import Autosave
+from hoptui.workspace.storage.store import Store
+from hoptui.workspace.view import View
 from hoptui.workspace.workspace import Workspace
-from tests.test_workspace import workspace
+from tests.workspace.test_workspace import redo, undo, workspace
 
 SHAPE = 4, 6
 files = st.sampled_from(["one.txt", "two.txt"])
@@ -53,7 +53,7 @@ class User(RuleBasedStateMachine):
         self.temporary.cleanup()
 
     def start(self, ws, store):
-        self.ws, self.engine = ws, SimpleNamespace(ws=ws, view=view_of(ws))
+        self.ws, self.engine = ws, SimpleNamespace(ws=ws, view=View(ws))
         self.autosave = Autosave(self.engine, store)
 
     def fresh(self):
@@ -61,7 +61,7 @@ class User(RuleBasedStateMachine):
         return Patterns(hoptui.random_patterns(1, SHAPE, seed=self.made).grids, [f"p{self.made}"])
 
     def on_screen(self):
-        return keys(self.ws.network.memories) | {self.ws.bench.sketch} - {b""}
+        return keys(self.ws.memories) | {self.ws.setup.drawing} - {b""}
 
     def do(self, action, *arguments, cancelled=False, drops=False):
         before = self.on_screen()
@@ -70,27 +70,27 @@ class User(RuleBasedStateMachine):
         if drops:
             self.wanted -= before - self.on_screen()
         self.wanted |= self.on_screen()
-        self.engine.view = view_of(self.ws)
+        self.engine.view = View(self.ws)
 
     @rule(added=st.booleans(), cancelled=cancels)
     def draw(self, added, cancelled):
-        drawing = self.fresh()
-        for cell in np.flatnonzero(self.ws.state != drawing[0]).tolist():
+        picture = self.fresh()
+        for cell in np.flatnonzero(self.ws.state != picture[0]).tolist():
             self.ws.look(cursor=cell)
-            self.do(editing.toggle, drops=True)
+            self.do(drawing.toggle, drops=True)
         if added:
-            self.do(editing.store, drawing.names[0], cancelled=cancelled)
+            self.do(memories.store, picture.names[0], cancelled=cancelled)
 
-    @precondition(lambda self: self.ws.network.memories)
+    @precondition(lambda self: self.ws.memories)
     @rule(last=st.booleans())
     def forget(self, last):
-        self.do(editing.forget, self.ws.network.memories.names[-last], drops=True)
+        self.do(memories.forget, self.ws.memories.names[-last], drops=True)
 
-    @rule(action=st.sampled_from([cueing.add_noise, cueing.next_rule]), cancelled=cancels)
+    @rule(action=st.sampled_from([cues.add_noise, cues.next_rule]), cancelled=cancels)
     def carry_on(self, action, cancelled):
         self.do(action, cancelled=cancelled)
 
-    @rule(action=st.sampled_from([Workspace.undo] * 3 + [Workspace.redo]), cancelled=cancels)
+    @rule(action=st.sampled_from([undo] * 3 + [redo]), cancelled=cancels)
     def travel(self, action, cancelled):
         self.do(action, cancelled=cancelled, drops=True)
 
@@ -103,7 +103,7 @@ class User(RuleBasedStateMachine):
     @rule(name=files, only=st.sampled_from([(), ("1",)]), add=st.booleans(), cancelled=cancels)
     def open(self, name, only, add, cancelled):
         source = Source((str(self.folder / name),), only=only)
-        self.do(editing.open_source, source, add, cancelled=cancelled)
+        self.do(memories.open_source, source, add, cancelled=cancelled)
 
     @rule(name=files, removed=st.booleans(), cancelled=cancels)
     def edit_a_file_elsewhere(self, name, removed, cancelled):
@@ -113,17 +113,17 @@ class User(RuleBasedStateMachine):
             backup.unlink()  # an editor makes none
         self.wanted |= keys(new)
         self.deleted |= keys(old) - keys(new)
-        for part in self.ws.bench.shelf.parts:
-            self.do(editing.reload, part.source, cancelled=cancelled)
+        for part in self.ws.setup.memory_set.parts:
+            self.do(memories.reload, part.source, cancelled=cancelled)
 
     @rule(resume=st.booleans())
     def quit_and_start_again(self, resume):
         self.autosave.close()
         store = Store(self.folder / "state")
         ws = workspace(str(self.folder / "two.txt"))
-        self.start(Workspace(store.resume(store.latest()).moment) if resume else ws, store)
-        for part in self.ws.bench.shelf.parts:
-            self.do(editing.reload, part.source)
+        self.start(Workspace(store.resume().moment) if resume else ws, store)
+        for part in self.ws.setup.memory_set.parts:
+            self.do(memories.reload, part.source)
 
     @invariant()
     def nothing_wanted_is_missing(self):
@@ -132,8 +132,8 @@ class User(RuleBasedStateMachine):
         for path in self.folder.glob("*.txt*"):
             held |= keys(hoptui.load(path))
         for saved in self.autosave.store.tidy():  # the others may be tidied away at any time
-            bench = saved.snapshot.moment.bench
-            held |= keys(bench.shelf.memories) | {bench.sketch}
+            setup = saved.snapshot.moment.setup
+            held |= keys(setup.memories) | {setup.drawing}
         assert self.wanted - self.deleted <= held
 
 

@@ -7,12 +7,12 @@ from pathlib import Path
 from typing import NoReturn
 
 from hoptui.cli import inputs, output
-from hoptui.cli.options import COMMANDS, Options
+from hoptui.cli.options import COMMANDS, START, Options
 from hoptui.files.sources import expand
-from hoptui.model.errors import HoptuiError
-from hoptui.workspace.bench import Bench, Focus, Moment, opening_start
-from hoptui.workspace.codec import Snapshot
-from hoptui.workspace.store import Store
+from hoptui.model import HoptuiError
+from hoptui.workspace.setup import Focus, Moment, Setup, opening_start
+from hoptui.workspace.storage.codec import Snapshot
+from hoptui.workspace.storage.store import Store
 from hoptui.workspace.workspace import Workspace
 
 
@@ -21,14 +21,11 @@ def simulate(options: Options) -> NoReturn:
     with output.progress_bar():
         if "resume" in options:
             store = Store(*map(expand, options["sources"]))
-            opening = store.resume(store.latest())
+            opening = store.resume()
         else:
             store, opening = Store(), _new(options)
         if not all(stream and stream.isatty() for stream in (sys.stdin, sys.stdout, sys.stderr)):
-            raise HoptuiError(
-                "The simulator needs a terminal (over SSH, use ssh -t). For a run as text, use "
-                "hoptui recall."
-            )
+            raise HoptuiError("The simulator needs a terminal (ssh -t). For text: hoptui recall.")
         workspace = Workspace(opening.moment, opening.focus, opening.tool, opening.note)
         if "cue" in options:
             workspace.loaded |= {inputs.files_read(options)}
@@ -47,15 +44,15 @@ def _check(options: Options) -> None:
             raise HoptuiError(f"The command comes first, as in: hoptui {word} --seed 1")
     if "-" in (*sources, options.get("cue")):
         raise HoptuiError("The simulator reads keys from standard input. Name a file, not '-'.")
-    at_most_a_folder = len(sources) < 2 and all(os.path.isdir(each) for each in sources)  # noqa: PTH112
+    at_most_a_folder = len(sources) < 2 and all(os.path.isdir(each) for each in sources)
     if "resume" in options and (len(options) > 2 or not at_most_a_folder):
         raise HoptuiError("--resume brings back its own memories and settings. Give it alone.")
 
 
 def _new(options: Options) -> Snapshot:
     settings = inputs.settings(options)
-    shelf, said = inputs.shelf(options, settings.seed)
-    given = inputs.START_OPTIONS & options.keys()
-    start = inputs.start(options, shelf) if given else opening_start(shelf, settings)
-    moment = Moment(Bench(shelf, settings, start))
+    memory_set, said = inputs.memory_set(options)
+    given = START.keys() & options.keys()
+    start = inputs.start(options, memory_set) if given else opening_start(memory_set, settings)
+    moment = Moment(Setup(memory_set, settings, start))
     return Snapshot(moment, Focus(), note=f"Read {said}. Press Space to recall.")

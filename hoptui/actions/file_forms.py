@@ -1,0 +1,106 @@
+"""The forms that save, resume and quit."""
+
+import os
+import time
+from functools import partial
+from pathlib import Path
+
+from hoptui.actions.form import Confirm, Field, Form, Menu, Request
+from hoptui.actions.simulator import Simulator
+from hoptui.files.reader import IMAGES
+from hoptui.files.sources import expand
+from hoptui.files.writer import refuse_loaded
+from hoptui.model import HoptuiError, counted, printable, size_text
+from hoptui.render.export import export
+from hoptui.workspace import playback, saving
+from hoptui.workspace.setup import DRAWING
+from hoptui.workspace.storage.store import Saved
+from hoptui.workspace.workspace import Workspace
+
+WRITERS = {"memories": saving.save_memories, "state": saving.save_state}
+SUFFIXES = {"final state": ".txt", "PNG filmstrip": ".png", "GIF": ".gif"}
+ELSEWHERE = "the workspace cannot be saved"
+
+
+def save(sim: Simulator, what: str = "") -> Form:
+    setup = sim.view.setup
+    just_drawn = setup.drawing and setup.start.origin == DRAWING and not setup.memory_set.drawn
+    what = what or ("state" if just_drawn else "memories")
+
+    def done(name: str, what: str) -> Form | None:
+        path, what = _target(name, what)
+        if what != "memories":
+            refuse_loaded(path, sim.ws.loaded)
+        write = partial(sim.do, WRITERS.get(what, _export), path, is_save=True)
+        if not os.path.lexists(path):
+            return write()
+        sim.do(Workspace.say, "Nothing was saved.")
+        return Confirm(f"Overwrite {printable(path.name)}?", write)
+
+    fields = (
+        Field("file", help="such as mine.txt, run.png or run.gif"),
+        Field("write", what, "what goes into the file", [*WRITERS, *SUFFIXES]),
+    )
+    about = "Patterns are saved as text that you can edit. A filmstrip or GIF shows the whole run."
+    return Form("save", fields, done, about)
+
+
+def _target(name: str, what: str) -> tuple[Path, str]:
+    """Where to write, and what. A suffix that was typed outranks the choice."""
+    path = expand(name)
+    suffix, run = path.suffix.lower(), what in SUFFIXES
+    if not name or os.path.isdir(path):
+        raise HoptuiError("Type the name of a file.")
+    if not os.path.isdir(path.parent):
+        raise HoptuiError(f"There is no folder {path.parent}.")
+    if not suffix:
+        return Path(f"{path}{SUFFIXES.get(what, '.txt')}"), what
+    if suffix in (".png", ".gif") or (run and suffix == ".txt"):
+        return path, "final state"
+    if run or suffix in IMAGES | {".npy", ".json", ".pbm"}:
+        raise HoptuiError(f"hoptui does not write {suffix} files. Use .txt, .png or .gif.")
+    return path, what
+
+
+def _export(ws: Workspace, path: Path) -> None:
+    refuse_loaded(path, ws.loaded)
+    playback.to_end(ws)
+    ws.say(export(ws.run, ws.settings.frame, path, ws.position))
+
+
+def resume(sim: Simulator) -> Form:
+    store = sim.autosave.store
+    others = [each for each in store.readable() if each.key != sim.view.setup.key]
+    if not others:
+        raise HoptuiError("There are no other workspaces.")
+    others.sort(key=lambda each: not each.unsaved)
+
+    def take(ws: Workspace, row: int) -> None:
+        ws.visit(store.resume(others[row].key).moment, "Resumed. Press u to go back.")
+
+    def discard(row: int) -> Form:
+        return Confirm("Discard that workspace for good?", partial(store.discard, others[row]))
+
+    return Menu("resume", list(map(_described, others)), partial(sim.do, take), discard=discard)
+
+
+def _described(saved: Saved) -> str:
+    setup, when = saved.snapshot.moment.setup, time.localtime(saved.time)
+    drawn = [setup.memories.labels[index] for index in setup.memory_set.drawn[:4]]
+    if setup.drawing:
+        drawn.append("a drawing")
+    size = f"{counted(len(setup.memories), 'memory')} of {size_text(setup.memories.shape)}"
+    unsaved = f", unsaved: {', '.join(drawn) or 'its file has gone'}" if saved.unsaved else ""
+    return f"{time.strftime('%d %b %H:%M', when)}  {setup.memory_set.title}, {size}{unsaved}"
+
+
+def quit_or_save_elsewhere(sim: Simulator) -> Form | Request:
+    def done(folder: str) -> Request:
+        sim.autosave.move_to(expand(folder).absolute())
+        return Request.EXIT
+
+    sim.engine.finish()
+    if not (problem := sim.autosave.save()):
+        return Request.EXIT
+    field = Field("folder", "hoptui-workspace", "Enter saves it there. Ctrl+C quits without it")
+    return Form(ELSEWHERE, [field], done, problem)

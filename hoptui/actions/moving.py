@@ -1,0 +1,104 @@
+"""Moving between tools and pages, and about a page. These take effect at once."""
+
+from contextlib import suppress
+from dataclasses import replace
+from typing import Any
+
+from hoptui.actions.simulator import Simulator
+from hoptui.experiments.report import Entry
+from hoptui.experiments.table import Row
+from hoptui.model import HoptuiError
+from hoptui.model.rules import rules_after
+from hoptui.model.seeds import short_seed
+from hoptui.workspace import cues, drawing, playback
+from hoptui.workspace.navigation import TABS, Place
+
+
+def pick_tool(sim: Simulator, tool: str) -> None:
+    sim.nav.tool = tool
+    sim.do(drawing.introduce_tool, tool)
+
+
+def open_page(sim: Simulator, page: str) -> None:
+    if sim.nav.mode == page:
+        return back(sim)
+    sim.do(playback.pause)
+    sim.engine.catch_up()
+    return sim.nav.pages.append(page)
+
+
+def back(sim: Simulator) -> None:
+    """Stop the long job that is on show. If there is none, leave the page or the tool."""
+    nav = sim.nav
+    if not nav.pages:
+        if not sim.engine.cancel():
+            pick_tool(sim, "run")
+    elif nav.mode != "lab" or not sim.ws.lab.job(sim.ws.plan).cancel():
+        sim.ws.lab.stop()
+        nav.pages.pop()
+
+
+def turn_to(sim: Simulator, tab: int) -> None:
+    if tab < len(TABS[sim.nav.mode]):
+        sim.ws.lab.stop()
+        sim.nav.places[sim.nav.mode] = Place(tab)
+
+
+def turn(sim: Simulator, step: int) -> None:
+    turn_to(sim, (sim.nav.place.tab + step) % len(TABS[sim.nav.mode]))
+
+
+def move(sim: Simulator, down: int, right: int) -> None:
+    place, tab = sim.nav.place, sim.nav.tab_of(sim.nav.mode)
+    if tab == "one cell":
+        sim.do(drawing.move_cursor, down, right)
+    elif tab == "overlaps":
+        place.top, place.left = place.top + down, place.left + right
+    elif right:
+        turn(sim, right)
+    elif sim.nav.mode == "lab" and choices(sim):
+        place.row = max(0, chosen(sim) + down)
+    else:
+        place.top += down
+
+
+def choices(sim: Simulator) -> list[Row]:
+    """The rows of the open experiment that are on show, and can be loaded."""
+    plan = sim.ws.plan
+    with suppress(HoptuiError):
+        if plan.experiment.start and (table := sim.ws.lab.job(plan).result()):
+            return table[: sum(isinstance(b, Entry) for b in plan.experiment.report(table))]
+    return []
+
+
+def chosen(sim: Simulator) -> int:
+    return max(0, min(sim.nav.place.row, len(choices(sim)) - 1))
+
+
+def load_chosen(sim: Simulator) -> None:
+    for row in choices(sim)[chosen(sim) :][:1]:
+        sim.do(cues.load_result, sim.ws.plan, row)
+        sim.ws.lab.stop()
+        sim.nav.tool, sim.nav.pages = "run", []
+
+
+def switch_memories(sim: Simulator) -> None:
+    _replan(sim, random=not sim.ws.plan.random)
+
+
+def next_rule(sim: Simulator) -> None:
+    settings = sim.ws.plan.settings
+    _replan(sim, settings=replace(settings, rule=rules_after(settings.rule)[0]), compare=False)
+
+
+def compare_rules(sim: Simulator) -> None:
+    turn_to(sim, TABS["lab"].index("capacity"))
+    _replan(sim, compare=not sim.ws.plan.compare)
+
+
+def repeat(sim: Simulator) -> None:
+    _replan(sim, settings=replace(sim.ws.plan.settings, seed=short_seed()))
+
+
+def _replan(sim: Simulator, **changes: Any) -> None:
+    sim.ws.lab.adopt(replace(sim.ws.plan, **changes))

@@ -1,0 +1,175 @@
+"""The one table of actions. Keys, clicks, the footer, help and the palette follow from it."""
+
+import re
+from collections.abc import Callable, Sequence
+from functools import partial
+from typing import NamedTuple
+
+from hoptui.actions import file_forms, memory_forms, moving
+from hoptui.actions.form import Form, Menu, Request
+from hoptui.actions.opener import Opener
+from hoptui.actions.simulator import Simulator
+from hoptui.model import HoptuiError
+from hoptui.workspace import cues, drawing, playback
+from hoptui.workspace.navigation import TABS
+from hoptui.workspace.workspace import Workspace
+
+Run = Callable[..., object]  # of the simulator, and then the arguments
+Arguments = Sequence[tuple[object, ...]]
+
+TOOL, STEP, CURSOR = "run draw explain", "run explain", "draw explain"
+PAGES = " ".join(TABS)
+EVERY = f"{TOOL} {PAGES}"
+EACH = re.compile(r"\{(.*)\}")
+
+
+class Action(NamedTuple):
+    name: str
+    keys: str  # separated by spaces
+    title: str  # '{a|b}' gives each key a word of its own
+    run: Run
+    arguments: Arguments = ()  # for each key
+    modes: str = TOOL
+    footer: str = ""
+
+    def call(self, key: int = 0) -> tuple[object, ...]:
+        """The name, and the arguments that one of its keys gives it."""
+        return self.name, *(self.arguments[key] if self.arguments else ())
+
+
+def do(change: Run) -> Run:
+    """A change to the workspace, which the engine makes in its turn."""
+    return lambda sim, *arguments: sim.do(change, *arguments)
+
+
+def ask(form: Run) -> Run:
+    """A form, once the keys before have taken effect."""
+
+    def run(sim: Simulator, *arguments: object) -> object:
+        sim.engine.catch_up()
+        return form(sim, *arguments)
+
+    return run
+
+
+def perform(sim: Simulator, name: object, *arguments: object) -> object:
+    """Do a named action. It may return a Form or a Request."""
+    action = ACTIONS[str(name)]
+    if sim.nav.mode not in action.modes.split():
+        moving.pick_tool(sim, action.modes.split()[0])
+    try:
+        return action.run(sim, *arguments)
+    except HoptuiError as error:
+        sim.do(Workspace.say, str(error), True)
+        return None
+
+
+def palette(sim: Simulator) -> Form:
+    """It also offers the actions of running and drawing, which take the user to their tool."""
+    calls: dict[str, tuple[object, ...]] = {}
+    for action in ACTIONS.values():
+        modes, keys, each = action.modes.split(), action.keys.split(), EACH.search(action.title)
+        elsewhere = {"run", "draw"} & set(modes) and action.footer not in ("Done", "Toggle")
+        if (sim.nav.mode in modes or elsewhere) and (each or 0 < len(keys) <= 2):
+            for index, word in enumerate(each[1].split("|") if each else [""]):
+                calls[f"{EACH.sub(word, action.title):<60}{keys[index]}"] = action.call(index)
+    labels = list(calls)
+    return Menu("commands", labels, lambda row: perform(sim, *calls[labels[row]]))
+
+
+BOTH = (1,), (-1,)
+ARROWS = (-1, 0), (1, 0), (0, -1), (0, 1)
+LEAPS = tuple((10 * down, 10 * right) for down, right in ARROWS)
+DIGITS = tuple((digit,) for digit in "1234567890")
+TAB_KEYS = range(max(map(len, TABS.values())))
+
+# fmt: off
+GROUPS: dict[str, tuple[Action, ...]] = {
+    "Run": (
+        Action("run", "space", "Run or pause", do(playback.run_or_pause), (), STEP, "Run"),
+        Action("frame", "right left", "One frame {on|back}", do(playback.step_frame), BOTH, "run", "Frame"),
+        Action("update", ". ,", "One update {on|back}", do(playback.step_update), BOTH, STEP),
+        Action("flip", "> <", "{Next|Previous} flip", do(playback.step_flip), BOTH, STEP),
+        Action("cue", "home", "Go to the cue", do(playback.to_cue), (), "run"),
+        Action("end", "end", "Go to the end", do(playback.to_end), (), "run"),
+        Action("speed", "+ -", "{Faster|Slower}", do(playback.change_speed), BOTH, STEP),
+    ),
+    "Cue": (
+        Action("next memory", "down up", "{Next|Previous} memory", do(cues.choose_next), BOTH, "run"),
+        Action("memory", "1 2 3 4 5 6 7 8 9 0", "That memory, clean", do(cues.choose), DIGITS),
+        Action("noise", "n", "Add 10% noise", do(cues.add_noise), footer="Noise"),
+        Action("invert", "i", "Invert", do(cues.invert), footer="Invert"),
+        Action("mix", "m", "Mix: superpose memories", ask(memory_forms.Mixer), footer="Mix"),
+        Action("hide", "h", "Hide a half", do(cues.hide_half)),
+        Action("random", "r", "Random state", do(cues.randomise)),
+        Action("last drawing", "D", "Your last drawing", do(cues.recall_drawing)),
+    ),
+    "Files": (
+        Action("open", "o", "Open patterns", ask(Opener), footer="Open"),
+        Action("add file", "O", "Add patterns from a file", ask(Opener), [("add",)]),
+        Action("save", "s", "Save memories or state", ask(file_forms.save), footer="Save"),
+        Action("export", "E", "Export text, PNG or GIF", ask(file_forms.save), [("PNG filmstrip",)]),
+        Action("resume", "R", "Resume a workspace", ask(file_forms.resume)),
+    ),
+    "Network": (
+        Action("draw", "d", "Draw", moving.pick_tool, [("draw",)], STEP, "Draw"),
+        Action("explain", "x", "Explain a cell", moving.pick_tool, [("explain",)], "run draw", "Explain"),
+        Action("rule", "l", "Next learning rule", do(cues.next_rule), footer="Rule"),
+        Action("experiments", "e", "Experiments", partial(moving.open_page, page="lab"), footer="Experiments"),
+        Action("weights", "w", "Weights", partial(moving.open_page, page="weights"), footer="Weights"),
+        Action("settings", "t", "Settings", ask(memory_forms.settings), footer="Settings"),
+        Action("warm", "] [", "{Warmer|Cooler} by 0.1", do(cues.warm), [(0.1,), (-0.1,)]),
+        Action("seed", "S", "New seed", do(cues.reseed)),
+        Action("mark", "v", "Mark unstable cells", do(drawing.mark_unstable)),
+    ),
+    "General": (
+        Action("undo", "u U", "{Undo|Redo}", do(Workspace.travel), [(-1,), (1,)], footer="Undo"),
+        Action("palette", ":", "Command palette", palette),
+        Action("back", "escape backspace", "Back, or cancel", moving.back, (), EVERY, "Back"),
+        Action("help", "?", "Help", partial(moving.open_page, page="help"), (), EVERY, "Help"),
+        Action("quit", "q ctrl+c", "Quit", file_forms.quit_or_save_elsewhere, (), EVERY, "Quit"),
+        Action("suspend", "ctrl+z", "Suspend to the shell", lambda _: Request.SUSPEND, (), EVERY),
+        Action("redraw", "ctrl+l", "Redraw the screen", lambda _: Request.REDRAW, (), EVERY),
+    ),
+    "Draw (d)": (
+        Action("toggle", "space", "Toggle the cell", do(drawing.toggle), (), "draw", "Toggle"),
+        Action("add", "a", "Add as a new memory", ask(memory_forms.add_memory), (), "draw", "Add"),
+        Action("clear", "c", "Clear", do(drawing.clear), (), "draw", "Clear"),
+        Action("stop drawing", "d", "Stop drawing", moving.pick_tool, [("run",)], "draw", "Done"),
+        Action("replace", "p", "Put in place of a memory", ask(memory_forms.replace_memory), (), "draw", "Replace"),
+        Action("forget", "f", "Forget a memory", ask(memory_forms.forget_memory), (), "draw", "Forget"),
+        Action("rename", "N", "Rename a memory", ask(memory_forms.rename_memory), (), "draw", "Rename"),
+        Action("blank", "b", "Blank set of any size", ask(memory_forms.blank_set), (), "draw", "Blank"),
+        Action("shift", "K J H L", "Shift {up|down|left|right}", do(drawing.shift), ARROWS, "draw", "Shift"),
+    ),
+    "Draw (d) and explain (x)": (
+        Action("cursor", "up down left right", "Move the cursor", do(drawing.move_cursor), ARROWS, CURSOR, "Move"),
+        Action("leap down", "pageup pagedown", "Ten cells {up|down}", do(drawing.move_cursor), LEAPS[:2], CURSOR),
+        Action("leap right", "home end", "Ten cells {left|right}", do(drawing.move_cursor), LEAPS[2:], CURSOR),
+        Action("stop explaining", "x", "Stop explaining", moving.pick_tool, [("run",)], "explain", "Done"),
+    ),
+    "Experiments (e), weights (w), help": (
+        Action("next tab", "tab", "Next page", moving.turn, [(1,)], PAGES, "Page"),
+        Action("tab", " ".join(str(n + 1) for n in TAB_KEYS), "That page", moving.turn_to, [(n,) for n in TAB_KEYS], PAGES),
+        Action("move", "up down left right", "Move or scroll", moving.move, ARROWS, PAGES, "Move"),
+        Action("scroll", "pageup pagedown", "Scroll further", moving.move, LEAPS, PAGES),
+        Action("leave", "e w", "Back to the simulator", moving.back, (), "weights lab"),
+        Action("load", "enter", "Load the chosen run", moving.load_chosen, (), "lab", "Load"),
+        Action("lab memories", "m", "Your memories or random", moving.switch_memories, (), "lab", "Memories"),
+        Action("lab rule", "l", "Next rule", moving.next_rule, (), "lab", "Rule"),
+        Action("compare", "c", "Compare rules' capacity", moving.compare_rules, (), "lab", "Compare"),
+        Action("repeat", "r", "Repeat with a new seed", moving.repeat, (), "lab", "Repeat"),
+    ),
+}
+MOUSE = (
+    Action("point", "", "Put the cursor on a cell", do(drawing.point), (), "explain draw"),
+    Action("drag", "", "Carry on a stroke", do(drawing.drag), (), "draw"),
+)
+# fmt: on
+ACTIONS = {action.name: action for group in (*GROUPS.values(), MOUSE) for action in group}
+BINDINGS = {
+    (mode, key): action.call(index)
+    for action in ACTIONS.values()
+    for mode in action.modes.split()
+    for index, key in enumerate(action.keys.split())
+}

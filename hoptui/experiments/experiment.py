@@ -1,0 +1,63 @@
+"""What an experiment declares about itself."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+from numpy.typing import ArrayLike
+
+from hoptui.experiments.report import Block
+from hoptui.experiments.table import Row, Table
+from hoptui.files.sources import load
+from hoptui.model import NETWORK, UPDATE, HoptuiError, Setting, Settings, Start
+from hoptui.model.kinds import Whole
+from hoptui.model.patterns import Patterns, as_patterns
+from hoptui.model.seeds import resolve
+from hoptui.model.threads import one_thread
+
+DRAWING = ("random", "shape", "density")  # the options of one that can draw its own memories
+
+
+@dataclass(frozen=True, eq=False)
+class Experiment:
+    name: str
+    summary: str
+    measure: Callable[..., Table]  # of the memories, the settings, and then the options by name
+    report: Callable[[Table], list[Block]]
+    options: dict[str, Setting]
+    usage: tuple[str, ...] = ()  # examples for --help
+    always_draws: bool = False  # unless it is given memories; the others then take `classic`
+    seed: int | None = None  # in place of a fresh one
+    needs: int = 1  # memories
+    start: Callable[[Row, Patterns], tuple[Start, str]] | None = None  # a row's cue, and a note
+
+    def __call__(self, memories: Patterns | ArrayLike | None = None, **keywords: Any) -> Table:
+        options = {name: keywords.pop(name) for name in self.options if name in keywords}
+        seed = resolve(keywords.pop("seed", self.seed))
+        settings = Settings.given(keywords | {"seed": seed}, NETWORK, UPDATE)
+        return self.run(None if memories is None else as_patterns(memories), settings, options)
+
+    @one_thread
+    def run(self, memories: Patterns | None, settings: Settings, options: dict[str, Any]) -> Table:
+        given = {name: value for name, value in options.items() if value is not None}
+        if memories is None and not (self.always_draws or "random" in given):
+            memories = load("classic")
+        if memories is not None:
+            self._check_memories(memories, given)
+        chosen = {
+            name: option.check(name, given.get(name, option.default))
+            for name, option in self.options.items()
+        }
+        return self.measure(memories, settings, **chosen)
+
+    def _check_memories(self, memories: Patterns, given: dict[str, Any]) -> None:
+        if len(memories) < self.needs:
+            raise HoptuiError(
+                f"{self.name} needs {self.needs} or more memories, not {len(memories)}."
+            )
+        for name in given.keys() & DRAWING:
+            raise HoptuiError(f"{name} is for random memories, and these are not. Leave it out.")
+
+
+def trials(default: int, what: str) -> Setting:
+    return Setting(default, Whole(1), f"how many {what}")

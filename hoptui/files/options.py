@@ -1,0 +1,41 @@
+"""The options that say which memories to take: how to read a file, or what to draw at random."""
+
+from hoptui.files.hints import parse_size
+from hoptui.model import Setting
+from hoptui.model.errors import HoptuiError
+from hoptui.model.kinds import SHARE, Kind, Many, Whole
+from hoptui.model.patterns import MAX_MEMORIES, Shape, size_text
+
+
+class Size(Kind):
+    def parse(self, what: str, text: str) -> Shape:
+        return parse_size(text)
+
+    def show(self, value: Shape) -> str:
+        return size_text(value)
+
+
+class Counts(Many):
+    """Numbers of memories, and ranges of them."""
+
+    def __init__(self) -> None:
+        super().__init__(Whole(1))
+
+    def parse(self, what: str, text: str) -> list[int]:
+        counts: list[int] = []
+        for word in text.split(","):
+            low, dash, high = word.partition("-")
+            first, last = (Whole(0).read(what, each) for each in (low, high if dash else low))
+            if not 1 <= first <= last <= MAX_MEMORIES:
+                raise HoptuiError(
+                    f"{what} takes counts from 1 to {MAX_MEMORIES:,}, as 1-17, not '{word}'."
+                )
+            counts += range(first, last + 1)
+        return counts
+
+
+SIZE = Setting((10, 10), Size(), "columns by rows, as 10x16: to scale images, or split a file")
+INK = Setting(None, Kind(), "the symbol for +1, if the file leaves it open")
+ONLY = Setting((), Many(Kind()), "names or numbers, as A,B,C: the rest are left out")
+RANDOM = Setting(None, Whole(1), "this many random memories, of --size, instead of a SOURCE")
+DENSITY = Setting(0.5, SHARE, "the share of +1 cells in random memories")

@@ -1,0 +1,1 @@
+"""The update kernel, and the forms of couplings that it works on."""

@@ -1,0 +1,118 @@
+"""The update kernel: one sweep of many states at once, exactly as if cell by cell."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from hoptui.model.kernel.couplings import Couplings
+from hoptui.model.patterns import Array, signs
+from hoptui.model.progress import report
+from hoptui.model.seeds import Stream, stream
+
+
+def visits(order: str, size: int, seed: int, sweep: int) -> Array:
+    """The cells that one sweep updates, in turn."""
+    if order == "shuffle":
+        return stream(seed, Stream.ORDER, sweep).permutation(size)
+    if order == "random":
+        return stream(seed, Stream.ORDER, sweep).integers(size, size=size)
+    return np.arange(size)
+
+
+def thermal_noise(shape: tuple[int, int], seed: int, sweep: int) -> Array:
+    """A threshold for each update at T = 1: a field h passes it with chance 1/(1 + exp(-2h))."""
+    return stream(seed, Stream.HEAT, sweep).logistic(scale=0.5, size=shape)
+
+
+class Batch:
+    """States that move together, in one visiting order. They are columns: (N, k)."""
+
+    def __init__(self, couplings: Couplings, rows: Array, tie: str = "up") -> None:
+        self.couplings, self.tie = couplings, tie
+        self.states: Array = rows.T.astype(couplings.right.dtype, order="C")
+        self.summary: Array = couplings.right.T @ self.states
+
+    def fields(self) -> Array:
+        return self.couplings.fields(self.states, self.summary)
+
+    def energy(self) -> Array:
+        return self.couplings.energy(self.states, self.summary)
+
+    def unstable(self) -> Array:
+        """Which cells an update at T = 0 would flip."""
+        unstable: Array = (self.fields() > self._to_beat(self.states)) != (self.states > 0)
+        return unstable
+
+    def keep(self, chosen: Array) -> None:
+        self.states = self.states.compress(chosen, axis=1)
+        self.summary = self.summary.compress(chosen, axis=1)
+
+    def sweep(
+        self, order: str, seed: int, number: int, temperature: float | Array = 0.0
+    ) -> tuple[Array, Array, Array]:
+        """Make N updates. Return the cells visited, and each visit's field and change.
+
+        The temperature may be one for each state.
+        """
+        size, count = self.states.shape
+        cells = visits(order, size, seed, number)
+        heat = None
+        if isinstance(temperature, np.ndarray) or temperature:
+            heat = thermal_noise((size, count), seed, number) * (temperature * self.couplings.scale)
+        if order == "sync":
+            fields = self.fields()
+            changes = signs(fields > self._to_beat(self.states, heat)) - self.states
+            self.states = self.states + changes
+            self.summary = self.couplings.right.T @ self.states
+            return cells, fields, changes
+        fields, changes = np.empty_like(self.states), np.empty_like(self.states)
+        for part in _blocks(cells, self.couplings.block_size(count), repeats=order == "random"):
+            report("Running")
+            fields[part], changes[part] = self._update(
+                cells[part], None if heat is None else heat[part]
+            )
+        return cells, fields, changes
+
+    def _update(self, cells: Array, heat: Array | None) -> tuple[Array, Array]:
+        """Update distinct cells in turn.
+
+        Guess the changes, work out the fields that they would give, and repeat. Each cell
+        depends on earlier ones alone, so the guesses end at the one-by-one result.
+        """
+        old = self.states.take(cells, axis=0)
+        fields, fields_after, rows = self.couplings.block(cells, old, self.summary)
+        to_beat = self._to_beat(old, heat)
+        guess, up = old > 0, fields > to_beat
+        if up.tobytes() == guess.tobytes():
+            return fields, np.zeros_like(old)
+        while True:
+            new = signs(up).astype(old.dtype)
+            change = new - old
+            if up[:-1].tobytes() == guess[:-1].tobytes():  # nothing depends on the last cell
+                break
+            fields = fields_after(change)
+            guess, up = up, fields > to_beat
+        self.states[cells] = new
+        self.summary += rows.T @ change
+        return fields, change
+
+    def _to_beat(self, states: Array, heat: Array | None = None) -> Array | float:
+        """What a field must pass for its cell to become +1."""
+        tie = -self.couplings.tolerance * (states if self.tie == "keep" else 1)
+        return tie if heat is None else np.where(heat, heat, tie)
+
+
+def _blocks(cells: Array, longest: int, repeats: bool) -> Iterator[slice]:
+    """Cut a sweep into runs of distinct cells."""
+    start = 0
+    while start < len(cells):
+        stop = start + longest
+        if repeats:
+            seen = set()
+            for cell in cells[start:stop].tolist():
+                if cell in seen:
+                    break
+                seen.add(cell)
+            stop = start + len(seen)
+        yield slice(start, stop)
+        start = stop

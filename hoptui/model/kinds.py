@@ -1,0 +1,130 @@
+"""The kinds of value that a setting takes: how each is typed, checked and shown."""
+
+from collections.abc import Collection, Iterable
+from dataclasses import dataclass
+from numbers import Integral, Real
+from typing import Any
+
+from hoptui.model.errors import HoptuiError
+
+
+class Kind:
+    """Any text. `what` is the setting's name, for messages."""
+
+    choices: Collection[str] = ()
+    convert: type = str
+
+    def read(self, what: str, text: str) -> Any:
+        return self.check(what, self.parse(what, text))
+
+    def parse(self, what: str, text: str) -> Any:
+        try:
+            return self.convert(text)
+        except ValueError:
+            return text  # for `check` to refuse
+
+    def check(self, what: str, value: Any) -> Any:
+        """The value in its plain form, or an error."""
+        return value
+
+    def show(self, value: Any) -> str:
+        """Text that reads back as the value."""
+        return str(value)
+
+
+@dataclass
+class Choice(Kind):
+    choices: Collection[str]
+
+    def check(self, what: str, value: Any) -> Any:
+        if not isinstance(value, str) or value not in self.choices:
+            choices = ", ".join(self.choices)
+            raise HoptuiError(f"Unknown {what.lstrip('-')} {value!r}. Choose from {choices}.")
+        return value
+
+
+class Switch(Kind):
+    choices = ("no", "yes")
+
+    def parse(self, what: str, text: str) -> bool:
+        return text == "yes"
+
+    def check(self, what: str, value: Any) -> bool:
+        if value not in (True, False):
+            raise HoptuiError(f"{what} is True or False, not {value!r}.")
+        return bool(value)
+
+    def show(self, value: bool) -> str:
+        return self.choices[value]
+
+
+@dataclass
+class Whole(Kind):
+    least: int
+    convert = int
+
+    def check(self, what: str, value: Any) -> int:
+        if not isinstance(value, int | Integral) or int(value) < self.least:
+            raise HoptuiError(f"{what} takes a whole number, {self.least} or more, not {value!r}.")
+        return int(value)
+
+
+@dataclass
+class Number(Kind):
+    low: float
+    high: float
+    convert = float
+
+    def check(self, what: str, value: Any) -> float:
+        if not isinstance(value, Real) or not self.low <= float(value) <= self.high:
+            raise HoptuiError(f"{what} runs from {self.low:g} to {self.high:g}, not {value!r}.")
+        return float(value)
+
+    def show(self, value: float) -> str:
+        return str(value).removesuffix(".0")
+
+
+class Share(Kind):
+    def parse(self, what: str, text: str) -> float:
+        """'0.3', '30%' or '1/3'. A bare '30' is refused: it might mean cells."""
+        top, _, bottom = text.removesuffix("%").partition("/")
+        whole = 100 if text.endswith("%") else 1
+        try:
+            share = float(top) / float(bottom or 1) / whole
+        except (ValueError, ZeroDivisionError):
+            share = -1
+        if 0 <= share <= 1:
+            return round(share, 15)
+        hint = f" Did you mean {top}%?" if 1 < share <= 100 and top == text else ""
+        raise HoptuiError(f"{what} takes a share from 0 to 1, as 0.3 or 30%, not '{text}'.{hint}")
+
+    def check(self, what: str, value: Any) -> float:
+        if not isinstance(value, Real) or not 0 <= float(value) <= 1:
+            raise HoptuiError(f"{what} is a share from 0 to 1, such as 0.3, not {value!r}.")
+        return float(value)
+
+    def show(self, value: float) -> str:
+        return f"{100 * value:.15g}%"
+
+
+@dataclass
+class Many(Kind):
+    """One value or several, with commas between."""
+
+    kind: Kind
+
+    def parse(self, what: str, text: str) -> list[Any]:
+        return [self.kind.parse(what, word.strip()) for word in text.split(",")]
+
+    def check(self, what: str, value: Any) -> list[Any]:
+        if isinstance(value, str) or not isinstance(value, Iterable):
+            value = [value]
+        if values := list(dict.fromkeys(self.kind.check(what, each) for each in value)):
+            return values
+        raise HoptuiError(f"Give at least one {what}.")
+
+    def show(self, value: Any) -> str:
+        return ",".join(map(self.kind.show, value))
+
+
+SHARE = Share()

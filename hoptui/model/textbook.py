@@ -1,0 +1,102 @@
+"""The Hopfield model as a lecture gives it: a full matrix, and one cell at a time.
+
+Read this first. The rest of hoptui computes the same, only faster, and the tests hold it to this
+file at every update. Memories are the rows of a (p, N) array of ±1, and a state is N values.
+"""
+
+import numpy as np
+
+from hoptui.model.patterns import Array
+
+TIE = 1e-9  # a field this close to zero counts as zero
+
+
+def hebb(memories: Array) -> Array:
+    """w_ij = (1/N) Σ ξ_i ξ_j"""
+    weights: Array = memories.T @ memories / memories.shape[1]
+    return weights
+
+
+def projection(memories: Array) -> Array:
+    """W = X⁺X, where the memories are the rows of X."""
+    weights: Array = np.linalg.pinv(memories, 1e-10) @ memories
+    return weights
+
+
+def storkey(memories: Array) -> Array:
+    """For each memory, w_ij += (ξ_i ξ_j - ξ_i h_ji - h_ij ξ_j) / N."""
+    size = memories.shape[1]
+    weights = np.zeros((size, size))
+    for memory in memories:
+        others = zero_diagonal(weights)
+        h = (others @ memory)[:, None] - others * memory  # h_ij = Σ w_ik ξ_k over k ≠ i, j
+        weights += (np.outer(memory, memory) - memory[:, None] * h.T - h * memory) / size
+    np.fill_diagonal(weights, weights.diagonal().clip(0))
+    return weights
+
+
+def perceptron(memories: Array, keep_diagonal: bool) -> Array:
+    """Add ξ_i ξ_j to w_ij and w_ji wherever ξ_i h_i ≤ 10N, until it is so nowhere."""
+    size = memories.shape[1]
+    weights = np.zeros((size, size))
+    for _ in range(1000):
+        weak = memories * (memories @ weights) <= 10 * size
+        if not weak.any():
+            break
+        change = (memories * weak).T @ memories
+        weights += change + change.T
+        if not keep_diagonal:
+            weights = zero_diagonal(weights)
+    return weights
+
+
+def zero_diagonal(weights: Array) -> Array:
+    return np.where(np.eye(len(weights)), 0, weights)
+
+
+def normalised(weights: Array, memories: Array) -> Array:
+    """Scaled so that the memories' fields average 1, as they about do under Hebb."""
+    typical = float(abs(memories @ weights).mean())
+    return weights / typical if typical > TIE else weights
+
+
+def energy(weights: Array, state: Array) -> float:
+    """E = -½ Σ w_ij s_i s_j"""
+    return float(-state @ weights @ state / 2)
+
+
+def exponential_energy(memories: Array, state: Array) -> float:
+    """E = -log Σ exp(ξ·s). A dense memory has this in place of weights."""
+    return float(-np.log(np.exp(memories @ state).sum()))
+
+
+def field(weights: Array, state: Array, cell: int) -> float:
+    """h_i = Σ w_ij s_j"""
+    return float(weights[cell] @ state)
+
+
+def updated(value: int, h: float, tie: str = "up", noise: float = 0.0) -> int:
+    """A cell takes the sign of its field h.
+
+    At a temperature T, the field must instead beat some noise, drawn from a logistic
+    distribution of scale T/2. That gives P(+1) = 1 / (1 + exp(-2h/T)).
+    """
+    if not noise and abs(h) < TIE:
+        return 1 if tie == "up" else value
+    return 1 if h > noise else -1
+
+
+def sweep(weights: Array, state: Array, cells: Array, tie: str = "up") -> Array:
+    """Update some cells in turn. Each sees the changes made before it."""
+    state = state.copy()
+    for cell in cells:
+        state[cell] = updated(state[cell], field(weights, state, cell), tie)
+    return state
+
+
+def recall(weights: Array, cue: Array, tie: str = "up") -> Array:
+    """Sweep, row by row, until nothing changes. The energy never rises on the way."""
+    state = cue
+    while ((after := sweep(weights, state, np.arange(len(cue)), tie)) != state).any():
+        state = after
+    return state

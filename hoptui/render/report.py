@@ -1,0 +1,102 @@
+"""The blocks of a report, laid out as lines."""
+
+from collections.abc import Sequence
+from itertools import groupby
+from math import ceil
+from typing import Any, NamedTuple
+
+from rich.cells import cell_len
+
+from hoptui.experiments.report import Block, Chart, Entry, Figures
+from hoptui.experiments.table import Table
+from hoptui.model import captions, counted
+from hoptui.model.patterns import from_picture
+from hoptui.render import theme
+from hoptui.render.charts import bar, chart
+from hoptui.render.grid import best_zoom, card
+from hoptui.render.lines import Line, beside, fit, flow, table, text, width_of, wrap
+from hoptui.render.runs import filmstrip
+
+NAME_WIDTH = 12
+WORDS_WIDTH = 25
+
+
+class Page(NamedTuple):
+    lines: list[Line]
+    chosen: range | None  # the lines that must be in view
+
+
+def byline(memories: str, rows: Table) -> str:
+    """What an experiment was run on."""
+    trials, settings = counted(rows.facts["trials"], "trial"), captions(rows.facts["settings"])
+    return f"{memories}; {trials}; seed {rows.facts['seed']}; {', '.join(settings)}; ± covers 95%"
+
+
+def lay_out(
+    blocks: Sequence[Block], width: int, chart_height: int = 15, chosen: int | None = None
+) -> Page:
+    """Blocks of one kind that follow each other stand side by side, where they fit."""
+    lines: list[Line] = []
+    span = None
+    for kind, run in groupby(blocks, type):
+        group: list[Any] = list(run)
+        if kind is Chart:
+            wide = width // 2 - 2 if width >= 120 and len(group) > 1 else min(width, 120)
+            lines += flow([chart(each, wide, chart_height) for each in group], width, 3, 1)
+        elif kind is Figures:
+            lines += flow([_figures(each, width) for each in group], width, 4, 1)
+        elif kind is Entry:
+            span = _add_entries(lines, group, width, chosen)
+        else:
+            lines += wrap("\n".join(group), min(width, 100))
+        lines.append([])
+    return Page(lines[:-1], span)
+
+
+def _figures(figures: Figures, width: int) -> list[Line]:
+    """A table that is too wide is cut into several, of even width."""
+    title, heads, rows, bars = figures
+    widths = [max(map(cell_len, column)) + 1 for column in zip(heads, *rows, strict=True)]
+    room, count = width - min(widths[0], NAME_WIDTH), len(heads) - 1
+    tables = 1 if sum(widths[1:]) <= room else ceil(count / max(1, room // max(widths[1:])))
+    across = ceil(count / tables)
+    lines = [text(title, theme.KEY)] if title else []
+    for start in range(1, len(heads), across):
+        part = slice(start, start + across)
+        gap = 2 if sum(widths[part]) + across <= room else 1
+        body = [[row[0], *row[part]] for row in rows]
+        lines += [*table([heads[0], *heads[part]], body, NAME_WIDTH, gap), []]
+    if bars:
+        drawn = [text(bar(share, min(60, width - 30)), theme.ACCENT) for share in bars]
+        return lines[:1] + beside([lines[1:-1], [[], *drawn]], 2)
+    return lines[:-1]
+
+
+def _add_entries(
+    lines: list[Line], entries: list[Entry], width: int, chosen: int | None
+) -> range | None:
+    drawn = [_entry(entry, index == chosen, width) for index, entry in enumerate(entries)]
+    widest = width if entries[0].frames else max(width_of(entry[0]) for entry in drawn)
+    across, span = max(1, width // widest), None
+    for start in range(0, len(drawn), across):
+        top = len(lines) if start else 0
+        lines += beside([[fit(line, widest) for line in each] for each in drawn[start:][:across]])
+        if chosen is not None and start <= chosen:
+            span = range(top, len(lines))
+    return span
+
+
+def _entry(entry: Entry, lit: bool, width: int) -> list[Line]:
+    style = theme.CHOSEN if lit else theme.STRONG
+    if entry.frames:
+        title = wrap(f"▸ {entry.title}" if lit else entry.title, width, style)
+        strip = filmstrip(entry.frames, width, 2 if width > 110 else 1)
+        return [*title, *strip, *wrap(" ".join(entry.words), width), []]
+    grids = [from_picture(picture) for picture in entry.pictures]
+    room = (width - WORDS_WIDTH - 1) // len(grids) - 2
+    zoom = best_zoom(grids[0].shape, room, 8, 2 if grids[0].size <= 36 else 1)
+    pictures = beside([card(grid, zoom, [], lit=lit) for grid in grids])
+    words = [*wrap(entry.title, WORDS_WIDTH - 1, style)[:3], *map(text, entry.words)]
+    if len(pictures) > 4:
+        words.insert(0, [])
+    return beside([pictures, [fit(line, WORDS_WIDTH) for line in words]], 1)

@@ -1,1 +1,0 @@
-"""Dialogs over the simulator."""

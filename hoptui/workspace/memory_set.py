@@ -1,0 +1,160 @@
+"""The memories in use, and the files that they came from."""
+
+import os
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from hoptui.files.sources import Source
+from hoptui.model import HoptuiError
+from hoptui.model.cues import random_patterns
+from hoptui.model.patterns import Array, Patterns, clean_name, join, size_text
+
+
+def new_key() -> str:
+    return os.urandom(6).hex()
+
+
+@dataclass(frozen=True)
+class Part:
+    """Patterns as they were last read or saved. Random and blank sets have no source."""
+
+    patterns: Patterns
+    source: Source | None = None
+    stamp: int = field(default=0, compare=False)
+    missing: bool = False  # the file has changed since, and was not read
+
+    @classmethod
+    def read(cls, source: Source) -> tuple["Part", str]:
+        """The part, and a line that says what was read."""
+        stamp = source.stamp()
+        patterns, said = source.read()
+        return cls(patterns, source.anchored(), stamp), said
+
+    def as_on_disk(self, memories: Patterns) -> "Part":
+        """Only what the file still holds, of this part or of the memories."""
+        if not self.source or (self.stamp == self.source.stamp() and not self.missing):
+            return self
+        try:
+            fresh = Part.read(self.source)[0]
+        except HoptuiError:
+            return replace(self, stamp=self.source.stamp(), missing=True)
+        now = fresh.patterns
+        held = [
+            index
+            for index, name in enumerate(now.names)
+            if same_in_both(name, now, self.patterns) or same_in_both(name, now, memories)
+        ]
+        return replace(fresh, patterns=now.take(held) if held else self.patterns.take([]))
+
+
+@dataclass(frozen=True)
+class MemorySet:
+    title: str
+    memories: Patterns
+    parts: tuple[Part, ...]
+    # Each set that is opened gets its own workspace file, so that it overwrites no drawings.
+    key: str = field(default_factory=new_key, compare=False)
+
+    @classmethod
+    def of(cls, title: str, part: Part) -> "MemorySet":
+        return cls(title, part.patterns, (part,))
+
+    @classmethod
+    def random(cls, count: int, seed: int, only: Sequence[str] = (), **how: Any) -> "MemorySet":
+        drawn = random_patterns(count, seed=seed, **how)
+        return cls.of(f"random (seed {seed})", Part(drawn.only(only) if only else drawn))
+
+    @cached_property
+    def on_file(self) -> Patterns:
+        return join([part.patterns for part in self.parts])
+
+    @cached_property
+    def drawn(self) -> list[int]:
+        """The memories that were made or changed here."""
+        if self.memories is self.on_file:
+            return []
+        return [
+            i
+            for i, name in enumerate(self.memories.names)
+            if not same_in_both(name, self.memories, self.on_file)
+        ]
+
+    @property
+    def unsaved(self) -> bool:
+        """Whether some memory is in no file."""
+        return bool(self.drawn) or any(part.missing for part in self.parts)
+
+    def with_part(self, new: Part) -> "MemorySet":
+        parts = tuple(new if part.source == new.source else part for part in self.parts)
+        return replace(self, parts=parts)
+
+    def extended(self, title: str, part: Part) -> "MemorySet":
+        """With another file's patterns added."""
+        memories = join([self.memories, part.patterns])
+        return MemorySet(f"{self.title} + {title}", memories, (*self.parts, part), self.key)
+
+    def saved_to(self, source: Source) -> "MemorySet":
+        return replace(
+            self, title=source.title, parts=(Part(self.memories, source, source.stamp()),)
+        )
+
+    def reloaded(self, fresh: Part) -> "MemorySet":
+        """Take a file's changes, and keep those that were made here."""
+        parts = self.with_part(fresh).parts
+        old, new, mine = self.on_file, join([part.patterns for part in parts]), self.memories
+        if mine == old:
+            return replace(self, memories=new, parts=parts)
+        if self.drawn and new.shape != mine.shape:
+            raise HoptuiError(
+                f"The file is now {size_text(new.shape)}, but your unsaved drawings are "
+                f"{size_text(mine.shape)}. Save them elsewhere with s, then open it."
+            )
+        rows: list[tuple[str, Array]] = []
+        for name, cells in zip(new.names, new.cells, strict=True):
+            if not same_in_both(name, new, old):
+                rows.append((name, cells))
+            elif name in mine:
+                rows.append((name, mine[name]))
+        for name in (mine.names[index] for index in self.drawn):
+            if not same_in_both(name, new, old) and not same_in_both(name, new, mine):
+                rows.append((name, mine[name]))
+        grids = np.array([cells for _, cells in rows], np.int8).reshape(-1, *new.shape)
+        return replace(self, memories=Patterns(grids, [name for name, _ in rows]), parts=parts)
+
+    def with_memory(self, name: str, state: Array) -> "MemorySet":
+        """Replace the memory of that name, or add one."""
+        memories = self.memories
+        grid = state.reshape(1, *memories.shape)
+        if name not in memories:
+            return replace(self, memories=join([memories, Patterns(grid, [name])]))
+        grids = memories.grids.copy()
+        grids[memories.places[name]] = grid
+        return replace(self, memories=Patterns(grids, memories.names))
+
+    def renamed(self, old: str, new: str) -> "MemorySet":
+        names = [new if name == old else name for name in self.memories.names]
+        return replace(self, memories=Patterns(self.memories.grids, names))
+
+    def without(self, name: str) -> "MemorySet":
+        kept = (index for index, each in enumerate(self.memories.names) if each != name)
+        return replace(self, memories=self.memories.take(kept))
+
+    def free_name(self, name: str) -> str:
+        """A name as it will be stored, if no memory has it."""
+        if not (name := clean_name(name)):
+            raise HoptuiError("Type a name.")
+        if name in self.memories:
+            raise HoptuiError(f"There is already a memory called '{name}'. Choose another name.")
+        return name
+
+
+def same_in_both(name: str, one: Patterns, other: Patterns) -> bool:
+    return (
+        name in one
+        and name in other
+        and np.array_equal(one.grids[one.places[name]], other.grids[other.places[name]])
+    )

@@ -1,0 +1,1 @@
+"""Workspaces on disk, and the files that they follow."""

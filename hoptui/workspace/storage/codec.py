@@ -1,0 +1,135 @@
+"""A workspace as versioned JSON. docs/architecture.md describes the format."""
+
+import json
+from base64 import b64decode, b64encode
+from dataclasses import asdict, dataclass
+from functools import partial
+from typing import Any
+
+from hoptui.files.hints import Hints
+from hoptui.files.sources import Source
+from hoptui.model import Settings, Start
+from hoptui.model.errors import HoptuiError, printable
+from hoptui.model.kinds import Choice, Whole
+from hoptui.model.patterns import Patterns, check_limits, join, pack, unpack
+from hoptui.model.run import Checkpoint
+from hoptui.workspace.memory_set import MemorySet, Part
+from hoptui.workspace.navigation import TOOLS
+from hoptui.workspace.playback import SPEEDS
+from hoptui.workspace.setup import Focus, Moment, Setup
+
+VERSION = 2
+Json = dict[str, Any]
+
+
+@dataclass(frozen=True)
+class Snapshot:
+    moment: Moment
+    focus: Focus
+    tool: str = "run"
+    note: str = ""
+
+
+def encode(snapshot: Snapshot) -> bytes:
+    moment = snapshot.moment
+    memory_set, start = moment.setup.memory_set, moment.setup.start
+    document = {
+        "format": "hoptui workspace",
+        "version": VERSION,
+        "title": memory_set.title,
+        "parts": [
+            {
+                "patterns": _patterns(part.patterns),
+                "source": part.source and asdict(part.source),
+                "stamp": None if part.missing else part.stamp,
+            }
+            for part in memory_set.parts
+        ],
+        "memories": None
+        if memory_set.memories == memory_set.on_file
+        else _patterns(memory_set.memories),
+        "settings": asdict(moment.setup.settings),
+        "start": asdict(start) | {"bits": _text(start.bits)},
+        "sketch": _text(moment.setup.drawing),
+        "position": moment.position,
+        "bookmarks": [[n, _text(mark.bits), mark.flips] for n, mark in moment.bookmarks.items()],
+        "focus": {"tool": snapshot.tool} | asdict(snapshot.focus),
+        "note": snapshot.note,
+    }
+    return json.dumps(document).encode()
+
+
+def decode(data: bytes) -> Snapshot:
+    try:
+        document = json.loads(data)
+        if (version := document["version"]) <= VERSION:
+            return _snapshot(_from_version_1(document) if version == 1 else document)
+    except (ValueError, LookupError, TypeError, AttributeError, RecursionError):
+        raise HoptuiError("it is damaged") from None
+    raise HoptuiError(f"it has format {version}, from a newer hoptui")
+
+
+def _from_version_1(document: Json) -> Json:
+    settings = document["settings"]
+    settings |= settings.pop("dynamics")
+    return document
+
+
+def _snapshot(document: Json) -> Snapshot:
+    parts = tuple(map(_part, document["parts"]))
+    memories = join([part.patterns for part in parts])
+    if document["memories"]:
+        memories = _from_patterns(document["memories"])
+    state = partial(_bits, count=memories.size)
+    start, tool = document["start"], document["focus"].pop("tool")
+    start["terms"] = tuple((int(sign), name) for sign, name in start["terms"])
+    start["bits"] = state(start["bits"]) if start["bits"] else b""
+    start["origin"] = printable(start["origin"])
+    drawing = state(document["sketch"]) if document["sketch"] else b""
+    memory_set = MemorySet(printable(document["title"]), memories, parts)
+    setup = Setup(memory_set, Settings(**document["settings"]), Start(**start), drawing)
+    focus, position = Focus(**document["focus"]), document["position"]
+    # What is going to fail must fail here.
+    setup.start.cue(memories, setup.settings.seed)
+    Choice(TOOLS).check("tool", tool)
+    for number in (position, start["invert"], start["restarts"], focus.cursor):
+        Whole(0).check("A count", number)
+    SPEEDS.index(focus.speed)
+    bookmarks = {
+        int(n): Checkpoint(state(bits), int(flips)) for n, bits, flips in document["bookmarks"]
+    }
+    return Snapshot(Moment(setup, position, bookmarks), focus, tool, printable(document["note"]))
+
+
+def _part(stored: Json) -> Part:
+    source, stamp = stored["source"] and _source(stored["source"]), stored["stamp"]
+    return Part(_from_patterns(stored["patterns"]), source, stamp or 0, missing=stamp is None)
+
+
+def _text(bits: bytes) -> str:
+    return b64encode(bits).decode()
+
+
+def _bits(text: str, count: int) -> bytes:
+    if len(bits := b64decode(text, validate=True)) != -(-count // 8):
+        raise ValueError("wrong length")
+    return bits
+
+
+def _patterns(patterns: Patterns) -> Json:
+    return {"shape": patterns.shape, "names": patterns.names, "bits": _text(pack(patterns.cells))}
+
+
+def _from_patterns(stored: Json) -> Patterns:
+    (rows, cols), names = stored["shape"], stored["names"]
+    check_limits(len(names), (rows, cols))
+    count = len(names) * rows * cols
+    return Patterns(unpack(_bits(stored["bits"], count), count).reshape(-1, rows, cols), names)
+
+
+def _source(stored: Json) -> Source:
+    shape, ink = stored["hints"]["shape"], stored["hints"]["ink"]
+    places, only = (tuple(map(str, stored[key])) for key in ("places", "only"))
+    return Source(
+        places, Hints(tuple(shape) if shape else None, None if ink is None else str(ink)), only
+    )

@@ -1,0 +1,152 @@
+"""The kernel against the textbook, at every update."""
+
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+import hoptui
+from hoptui.model import textbook
+from hoptui.model.rules import RULES
+from hoptui.model.settings import ORDERS, TIES, Settings
+from tests import oracle
+
+seeds = st.integers(0, 2**32)
+
+
+@st.composite
+def problems(draw, sizes=(2, 14), counts=(1, 8)):
+    """Small networks tie often. Some memories repeat, or are another's inverse."""
+    rng = np.random.default_rng(draw(seeds))
+    memories = rng.choice([-1, 1], (draw(st.integers(*counts)), draw(st.integers(*sizes))))
+    memories[-1] = draw(st.sampled_from([memories[-1], memories[-1], memories[0], -memories[0]]))
+    return memories, rng.choice([-1, 1], memories.shape[1])
+
+
+def check_run(problem, rule, keep_diagonal, seed, order, tie, temperature):
+    memories, cue = problem
+    keep_diagonal &= rule != "exponential"
+    model = oracle.Model(memories, rule, keep_diagonal)
+    net = hoptui.Network(memories, rule, keep_diagonal)
+    run = net.recall(cue, seed, order=order, tie=tie, temperature=temperature, sweeps=4)
+    states = model.states(cue, seed, order, tie, temperature, 4)[: run.updates // run.stride + 1]
+    for step, state in enumerate(states):
+        assert np.array_equal(run.state_at(step * run.stride), state)
+        assert run.energy_at(step * run.stride) == pytest.approx(model.energy(state), abs=1e-6)
+    assert run.converged == (not temperature and model.is_stable(states[-1], tie))
+    if run.converged and run.updates:
+        assert not np.array_equal(states[-1], states[-2])
+
+
+@pytest.mark.parametrize("order", ORDERS)
+@pytest.mark.parametrize("rule", RULES)
+@settings(max_examples=25)
+@given(problems(), st.booleans(), seeds, st.sampled_from(TIES), st.sampled_from([0, 0, 0.6]))
+def test_every_update_equals_the_reference(rule, order, problem, diagonal, seed, tie, heat):
+    check_run(problem, rule, diagonal, seed, order, tie, heat)
+
+
+@pytest.mark.parametrize("rule", ["hebb", "projection", "exponential"])
+@settings(max_examples=8)
+@given(problems((129, 600), (2, 60)), seeds, st.sampled_from(ORDERS), st.sampled_from([0, 0.6]))
+def test_runs_of_several_blocks_equal_the_reference(rule, problem, seed, order, heat):
+    check_run(problem, rule, False, seed, order, "up", heat)
+
+
+@pytest.mark.parametrize("rule", ["hebb", "projection", "perceptron", "storkey"])
+@settings(max_examples=25)
+@given(problems((2, 9), (1, 25)), st.booleans())
+def test_weights_and_fields_equal_the_reference(rule, problem, diagonal):
+    memories, cue = problem
+    net = hoptui.Network(memories, rule, diagonal)
+    weights = oracle.Model(memories, rule, diagonal).weights
+    np.testing.assert_allclose(net.weights, weights, atol=1e-7)
+    np.testing.assert_allclose(net.fields(cue), weights @ cue, atol=1e-7)
+    np.testing.assert_allclose(net.pairwise().row(1), weights[1], atol=1e-7)
+
+
+def test_projection_of_more_memories_than_one_chunk():
+    memories = hoptui.random_patterns(300, (1, 400), seed=1).array
+    memories[280] = -memories[3]
+    expected = oracle.Model(memories, "projection").weights
+    np.testing.assert_allclose(hoptui.Network(memories, "projection").weights, expected, atol=1e-10)
+
+
+@given(
+    problems((2, 40)),
+    st.sampled_from(list(RULES)),
+    st.booleans(),
+    seeds,
+    st.sampled_from(ORDERS[:3]),
+)
+def test_energy_never_rises(problem, rule, diagonal, seed, order):
+    net = hoptui.Network(problem[0], rule, diagonal and rule != "exponential")
+    run = net.recall(problem[1], seed, order=order)
+    energies = [net.energy(run.state_at(update)) for update in range(run.updates + 1)]
+    assert run.converged
+    assert np.diff(energies).max(initial=0) < 1e-7
+
+
+@given(
+    problems((2, 30)), seeds, st.sampled_from(ORDERS), st.lists(st.integers(0, 2000), max_size=8)
+)
+def test_seeking_equals_stepping(problem, seed, order, jumps):
+    net, chosen = hoptui.Network(problem[0]), Settings(order=order, temperature=0.7, seed=seed)
+    stepped, sought = (net.start(problem[1], chosen) for _ in "12")
+    states = [stepped.state_at(update) for update in range(max(jumps, default=0) + 1)]
+    for update in jumps:
+        assert np.array_equal(sought.state_at(update), states[update])
+
+
+@given(problems((2, 30)), seeds, st.sampled_from(ORDERS))
+def test_flips_are_found_in_both_directions(problem, seed, order):
+    run = hoptui.Network(problem[0]).recall(problem[1], seed, order=order)
+    flips = [u for u in range(1, run.updates + 1) if (run.state_at(u) != run.state_at(u - 1)).any()]
+    assert [run.next_flip(u) for u in [0, *flips][:-1]] == flips
+    assert [run.previous_flip(u) for u in flips] == [0, *flips][:-1]
+
+
+@settings(max_examples=40)
+@given(
+    problems((2, 70)),
+    st.sampled_from(list(RULES)),
+    seeds,
+    st.sampled_from(ORDERS),
+    st.sampled_from(TIES),
+    st.sampled_from([1, 9, 70]),
+)
+def test_a_batch_equals_single_runs(problem, rule, seed, order, tie, count):
+    net = hoptui.Network(problem[0], rule)
+    cues = np.random.default_rng(seed).choice([-1, 1], (count, net.size))
+    singles = [net.recall(cue, seed, order=order, tie=tie).state for cue in cues]
+    assert np.array_equal(net.settle(cues, seed, order=order, tie=tie), singles)
+
+
+def test_fields_stay_exact_past_float32():
+    count, size = 4099, 4099  # odd fields above 2²⁴
+    net = hoptui.Network(np.ones((count, size), np.int8))
+    state = np.ones(size)
+    state[0] = -1
+    assert net.fields(state)[1] * size == pytest.approx(count * (size - 3), abs=1e-6)
+
+
+def test_a_long_thermal_run_is_bounded_and_rewinds():
+    net = hoptui.Network(hoptui.random_patterns(2, (2, 4), seed=1))
+    run = net.recall(net.memories[0], 1, temperature=1, sweeps=13_000)
+    assert len(run._marks._spaced) + len(run._marks._recent) <= 2 * 4096
+    early = net.recall(net.memories[0], 1, temperature=1, sweeps=1003)
+    assert np.array_equal(run.state_at(early.updates - 3), early.state_at(early.updates - 3))
+
+    copy = net.start(run.cue, run.settings)
+    copy.adopt(run.bookmarks(run.updates))
+    for update in (run.updates, 50_001, 7):
+        assert np.array_equal(copy.state_at(update), run.state_at(update))
+        assert copy.flips_at(update) == run.flips_at(update)
+
+
+@given(problems(), st.sampled_from(TIES))
+def test_the_textbooks_recall_is_the_typewriter_run(problem, tie):
+    memories, cue = problem
+    end = textbook.recall(textbook.zero_diagonal(textbook.hebb(memories)), cue, tie)
+    run = hoptui.Network(memories).recall(cue, order="typewriter", tie=tie)
+    assert np.array_equal(run.state, end)
