@@ -91,6 +91,16 @@ def settle(tool, memories, cues):
     return seconds
 
 
+def dense_recall(tool, memories, cues):
+    """Each has the same Hebb matrix, already built."""
+    net, finals = tool(tool.prepare(memories)), []
+    if tool is Ours:
+        net.net = hoptui.Network.from_weights(net.net.weights)
+    seconds = best(lambda: finals.extend(net.recall(cue) for cue in cues))
+    check(memories, finals[-len(cues) :])
+    return seconds / len(cues)
+
+
 def peer_capacity(tool):
     """The default table's work: 160 sets a row for stability, and 20 of them for robustness.
 
@@ -158,6 +168,10 @@ def main():
         f"**{min(peers) / ours:.0f}x**",
         "10x",
     )
+    for size, count in ((1024, 50), (4096, 200)):
+        memories, starts = problem(size, count, 3)
+        measure = partial(dense_recall, memories=memories, cues=starts)
+        compare(f"Recall from a given matrix, N = {size:,}", 2, measure)
     memories, starts = problem(100, 10, 5000)
     compare(
         "`settle`, 5,000 cues, N = 100, p = 10", 50, partial(settle, memories=memories, cues=starts)

@@ -1,5 +1,6 @@
 """hoptui: the Hopfield associative memory, as a library, a command line and a simulator."""
 
+from hoptui.files.matrices import load_weights
 from hoptui.files.sources import load
 from hoptui.files.writer import save
 from hoptui.model.cues import distort, mask, random_patterns, superpose
@@ -8,6 +9,7 @@ from hoptui.model.network import Network
 from hoptui.model.outcomes import Outcome
 from hoptui.model.patterns import Patterns
 from hoptui.model.run import Run
+from hoptui.model.unlike import most_unlike
 
 __version__ = "0.1.0"
 __all__ = [
@@ -18,7 +20,9 @@ __all__ = [
     "Run",
     "distort",
     "load",
+    "load_weights",
     "mask",
+    "most_unlike",
     "random_patterns",
     "save",
     "superpose",

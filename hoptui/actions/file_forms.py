@@ -7,17 +7,18 @@ from pathlib import Path
 
 from hoptui.actions.form import Confirm, Field, Form, Menu, Request
 from hoptui.actions.simulator import Simulator
+from hoptui.files import matrices
+from hoptui.files.places import expand
 from hoptui.files.reader import IMAGES
-from hoptui.files.sources import expand
 from hoptui.files.writer import refuse_loaded
 from hoptui.model import HoptuiError, counted, printable, size_text
 from hoptui.render.export import export
-from hoptui.workspace import playback, saving
+from hoptui.workspace import playback, saving, weights
 from hoptui.workspace.setup import DRAWING
 from hoptui.workspace.storage.store import Saved
 from hoptui.workspace.workspace import Workspace
 
-WRITERS = {"memories": saving.save_memories, "state": saving.save_state}
+WRITERS = {"memories": saving.save_memories, "state": saving.save_state, "weights": weights.save}
 SUFFIXES = {"final state": ".txt", "PNG filmstrip": ".png", "GIF": ".gif"}
 ELSEWHERE = "the workspace cannot be saved"
 
@@ -25,11 +26,13 @@ ELSEWHERE = "the workspace cannot be saved"
 def save(sim: Simulator, what: str = "") -> Form:
     setup = sim.view.setup
     just_drawn = setup.drawing and setup.start.origin == DRAWING and not setup.memory_set.drawn
+    if sim.nav.mode == "weights" or (setup.weights_unsaved and not setup.memory_set.unsaved):
+        what = what or "weights"
     what = what or ("state" if just_drawn else "memories")
 
     def done(name: str, what: str) -> Form | None:
         path, what = _target(name, what)
-        if what != "memories":
+        if what not in ("memories", "weights"):
             refuse_loaded(path, sim.ws.loaded)
         write = partial(sim.do, WRITERS.get(what, _export), path, is_save=True)
         if not os.path.lexists(path):
@@ -55,6 +58,9 @@ def _target(name: str, what: str) -> tuple[Path, str]:
         raise HoptuiError(f"There is no folder {path.parent}.")
     if not suffix:
         return Path(f"{path}{SUFFIXES.get(what, '.txt')}"), what
+    if what == "weights":
+        matrices.check_path(path)
+        return path, what
     if suffix in (".png", ".gif") or (run and suffix == ".txt"):
         return path, "final state"
     if run or suffix in IMAGES | {".npy", ".json", ".pbm"}:
@@ -89,6 +95,8 @@ def _described(saved: Saved) -> str:
     drawn = [setup.memories.labels[index] for index in setup.memory_set.drawn[:4]]
     if setup.drawing:
         drawn.append("a drawing")
+    if setup.weights_unsaved:
+        drawn.append("weights")
     size = f"{counted(len(setup.memories), 'memory')} of {size_text(setup.memories.shape)}"
     unsaved = f", unsaved: {', '.join(drawn) or 'its file has gone'}" if saved.unsaved else ""
     return f"{time.strftime('%d %b %H:%M', when)}  {setup.memory_set.title}, {size}{unsaved}"

@@ -24,6 +24,7 @@ class Field:
     value: str = ""
     help: str = ""
     choices: Sequence[str] = ()
+    open: bool = False  # whether other text may be typed too
 
 
 class Form:

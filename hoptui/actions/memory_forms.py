@@ -7,15 +7,19 @@ from itertools import count
 from hoptui.actions.form import Field, Form, Menu
 from hoptui.actions.simulator import Simulator
 from hoptui.files.hints import parse_size
+from hoptui.files.matrices import parse_numbers
+from hoptui.files.options import DENSITY, RANDOM, TYPED, UNLIKE
 from hoptui.model import SETTINGS, HoptuiError, size_text
-from hoptui.model.start import NOISE, Start, Term
+from hoptui.model.given import plain
+from hoptui.model.settings import refuse_unused
+from hoptui.model.start import NOISE, Start, Term, parse_state
 from hoptui.render.grid import best_zoom, card
 from hoptui.render.lines import Line, text
-from hoptui.workspace import cues, memories
+from hoptui.workspace import cues, memories, weights
 
 
 def settings(sim: Simulator) -> Form:
-    declared = {name: each for name, each in SETTINGS.items() if name != "seed"}
+    declared = {name: each for name, each in TYPED.items() if name != "seed"}
     declared |= {"noise": NOISE, "seed": SETTINGS["seed"]}
     values = vars(sim.view.settings) | {"noise": sim.view.setup.start.noise}
     shown = {
@@ -30,21 +34,28 @@ def settings(sim: Simulator) -> Form:
             for (name, each), answer in zip(declared.items(), answers, strict=True)
             if answer != shown[name]
         }
+        new = sim.view.settings.changed(**{n: v for n, v in changes.items() if n in SETTINGS})
+        if "weights" not in changes:
+            new.check_fit(sim.view.network.size)
+        # A rule replaces given weights, and one way waits for a cut.
+        refuse_unused(sorted(changes.keys() - {"noise", "rule", "one_way"}), [new])
         if changes:
             sim.do(cues.configure, changes)
 
     fields = [
-        Field(name.replace("_", " "), shown[name], each.about, list(each.kind.choices))
+        Field(
+            name.replace("_", " "), shown[name], each.about, list(each.kind.choices), each.kind.open
+        )
         for name, each in declared.items()
     ]
-    about = "A new temperature goes on from here. Other changes start again at the cue."
+    about = "A new temperature or cut goes on from here. Others start again at the cue."
     return Form("settings", fields, done, about)
 
 
 def add_memory(sim: Simulator) -> Form:
     stored = sim.view.setup.memory_set
     numbers = map(str, count(len(stored.memories) + 1))
-    field = Field("name", next(name for name in numbers if name not in stored.memories))
+    field = Field("name", next(name for name in numbers if name not in stored.named))
     return Form("add as a memory", [field], lambda n: sim.do(memories.store, stored.free_name(n)))
 
 
@@ -65,6 +76,51 @@ def rename_memory(sim: Simulator) -> Form:
         return Form("rename", [Field("new name", old)], partial(rename, old))
 
     return _pick_memory(sim, "rename", ask_name)
+
+
+def type_state(sim: Simulator) -> Form:
+    size = sim.view.network.size
+    field = Field("state", help=f"{size:,} cells, as 1,-1,1 or 1,0,1 or #.#")
+    return Form("start at", [field], lambda text: sim.do(cues.start_at, parse_state(text, size)))
+
+
+def add_random(sim: Simulator) -> Form:
+    def done(count: str, density: str) -> None:
+        chosen = RANDOM.kind.read("How many", count), DENSITY.kind.read("Density", density)
+        sim.do(memories.add_random, *chosen)
+
+    fields = Field("how many", "1"), Field("density", "50%", DENSITY.help)
+    return Form("add random memories", fields, done)
+
+
+def keep_unlike(sim: Simulator) -> Form:
+    def done(count: str) -> None:
+        sim.do(memories.keep_unlike, UNLIKE.kind.read("How many", count))
+
+    about = f"Of all {len(sim.view.setup.named):,} memories and cues. The rest become cues."
+    return Form("store those that overlap least", [Field("how many", "4")], done, about)
+
+
+def edit_weight(sim: Simulator, row: int, column: int) -> Form:
+    weights.check_editable(sim.ws)
+    network = sim.view.network
+    old = float(network.weights[row, column]), float(network.thresholds[row])
+
+    def done(weight: str, threshold: str, both: str) -> None:
+        new = [parse_numbers(text, "threshold").values for text in (weight, threshold)]
+        if any(each.size != 1 for each in new):
+            raise HoptuiError("Type one number in each field, such as -2, 0.5 or 1/3.")
+        sim.do(weights.edit, (row, column), float(new[0][0]), both == "yes", float(new[1][0]))
+
+    i, j = row + 1, column + 1
+    fields = (
+        Field(f"w({i},{j})", plain(old[0]), f"the weight from cell {j} into cell {i}"),
+        Field(f"θ{i}", plain(old[1]), f"the threshold of cell {i}"),
+        Field(
+            "both ways", "yes" if network.symmetric else "no", f"set w({j},{i}) too", ("yes", "no")
+        ),
+    )
+    return Form("edit", fields, done)
 
 
 def blank_set(sim: Simulator) -> Form:

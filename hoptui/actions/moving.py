@@ -4,12 +4,16 @@ from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
+from hoptui.actions.form import Form
+from hoptui.actions.memory_forms import edit_weight
 from hoptui.actions.simulator import Simulator
 from hoptui.experiments.report import Entry
 from hoptui.experiments.table import Row
 from hoptui.model import HoptuiError
 from hoptui.model.rules import rules_after
 from hoptui.model.seeds import short_seed
+from hoptui.model.start import given_state
+from hoptui.render.states import row_count, state_of
 from hoptui.workspace import cues, drawing, playback
 from hoptui.workspace.navigation import TABS, Place
 
@@ -52,6 +56,10 @@ def move(sim: Simulator, down: int, right: int) -> None:
     place, tab = sim.nav.place, sim.nav.tab_of(sim.nav.mode)
     if tab == "one cell":
         sim.do(drawing.move_cursor, down, right)
+    elif tab == "matrix":
+        point_at_weight(sim, place.row + down, place.column + right)
+    elif tab in ("states", "graph") and down:
+        place.row = max(0, place.row + down)  # the page holds it to its last row
     elif tab == "overlaps":
         place.top, place.left = place.top + down, place.left + right
     elif right:
@@ -60,6 +68,35 @@ def move(sim: Simulator, down: int, right: int) -> None:
         place.row = max(0, chosen(sim) + down)
     else:
         place.top += down
+
+
+def point_at_weight(sim: Simulator, row: int, column: int) -> None:
+    place, last = sim.nav.place, sim.view.network.size - 1
+    place.row, place.column = min(max(row, 0), last), min(max(column, 0), last)
+
+
+def open_states(sim: Simulator) -> None:
+    open_page(sim, "weights")
+    turn_to(sim, TABS["weights"].index("states"))
+
+
+def enter(sim: Simulator) -> Form | None:
+    """Edit the weight under the cursor, or load the state that is chosen."""
+    place, tab = sim.nav.place, sim.nav.tab_of("weights")
+    sim.engine.catch_up()
+    if tab == "matrix":
+        point_at_weight(sim, place.row, place.column)
+        return edit_weight(sim, place.row, place.column)
+    if tab in ("states", "graph") and (table := sim.states()):
+        listed = state_of(table, min(place.row, row_count(table) - 1))
+        load_state(sim, listed if tab == "states" else min(place.row, len(table.cells) - 1))
+    return None
+
+
+def load_state(sim: Simulator, number: int) -> None:
+    if table := sim.states():
+        sim.do(cues.start_at, given_state(table.cells[number]))
+        sim.nav.tool, sim.nav.pages = "run", []
 
 
 def choices(sim: Simulator) -> list[Row]:
@@ -88,7 +125,11 @@ def switch_memories(sim: Simulator) -> None:
 
 def next_rule(sim: Simulator) -> None:
     settings = sim.ws.plan.settings
-    _replan(sim, settings=replace(settings, rule=rules_after(settings.rule)[0]), compare=False)
+    _replan(
+        sim,
+        settings=settings.changed(rule=rules_after(settings.rule)[0], weights=None),
+        compare=False,
+    )
 
 
 def compare_rules(sim: Simulator) -> None:

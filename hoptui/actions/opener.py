@@ -1,37 +1,43 @@
 """The form that opens patterns: path completion, the bundled sets, and a preview of the reading."""
 
 import os
+import re
 from contextlib import suppress
 from functools import partial
 
 from hoptui.actions.form import Field, Form
 from hoptui.actions.simulator import Simulator
 from hoptui.files.hints import Hints, parse_size
+from hoptui.files.matrices import load_weights
 from hoptui.files.options import INK, ONLY, SIZE
-from hoptui.files.sources import BUNDLED, Source, expand, listing
+from hoptui.files.places import BUNDLED, expand, listing
+from hoptui.files.sources import Source
 from hoptui.model import HoptuiError, Patterns, printable
 from hoptui.render import theme
 from hoptui.render.grid import best_zoom, card, card_size
 from hoptui.render.lines import Line, flow, text, wrap
-from hoptui.workspace import memories
+from hoptui.workspace import cues, memories
 from hoptui.workspace.jobs import Job, Slot
+
+USES = ("memories", "more memories", "cues", "weights")
 
 
 class Opener(Form):
     keys = (("enter", "Open"), ("tab", "Complete, then next field"), ("↑↓", "Choose"))
     click, list_height, list_width = "", 13, 24
 
-    def __init__(self, sim: Simulator, how: str = "replace") -> None:
+    def __init__(self, sim: Simulator, how: str = USES[0]) -> None:
         self._path = Field("path", help="a file, a folder or a bundled set")
         fields = (
             self._path,
             Field("size", help=SIZE.help),
             Field("ink", help=INK.help),
             Field("only", help=ONLY.help),
-            Field("memories", how, "replace the memories, or add to them", ("replace", "add")),
+            Field("as", how, "what the file is to be", USES),
         )
-        super().__init__("open", fields, partial(sim.do, memories.open_source))
-        self._readings = Slot[tuple[Patterns, str]](sim.ws.tell)
+        super().__init__("open", fields, self._open)
+        self._sim = sim
+        self._readings = Slot[tuple[Patterns | None, str]](sim.ws.tell)
         self._listed: dict[str, list[str]] = {}
 
     @property
@@ -56,14 +62,17 @@ class Opener(Form):
         self._path.value = whole
         return ""
 
-    def answers(self) -> tuple[Source, bool]:
+    def answers(self) -> tuple[Source, str]:
         place, size, ink, only, how = super().answers()
         place = self._entries[self.row] if self._entries else place
         path = expand(place)
         if place == "-" or (os.path.exists(path) and not (path.is_file() or path.is_dir())):
             raise HoptuiError(f"{place} is not a file or a folder.")
         hints = Hints(parse_size(size) if size else None, ink or None)
-        return Source((place,), hints, tuple(only.split(",")) if only else ()), how == "add"
+        if how == "cues":
+            shape = hints.shape or self._sim.view.network.shape
+            return Source((place,), Hints(shape, hints.ink), as_cues=True), how
+        return Source((place,), hints, tuple(only.split(",")) if only else ()), how
 
     def submit(self) -> object:
         """A quick refusal keeps the form open. A long read goes on behind a progress bar."""
@@ -79,19 +88,33 @@ class Opener(Form):
         try:
             read = self._reading().result()
         except HoptuiError as error:
-            words = str(error).replace("--size", "the size field").replace("--ink", "the ink field")
+            words = re.sub("--(size|ink)", r"the \1 field", str(error))
+            words = words.replace("Give it with --weights", "Open it as weights, in the last field")
             return wrap(words, width, theme.ALARM)
         if not read:
             return [text("Reading…", theme.FAINT)]
         heading = wrap(read[1], width, theme.STRONG)
-        return heading + _thumbnails(read[0], width, height - len(heading))
+        return heading + (_thumbnails(read[0], width, height - len(heading)) if read[0] else [])
 
     def close(self) -> None:
         self._readings.clear()
 
-    def _reading(self) -> Job[tuple[Patterns, str]]:
-        source, _ = self.answers()
-        return self._readings.job(source, source.read)
+    def _reading(self) -> Job[tuple[Patterns | None, str]]:
+        wanted = self.answers()
+        return self._readings.job(wanted, partial(_read, *wanted))
+
+    def _open(self, source: Source, how: str) -> None:
+        if how == "weights":
+            self._sim.do(lambda ws: cues.configure(ws, {"weights": load_weights(source.places[0])}))
+        else:
+            self._sim.do(memories.open_source, source, how != USES[0])
+
+
+def _read(source: Source, how: str) -> tuple[Patterns | None, str]:
+    if how == "weights":
+        return None, f"weights for {len(load_weights(source.places[0]).values):,} cells"
+    stored, others, said = source.read_all()
+    return stored or others, said
 
 
 def _entries(typed: str) -> list[str]:

@@ -10,7 +10,7 @@ from hoptui.actions.form import Form, Menu, Request
 from hoptui.actions.opener import Opener
 from hoptui.actions.simulator import Simulator
 from hoptui.model import HoptuiError
-from hoptui.workspace import cues, drawing, playback
+from hoptui.workspace import cues, drawing, playback, weights
 from hoptui.workspace.navigation import TABS
 from hoptui.workspace.workspace import Workspace
 
@@ -95,19 +95,22 @@ GROUPS: dict[str, tuple[Action, ...]] = {
         Action("speed", "+ -", "{Faster|Slower}", do(playback.change_speed), BOTH, STEP),
     ),
     "Cue": (
-        Action("next memory", "down up", "{Next|Previous} memory", do(cues.choose_next), BOTH, "run"),
+        Action("next memory", "down up", "{Next|Previous} memory, cue", do(cues.choose_next), BOTH, "run"),
         Action("memory", "1 2 3 4 5 6 7 8 9 0", "That memory, clean", do(cues.choose), DIGITS),
         Action("noise", "n", "Add 10% noise", do(cues.add_noise), footer="Noise"),
         Action("invert", "i", "Invert", do(cues.invert), footer="Invert"),
         Action("mix", "m", "Mix: superpose memories", ask(memory_forms.Mixer), footer="Mix"),
         Action("hide", "h", "Hide a half", do(cues.hide_half)),
         Action("random", "r", "Random state", do(cues.randomise)),
+        Action("state", "=", "Type a state", ask(memory_forms.type_state)),
         Action("last drawing", "D", "Your last drawing", do(cues.recall_drawing)),
     ),
     "Files": (
         Action("open", "o", "Open patterns", ask(Opener), footer="Open"),
-        Action("add file", "O", "Add patterns from a file", ask(Opener), [("add",)]),
-        Action("save", "s", "Save memories or state", ask(file_forms.save), footer="Save"),
+        Action("add file", "O", "Add patterns from a file", ask(Opener), [("more memories",)]),
+        Action("add random", "A", "Add random memories", ask(memory_forms.add_random)),
+        Action("unlike", "k", "Keep those that overlap least", ask(memory_forms.keep_unlike)),
+        Action("save", "s", "Save memories, state, weights", ask(file_forms.save), (), f"{TOOL} weights", "Save"),
         Action("export", "E", "Export text, PNG or GIF", ask(file_forms.save), [("PNG filmstrip",)]),
         Action("resume", "R", "Resume a workspace", ask(file_forms.resume)),
     ),
@@ -117,13 +120,15 @@ GROUPS: dict[str, tuple[Action, ...]] = {
         Action("rule", "l", "Next learning rule", do(cues.next_rule), footer="Rule"),
         Action("experiments", "e", "Experiments", partial(moving.open_page, page="lab"), footer="Experiments"),
         Action("weights", "w", "Weights", partial(moving.open_page, page="weights"), footer="Weights"),
-        Action("settings", "t", "Settings", ask(memory_forms.settings), footer="Settings"),
+        Action("states", "W", "Every state, if tiny", moving.open_states),
+        Action("cut", "c", "Cut 10% of the weights", do(weights.cut_more), (), f"{STEP} weights", "Cut"),
+        Action("settings", "t", "Settings", ask(memory_forms.settings), (), f"{TOOL} weights", "Settings"),
         Action("warm", "] [", "{Warmer|Cooler} by 0.1", do(cues.warm), [(0.1,), (-0.1,)]),
         Action("seed", "S", "New seed", do(cues.reseed)),
         Action("mark", "v", "Mark unstable cells", do(drawing.mark_unstable)),
     ),
     "General": (
-        Action("undo", "u U", "{Undo|Redo}", do(Workspace.travel), [(-1,), (1,)], footer="Undo"),
+        Action("undo", "u U", "{Undo|Redo}", do(Workspace.travel), [(-1,), (1,)], f"{TOOL} weights", "Undo"),
         Action("palette", ":", "Command palette", palette),
         Action("back", "escape backspace", "Back, or cancel", moving.back, (), EVERY, "Back"),
         Action("help", "?", "Help", partial(moving.open_page, page="help"), (), EVERY, "Help"),
@@ -154,6 +159,7 @@ GROUPS: dict[str, tuple[Action, ...]] = {
         Action("move", "up down left right", "Move or scroll", moving.move, ARROWS, PAGES, "Move"),
         Action("scroll", "pageup pagedown", "Scroll further", moving.move, LEAPS, PAGES),
         Action("leave", "e w", "Back to the simulator", moving.back, (), "weights lab"),
+        Action("enter", "enter", "Edit a weight, load a state", moving.enter, (), "weights", "Edit or load"),
         Action("load", "enter", "Load the chosen run", moving.load_chosen, (), "lab", "Load"),
         Action("lab memories", "m", "Your memories or random", moving.switch_memories, (), "lab", "Memories"),
         Action("lab rule", "l", "Next rule", moving.next_rule, (), "lab", "Rule"),
@@ -163,6 +169,8 @@ GROUPS: dict[str, tuple[Action, ...]] = {
 }
 MOUSE = (
     Action("point", "", "Put the cursor on a cell", do(drawing.point), (), "explain draw"),
+    Action("weight", "", "Put the cursor on a weight", moving.point_at_weight, (), "weights"),
+    Action("load state", "", "Start from a state", moving.load_state, (), "weights"),
     Action("drag", "", "Carry on a stroke", do(drawing.drag), (), "draw"),
 )
 # fmt: on

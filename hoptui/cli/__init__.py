@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from functools import partial
 
 from hoptui.cli.commands.experiment import run_experiment
+from hoptui.cli.commands.network import states, weights
 from hoptui.cli.commands.recall import recall
 from hoptui.cli.commands.show import show
 from hoptui.cli.commands.simulate import simulate
@@ -14,6 +15,8 @@ from hoptui.cli.options import parse
 from hoptui.model.errors import NO_MEMORY, HoptuiError
 from hoptui.model.threads import one_thread
 from hoptui.render.glyphs import adapt
+
+COMMANDS = {"show": show, "recall": recall, "weights": weights, "states": states}
 
 
 @one_thread
@@ -27,7 +30,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
         name, options = parse(sys.argv[1:] if arguments is None else arguments)
         if not name:
             simulate(options)
-        {"show": show, "recall": recall}.get(name, partial(run_experiment, name))(options)
+        COMMANDS.get(name, partial(run_experiment, name))(options)
         sys.stdout.flush()
     except HoptuiError as error:
         print(f"hoptui: {error}", file=sys.stderr)

@@ -7,12 +7,12 @@ from typing import Any, NamedTuple, NoReturn
 
 from hoptui import __version__
 from hoptui.experiments import EXPERIMENTS
-from hoptui.files.options import DENSITY, INK, ONLY, RANDOM, SIZE
-from hoptui.files.sources import BUNDLED
+from hoptui.files.options import DENSITY, INK, ONLY, RANDOM, SIZE, TYPED, UNLIKE
+from hoptui.files.places import BUNDLED
 from hoptui.model import HoptuiError, printable
 from hoptui.model.cues import SIDES
 from hoptui.model.kinds import Choice, Kind, Switch
-from hoptui.model.settings import NETWORK, SETTINGS, UPDATE, Setting, names_of
+from hoptui.model.settings import NETWORK, UPDATE, Setting, names_of
 from hoptui.model.start import NOISE
 
 Options = dict[str, Any]
@@ -29,24 +29,35 @@ def _switch(about: str) -> Setting:
 
 
 def _settings(*names: str) -> dict[str, Setting]:
-    return {name: SETTINGS[name] for name in (*names, "seed")}
+    return {name: TYPED[name] for name in (*names, "seed")}
 
 
-MEMORIES = {"shape": SIZE, "ink": INK, "only": ONLY, "random": RANDOM, "density": DENSITY}
+MEMORIES = {
+    "shape": SIZE,
+    "ink": INK,
+    "only": ONLY,
+    "unlike": UNLIKE,
+    "random": RANDOM,
+    "density": DENSITY,
+}
 START = {
-    "from": Setting(None, Kind(), "start at a memory (2 or ring), a mixture (1,2,-3) or random"),
-    "cue": Setting(None, Kind(), "start at the first pattern in this file"),
+    "from": Setting(
+        None, Kind(), "start at a memory or cue (2 or ring), a mixture (1,2,-3) or random"
+    ),
+    "cue": Setting(None, Kind(), "a file of cues: start at its first, or as --from says"),
+    "state": Setting(None, Kind(), "start at a typed state: 1,-1,1 or 1,0,1 or #.#"),
     "invert": _switch("invert the start"),
     "mask": Setting(None, Choice(SIDES), "make one half random"),
     "noise": NOISE,
 }
 DATA = {"json": _switch("print JSON"), "csv": _switch("print CSV")}
 OUT = Setting(None, Kind(), "write the end (.txt), a filmstrip (.png) or an animation (.gif)")
+WEIGHTS_OUT = Setting(None, Kind(), "write the weights, as .txt, .csv or .npy")
 RESUME = _switch("reopen the last workspace, of those in a folder if one is given")
 COMMANDS = {
     "": Command(
         "Open the simulator of the Hopfield associative memory. Press Space to recall, ? for help.",
-        MEMORIES | SETTINGS | START | {"resume": RESUME},
+        MEMORIES | TYPED | START | {"resume": RESUME},
         ("letters --rule projection", "my-patterns.txt --from 2 --noise 20%", "--resume"),
     ),
     "show": Command(
@@ -56,8 +67,18 @@ COMMANDS = {
     ),
     "recall": Command(
         "one run, as a filmstrip with energy, overlaps and outcome",
-        MEMORIES | SETTINGS | START | {"out": OUT} | DATA,
+        MEMORIES | TYPED | START | {"out": OUT} | DATA,
         ("--from ring --noise 30% --seed 7", "pictures --from cat --mask left --out cat.gif"),
+    ),
+    "weights": Command(
+        "the weights and thresholds, as numbers",
+        MEMORIES | _settings(*names_of(NETWORK)) | {"out": WEIGHTS_OUT} | DATA,
+        ("--random 2 --size 6x1 --unscaled", "letters --rule projection --out w.csv"),
+    ),
+    "states": Command(
+        "every state of a network of up to 16 cells, and its attractors",
+        MEMORIES | _settings(*names_of(NETWORK, UPDATE)) | DATA,
+        ("--random 3 --size 8x1", "--weights '0,1,-2;1,0,1;-2,1,0' --threshold 0.5 --units binary"),
     ),
 } | {
     name: Command(
@@ -67,7 +88,7 @@ COMMANDS = {
     )
     for name, each in EXPERIMENTS.items()
 }
-EXCLUSIVE = (("json", "csv"), ("from", "cue"), ("sources", "random"))
+EXCLUSIVE = (("json", "csv"), ("from", "state"), ("cue", "state"), ("weights", "rule"))
 
 
 class _Parser(argparse.ArgumentParser):
@@ -76,7 +97,7 @@ class _Parser(argparse.ArgumentParser):
 
 
 def flag(name: str) -> str:
-    return {"shape": "--size", "sources": "a SOURCE"}.get(name, "--" + name.replace("_", "-"))
+    return {"shape": "--size"}.get(name, "--" + name.replace("_", "-"))
 
 
 def parse(arguments: Sequence[str]) -> tuple[str, Options]:
@@ -88,7 +109,7 @@ def parse(arguments: Sequence[str]) -> tuple[str, Options]:
         if isinstance(value, str):
             given[name] = declared[name].kind.read(flag(name), value)
     for one, other in EXCLUSIVE:
-        if given.get(one) and other in given:
+        if one in given and other in given:
             raise HoptuiError(f"Give {flag(one)} or {flag(other)}, not both.")
     return command, given
 
@@ -126,7 +147,7 @@ def _parser(command: str) -> _Parser:
         prog,
         usage=f"hoptui {command or '[COMMAND]'} [SOURCE...] [options]",
         description=summary,
-        epilog="examples:" + "".join(f"\n  {prog} {example}" for example in ("", *usage)),
+        epilog="examples:" + "".join(f"\n  {prog} {example}" for example in usage),
         formatter_class=argparse.RawDescriptionHelpFormatter,
         argument_default=argparse.SUPPRESS,
         allow_abbrev=False,

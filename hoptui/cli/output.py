@@ -12,7 +12,9 @@ from typing import Any
 
 from hoptui.cli.options import Options, command_line
 from hoptui.experiments.table import Row
+from hoptui.model import Settings
 from hoptui.model.progress import Progress, watching
+from hoptui.model.settings import as_data
 from hoptui.render.charts import bar
 from hoptui.render.lines import Line
 
@@ -37,6 +39,11 @@ def print_lines(lines: Iterable[Line]) -> None:
 
 def for_scripts(options: Options) -> bool:
     return "json" in options or "csv" in options
+
+
+def facts(settings: Settings, *deciding: str) -> Row:
+    """The settings in force, and the seed."""
+    return {"seed": settings.seed, "settings": as_data(settings.in_force(*deciding))}
 
 
 def print_data(

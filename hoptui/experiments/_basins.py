@@ -1,6 +1,7 @@
 """How much noise each memory can be recalled from."""
 
 from itertools import groupby
+from typing import Any
 
 import numpy as np
 
@@ -8,25 +9,28 @@ from hoptui.experiments.experiment import Experiment, trials
 from hoptui.experiments.intervals import share_columns
 from hoptui.experiments.report import Block, Chart, Figures, Series, left_out, percent, series
 from hoptui.experiments.table import Row, Table
-from hoptui.model import Network, Patterns, Setting, Settings, brief, progress
-from hoptui.model.cues import distort_rows
-from hoptui.model.kinds import SHARE, Many
+from hoptui.model import SETTINGS, Network, Patterns, Setting, Settings, brief, progress
+from hoptui.model.cues import Noise, distort_rows, noise_share
+from hoptui.model.kinds import Many
 from hoptui.model.seeds import Stream, child, stream
 
 MAX_ROWS = 200
 
 
-def measure(memories: Patterns, settings: Settings, noise: list[float], trials: int) -> Table:
+def measure(memories: Patterns, settings: Settings, noise: list[Any], trials: int) -> Table:
     """The share of noisy cues that return exactly, for each memory and noise."""
     net = Network.of(memories, settings)
+    noise = [noise_share(level, net.size) for level in noise]
     rng = stream(settings.seed, Stream.TRIALS)
     hits, tries = np.zeros((len(noise), len(memories)), int), np.zeros(len(memories), int)
+
+    rule = None if settings.weights else SETTINGS["rule"].kind.show(settings.rule)
 
     def table() -> Table:
         rows: list[Row] = []
         for index in np.flatnonzero(tries):
             for level, hit in zip(noise, hits[:, index].tolist(), strict=True):
-                row = {"memory": memories.names[index], "noise": level, "rule": settings.rule}
+                row = {"memory": memories.names[index], "noise": level, "rule": rule}
                 rows.append(row | share_columns("recalled", hit, int(tries[index])))
         return Table(rows, settings, trials=trials)
 
@@ -35,10 +39,9 @@ def measure(memories: Patterns, settings: Settings, noise: list[float], trials: 
         for part in progress.slices("Settling", len(memories), net.batch_size // len(noise) or 1):
             progress.report("Basins", (trial + part.start / len(memories)) / trials, table)
             targets = memories.cells[part]
-            finals = net.ends(distort_rows(targets, noise, rng), settings, child(rng))
+            finals, periods = net.ends(distort_rows(targets, noise, rng), settings, child(rng))
             back = (finals.reshape(len(noise), *targets.shape) == targets).all(axis=2)
-            if settings.order == "sync":  # a cycle may pass through the memory
-                back &= net.unstable_cells(targets, settings.tie) == 0
+            back &= periods.reshape(back.shape) == 1  # a cycle may pass through the memory
             hits[:, part] += back
             tries[part] += 1
     return table()
@@ -75,7 +78,7 @@ basins = Experiment(
     measure,
     report,
     options={
-        "noise": Setting([step / 20 for step in range(11)], Many(SHARE), "shares to flip"),
+        "noise": Setting([step / 20 for step in range(11)], Many(Noise()), "as 10% or 12cells"),
         "trials": trials(200, "cues for each memory and noise"),
     },
     usage=("letters --only A,B,C --noise 10%,20%",),

@@ -1,6 +1,5 @@
 """How many memories a network holds, and how firmly."""
 
-from dataclasses import replace
 from functools import partial
 from itertools import product
 from typing import Any
@@ -46,14 +45,18 @@ def measure(given: Patterns | None, settings: Settings, **options: Any) -> Table
     """Store p random memories, or the first p of those given, and test each of them."""
     shape, trials = given.shape if given else options["shape"], options["trials"]
     size, rules = shape[0] * shape[1], options["rule"] or [settings.rule]
-    settings.refuse_unused(rules)
+    if settings.weights is not None:
+        raise HoptuiError("capacity stores memories by a rule, so weights cannot be given.")
+    names = [SETTINGS["rule"].kind.show(rule) for rule in rules]
     counts = _counts(options["p"], options["random"], shape, given)
     jobs = list(product(rules, [0.5] if given else options["density"], counts))
     rows: list[Row] = []
-    table = partial(Table, rows, settings, rule=rules, trials=trials, size=size, random=not given)
+    table = partial(
+        Table, rows, settings, varied={"rule": names}, trials=trials, size=size, random=not given
+    )
     probed = min(trials, max(20, trials // 8))  # robustness costs far more than stability
     for rule, density, count in jobs:
-        chosen = replace(settings, rule=rule)
+        chosen = settings.changed(rule=rule)
         rng = stream(settings.seed, Stream.TRIALS, count, round(density * 1e6))
         # Wrong cells come in clumps, where two memories are alike.
         unstable, errors = Mean(), Mean(reach=CLUMP / (count * size))
@@ -68,7 +71,10 @@ def measure(given: Patterns | None, settings: Settings, **options: Any) -> Table
                 errors.add(wrong.sum() / stored.size)
             if trial < probed:
                 robustness.add(_robustness(net, wrong == 0, stream(child(rng), Stream.NOISE)))
-        row: Row = {"rule": rule, "density": float((stored > 0).mean()) if given else density}
+        row: Row = {
+            "rule": names[rules.index(rule)],
+            "density": float((stored > 0).mean()) if given else density,
+        }
         row |= {"p": count, "load": count / size}
         for name, mean in (("unstable", unstable), ("bit_error", errors)):
             exact = mean.value, mean.value  # a given set has no sampling error
@@ -100,7 +106,7 @@ def _robustness(net: Network, stable: Array, rng: np.random.Generator) -> float:
             break
         targets = left.repeat(CUES, axis=0)
         cues = distort_rows(targets, [level * STEP for level in levels], rng)
-        finals = net.ends(cues, net.settings, child(rng))
+        finals, _ = net.ends(cues, net.settings, child(rng))
         right = finals.reshape(len(levels), *targets.shape) == targets
         passed = right.reshape(len(levels), len(left), -1).all(axis=2).cumprod(axis=0)
         steps += int(passed.sum())
@@ -110,10 +116,14 @@ def _robustness(net: Network, stable: Array, rng: np.random.Generator) -> float:
 
 def _references(row: Row, size: int, settings: Settings, given: Patterns | None) -> Row:
     """The theory and the report are for random memories, under Hebb as it usually is."""
-    usual = Settings().in_force(NETWORK, UPDATE)
-    unusual = {name for name, value in usual.items() if getattr(settings, name) != value}
+    in_force = settings.in_force(NETWORK, UPDATE)
+    unusual = {name for name, value in in_force.items() if value != SETTINGS[name].default}
     found = dict.fromkeys(["bit_error_theory", "report_unstable", "report_robustness"])
-    if not given and row["density"] == 0.5 and unusual <= {"keep_diagonal", "order", "tie"}:
+    if (
+        not given
+        and row["density"] == 0.5
+        and unusual <= {"keep_diagonal", "unscaled", "order", "tie"}
+    ):
         error = theory.bit_error(size, row["p"], settings.keep_diagonal, settings.tie)
         found["bit_error_theory"] = error
     if not given and size == 100 and not unusual:

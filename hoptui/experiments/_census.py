@@ -7,13 +7,13 @@ import numpy as np
 
 from hoptui.experiments.experiment import Experiment, trials
 from hoptui.experiments.intervals import Mean, columns
-from hoptui.experiments.record import outcome_row
+from hoptui.experiments.record import energy_text, outcome_row
 from hoptui.experiments.report import Block, Entry, Figures, left_out, percent
 from hoptui.experiments.table import Row, Table
 from hoptui.model import Network, Settings, Start, progress
 from hoptui.model.cues import coins
 from hoptui.model.kernel.batch import Batch
-from hoptui.model.outcomes import KINDS, Outcome, classify
+from hoptui.model.outcomes import KINDS, Outcome, end_of
 from hoptui.model.patterns import Array, Patterns, from_picture, pack, picture, unpack
 from hoptui.model.seeds import Stream, child, stream
 
@@ -58,18 +58,18 @@ def measure(memories: Patterns, settings: Settings, trials: int) -> Table:
     for batch in range(batches):
         progress.report("Census", batch / batches, table)
         count = trials * (batch + 1) // batches - started
-        finals = net.ends(coins(rng, (count, net.size)), settings, child(rng))
-        by_kind: Counter[str] = Counter()
-        for key, starts in Counter(_keys(net, finals, settings.tie)).items():
-            if key in attractors:
-                kind = attractors[key][0]["kind"]
-            else:
-                kind = (outcome := _outcome(net, key, settings.order)).kind
-                if len(attractors) < room or kind in ("memory", "inverse"):
-                    attractors[key] = _row(net, key, outcome), _Tally(count)
-            if key in attractors:
-                attractors[key][1].add(starts, count)
-            by_kind[kind] += starts
+        finals, periods = net.ends(coins(rng, (count, net.size)), settings, child(rng))
+        by_kind = Counter({"unsettled": int((periods == 0).sum())})
+        for (key, period), starts in _attractors(net, settings, finals, periods).items():
+            if key not in attractors:
+                outcome = end_of(memories, unpack(key, net.size), period)
+                if len(attractors) >= room and outcome.kind not in ("memory", "inverse"):
+                    by_kind[outcome.kind] += starts
+                    continue
+                attractors[key] = _row(net, settings, key, outcome), _Tally(count)
+            row, tally = attractors[key]
+            tally.add(starts, count)
+            by_kind[row["kind"]] += starts
         for kind, starts in by_kind.items():
             kinds[kind].add(starts, count)
         done += 1
@@ -77,32 +77,25 @@ def measure(memories: Patterns, settings: Settings, trials: int) -> Table:
     return table()
 
 
-def _keys(net: Network, finals: Array, tie: str) -> list[bytes]:
-    """A fixed point's bits, or those of both states of a cycle, whichever it stopped on."""
-    followers = np.where(Batch(net.couplings, finals, tie).unstable().T, -finals, finals)
-    pairs = zip(map(pack, finals), map(pack, followers), strict=True)
-    return [b"".join(sorted({*pair})) for pair in pairs]
+def _attractors(
+    net: Network, settings: Settings, finals: Array, periods: Array
+) -> Counter[tuple[bytes, int]]:
+    """How many ended at each. A cycle goes by its lowest state, whichever it stopped on."""
+    keys, cycling = list(map(pack, finals)), np.flatnonzero(periods > 1)
+    batch = Batch(net.couplings, finals[cycling], settings.tie)
+    for number in range(periods.max() - 1):
+        batch.sweep(settings.order, 0, number)
+        for index, state in zip(cycling, batch.states.T, strict=True):
+            keys[index] = min(keys[index], pack(state))
+    return Counter(pair for pair in zip(keys, periods.tolist(), strict=True) if pair[1])
 
 
-def _states(net: Network, key: bytes) -> list[Array]:
-    length = -(-net.size // 8)
-    return [unpack(key[start:], net.size) for start in range(0, len(key), length)]
-
-
-def _outcome(net: Network, key: bytes, order: str) -> Outcome:
-    state, *others = _states(net, key)
-    if others:
-        return Outcome("cycle" if order == "sync" else "unsettled")
-    return classify(net.memories, state)
-
-
-def _row(net: Network, key: bytes, outcome: Outcome) -> Row:
-    state, *others = _states(net, key)
-    return outcome_row(outcome) | {
-        "energy": net.energy(state),
-        "picture": picture(state, net.shape),
-        "next_picture": picture(others[0], net.shape) if others else None,
-    }
+def _row(net: Network, settings: Settings, key: bytes, outcome: Outcome) -> Row:
+    state, after = unpack(key, net.size), None
+    if outcome.period:
+        after = picture(net.start(state, settings).spins_at(net.size), net.shape)
+    row: Row = {"energy": net.energy(state), "picture": picture(state, net.shape)}
+    return outcome_row(outcome) | row | {"next_picture": after}
 
 
 def report(rows: Table) -> list[Block]:
@@ -112,9 +105,11 @@ def report(rows: Table) -> list[Block]:
         for kind, share in shares.items()
     ]
     title = f"Of {rows.facts['trials']:,} random starts"
-    blocks: list[Block] = [Figures(title, ["kind", "%"], body, [*shares.values()]), _claims(rows)]
+    blocks: list[Block] = [Figures(title, ["kind", "%"], body, [*shares.values()])]
+    if rows.settings["weights"] is None:
+        blocks.append(_claims(rows))
     for row in rows[:MAX_SHOWN]:
-        words = f"{percent(row, 'share')}%", f"energy {row['energy']:z,.2f}"
+        words = f"{percent(row, 'share')}%", energy_text(row["energy"])
         pictures = [row[key] for key in ("picture", "next_picture") if row[key]]
         blocks.append(Entry(row["label"], words, pictures))
     return blocks + left_out(len(rows) - MAX_SHOWN, "attractors")
@@ -146,5 +141,6 @@ census = Experiment(
     report,
     options={"trials": trials(10_000, "random starts")},
     usage=("--order sync --trials 2000",),
+    needs=0,
     start=start,
 )

@@ -12,7 +12,7 @@ from hoptui.experiments.record import ending_of, record
 from hoptui.experiments.report import Block, Entry, percent
 from hoptui.experiments.table import Row, Table
 from hoptui.model import Network, Patterns, Settings, Start, progress
-from hoptui.model.outcomes import classify
+from hoptui.model.outcomes import end_of
 
 Ending = tuple[str, tuple[int, ...]]  # an outcome's kind and terms
 
@@ -72,10 +72,11 @@ def measure(memories: Patterns, settings: Settings, trials: int) -> Table:
 
     for trial, seed in enumerate(range(settings.seed, settings.seed + trials)):
         progress.report("Examples", trial / trials, table)
-        finals = net.ends(np.array([start.cue(memories, seed) for start in starts]), settings, seed)
-        for index, unstable in enumerate(net.unstable_cells(finals, settings.tie)):
-            outcome = classify(memories, finals[index])
-            ending = ("cycle", ()) if unstable else (outcome.kind, tuple(outcome.terms))
+        cues = np.array([start.cue(memories, seed) for start in starts])
+        finals, periods = net.ends(cues, settings, seed)
+        for index, period in enumerate(periods.tolist()):
+            outcome = end_of(memories, finals[index], period)
+            ending = outcome.kind, tuple(outcome.terms)
             endings[index][ending] += 1
             first_seeds[index].setdefault(ending, seed)
     return table()

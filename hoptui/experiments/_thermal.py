@@ -29,6 +29,8 @@ def measure(given: Patterns | None, settings: Settings, **options: Any) -> Table
     """Start at the first memory, and average the overlap with it after each sweep."""
     heats, sweeps, trials = options["temperature"], options["sweeps"], options["trials"]
     count, shape, density = options["random"], options["shape"], options["density"]
+    if given is not None and not given:  # given weights, such as a magnet's
+        given = Patterns(np.ones((1, *given.shape)), ["all on"])
     rng = stream(settings.seed, Stream.TRIALS)
     means = [(Mean(floor=-1), Mean()) for _ in heats]
 
@@ -47,13 +49,12 @@ def measure(given: Patterns | None, settings: Settings, **options: Any) -> Table
             for heat, (signed, absolute) in zip(heats, means, strict=True)
             if signed.count
         )
-        result = Table(rows, settings, trials=trials, sweeps=sweeps)
-        result.facts["settings"]["sweeps"] = sweeps
-        return result
+        return Table(rows, settings, varied={"sweeps": sweeps}, trials=trials, sweeps=sweeps)
 
     for trial in range(trials):
         if not (given and trial):
             net = Network.of(given or random_patterns(count, shape, density, child(rng)), settings)
+        settings.check_fit(net.size)
         batch = Batch(net.couplings, net.memories.cells[:1].repeat(len(heats), 0), settings.tie)
         first, seed = batch.states[:, 0].copy(), child(rng)
         total, total_size = np.zeros((2, len(heats)))
@@ -98,5 +99,9 @@ thermal = Experiment(
         "density": DENSITY,
         "trials": trials(20, "runs at each temperature"),
     },
-    usage=("--random 7 --size 200x1 --temperature 0.5,0.8",),
+    usage=(
+        "--random 7 --size 200x1 --temperature 0.5,0.8",
+        "--weights lattice --size 16x16 --temperature 1,2,3",
+    ),
+    needs=0,
 )

@@ -1,6 +1,7 @@
 """What an experiment declares about itself."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
 
@@ -9,11 +10,12 @@ from numpy.typing import ArrayLike
 from hoptui.experiments.report import Block
 from hoptui.experiments.table import Row, Table
 from hoptui.files.sources import load
-from hoptui.model import NETWORK, UPDATE, HoptuiError, Setting, Settings, Start
+from hoptui.model import DEFAULTS, NETWORK, UPDATE, HoptuiError, Setting, Settings, Start
 from hoptui.model.kinds import Whole
 from hoptui.model.patterns import Patterns, as_patterns
 from hoptui.model.seeds import resolve
 from hoptui.model.threads import one_thread
+from hoptui.model.wiring import no_memories
 
 DRAWING = ("random", "shape", "density")  # the options of one that can draw its own memories
 
@@ -34,14 +36,25 @@ class Experiment:
     def __call__(self, memories: Patterns | ArrayLike | None = None, **keywords: Any) -> Table:
         options = {name: keywords.pop(name) for name in self.options if name in keywords}
         seed = resolve(keywords.pop("seed", self.seed))
-        settings = Settings.given(keywords | {"seed": seed}, NETWORK, UPDATE)
+        settings = self.settings(keywords | {"seed": seed}, options)
         return self.run(None if memories is None else as_patterns(memories), settings, options)
+
+    def settings(self, values: dict[str, Any], options: dict[str, Any]) -> Settings:
+        """Where rules are compared, a setting need apply under only one of them."""
+        rules = self.options["rule"].check("rule", options["rule"]) if options.get("rule") else []
+        for rule in rules[:-1]:
+            with suppress(HoptuiError):
+                return DEFAULTS.given(values | {"rule": rule}, NETWORK, UPDATE)
+        last = {"rule": rules[-1]} if rules else {}
+        return DEFAULTS.given(values | last, NETWORK, UPDATE)
 
     @one_thread
     def run(self, memories: Patterns | None, settings: Settings, options: dict[str, Any]) -> Table:
         given = {name: value for name, value in options.items() if value is not None}
         if memories is None and not (self.always_draws or "random" in given):
-            memories = load("classic")
+            memories = (
+                no_memories(settings, given.pop("shape", None)) if settings.weights else load()
+            )
         if memories is not None:
             self._check_memories(memories, given)
         chosen = {

@@ -20,7 +20,7 @@ def record(run: Run, positions: Sequence[int]) -> Row:
     frames = []
     for index, position in enumerate(positions):
         report("Collecting frames", index / len(positions))
-        state = run.state_at(position)
+        state = run.spins_at(position)
         frames.append(
             {
                 "update": position,
@@ -34,7 +34,9 @@ def record(run: Run, positions: Sequence[int]) -> Row:
         "cue": frames[0]["picture"],
         "final": frames[-1]["picture"],
         "converged": run.converged,
+        "period": run.period,
         "updates": run.updates,
+        "steps": run.updates // run.size if run.stride > 1 else None,
         "energy": run.energy,
         "overlaps": frames[-1]["overlaps"],
         "outcome": outcome_row(run.outcome),
@@ -47,5 +49,14 @@ def outcome_row(end: Outcome) -> Row:
 
 
 def ending_of(record: Row) -> str:
-    verb = "Converged" if record["converged"] else "Stopped"
-    return f"{verb} after {counted(record['updates'], 'update')}: {record['outcome']['label']}."
+    steps, label = record["steps"], record["outcome"]["label"]
+    length = counted(record["updates"], "update") if steps is None else counted(steps, "step")
+    if record["converged"]:
+        return f"Converged after {length}: {label}."
+    if record["period"]:
+        return f"Came round after {length}: the {label} repeats for ever."
+    return f"Stopped after {length}: unsettled, with no fixed point reached."
+
+
+def energy_text(energy: float | None) -> str:
+    return "no energy" if energy is None else f"energy {energy:z,.2f}"

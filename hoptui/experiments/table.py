@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from typing import Any
 
 from hoptui.model import NETWORK, UPDATE, Settings
+from hoptui.model.settings import as_data
 
 Row = dict[str, Any]
 
@@ -14,5 +15,6 @@ class Table(list[Row]):
     def __init__(self, rows: Iterable[Row], settings: Settings, **facts: Any) -> None:
         super().__init__(rows)
         in_force = settings.in_force(NETWORK, UPDATE)
-        in_force |= {name: facts.pop(name) for name in in_force if name in facts}
-        self.facts = {"seed": settings.seed, "settings": in_force, **facts}
+        in_force |= facts.pop("varied", {})
+        self.settings = in_force  # whole, where `facts` has them as text
+        self.facts = {"seed": settings.seed, "settings": as_data(in_force), **facts}

@@ -2,7 +2,7 @@
 
 from math import exp, lgamma, log, tanh
 
-from hoptui.model import NETWORK, Settings
+from hoptui.model import Settings
 
 # Mahiar Hamedi, "Memories based on the Hopfield model", Chalmers: N = 100, from p = 1.
 REPORT_UNSTABLE = (0, 0, 0, 0, 0, 30, 35, 35, 60, 65, 65, 75, 75, 75, 95, 100, 100)
@@ -44,7 +44,7 @@ def thermal_overlap(settings: Settings, temperature: float, crosstalk: float) ->
     `crosstalk` is the sum of the squares of the others' overlaps with it, or of what to expect.
     """
     rule, usual = settings.rule, Settings(settings.rule)
-    if settings.in_force(NETWORK) != usual.in_force(NETWORK):
+    if settings.network != usual.network:
         return None
     if rule == "exponential" and not crosstalk:  # each cell's field is 1, whatever the rest do
         return tanh(1 / temperature) if temperature else 1.0

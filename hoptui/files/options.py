@@ -1,8 +1,13 @@
 """The options that say which memories to take: how to read a file, or what to draw at random."""
 
+import os
+import re
+
 from hoptui.files.hints import parse_size
-from hoptui.model import Setting
+from hoptui.files.matrices import parse_numbers, read_numbers
+from hoptui.model import SETTINGS, Setting
 from hoptui.model.errors import HoptuiError
+from hoptui.model.given import GENERATORS, Numbers, Thresholds, Weights
 from hoptui.model.kinds import SHARE, Kind, Many, Whole
 from hoptui.model.patterns import MAX_MEMORIES, Shape, size_text
 
@@ -34,8 +39,32 @@ class Counts(Many):
         return counts
 
 
+class GivenWeights(Weights):
+    def parse(self, what: str, text: str) -> Numbers | str:
+        return text if text in GENERATORS else _numbers(text, "weights")
+
+
+class GivenThresholds(Thresholds):
+    def parse(self, what: str, text: str) -> Numbers | float:
+        numbers = _numbers(text, "threshold")
+        return float(numbers.values[0]) if numbers.values.size == 1 else numbers
+
+
+def _numbers(text: str, what: str) -> Numbers:
+    """Typed out, or else in a file."""
+    if re.fullmatch(r"[-+−\d\s.,;/\[\]e]+|nan|-?inf", text) and not os.path.isfile(text):
+        return parse_numbers(text, what)
+    return read_numbers(text, what)
+
+
+# The settings as users type them: then weights and thresholds may name a file.
+TYPED = SETTINGS | {
+    "weights": SETTINGS["weights"]._replace(kind=GivenWeights()),
+    "threshold": SETTINGS["threshold"]._replace(kind=GivenThresholds()),
+}
 SIZE = Setting((10, 10), Size(), "columns by rows, as 10x16: to scale images, or split a file")
 INK = Setting(None, Kind(), "the symbol for +1, if the file leaves it open")
-ONLY = Setting((), Many(Kind()), "names or numbers, as A,B,C: the rest are left out")
-RANDOM = Setting(None, Whole(1), "this many random memories, of --size, instead of a SOURCE")
+ONLY = Setting((), Many(Kind()), "names or numbers, as A,B or 1-3: the rest stay as cues")
+UNLIKE = Setting(None, Whole(2), "store only this many memories: those that overlap least")
+RANDOM = Setting(None, Whole(1), "this many random memories, of --size or added to a SOURCE")
 DENSITY = Setting(0.5, SHARE, "the share of +1 cells in random memories")

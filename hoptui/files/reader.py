@@ -27,7 +27,7 @@ def read_bytes(data: bytes, name: str, hints: Hints) -> Found:
     if suffix in IMAGES or _IMAGE_MAGIC.match(data) or (suffix == ".pbm" and data[:2] == b"P4"):
         return _read_image(data, hints)
     _check_size(data)
-    text = _decode(data)
+    text = decode(data)
     if not _DECLARED.search(text):
         # Word processors type a real minus and an ellipsis, and emoji come with a selector.
         text = text.replace("\u2212", "-").replace("…", "...").replace("\ufe0f", "")
@@ -59,7 +59,7 @@ def _check_size(data: bytes) -> None:
         raise HoptuiError(TOO_MANY_CELLS)
 
 
-def _decode(data: bytes) -> str:
+def decode(data: bytes) -> str:
     try:
         text = data.decode("utf-8-sig")
     except UnicodeDecodeError:

@@ -4,5 +4,5 @@ from hoptui.model.errors import HoptuiError, brief, counted, printable
 from hoptui.model.network import Network
 from hoptui.model.patterns import Array, Patterns, Shape, pack, picture, size_text
 from hoptui.model.run import Run
-from hoptui.model.settings import NETWORK, SETTINGS, UPDATE, Setting, Settings, captions
+from hoptui.model.settings import DEFAULTS, NETWORK, SETTINGS, UPDATE, Setting, Settings, captions
 from hoptui.model.start import Start

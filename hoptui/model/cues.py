@@ -1,26 +1,60 @@
 """Ways to make a starting state: noise, masks, superpositions and chance."""
 
+import re
 from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from hoptui.model.errors import HoptuiError
-from hoptui.model.kinds import SHARE, Choice, Whole
+from hoptui.model.kinds import SHARE, Choice, Share, Whole
 from hoptui.model.patterns import Array, Patterns, Shape, State, check_limits, signs, spins
 from hoptui.model.seeds import Stream, resolve, stream
 
 SIDES = ("bottom", "right", "top", "left")
 
 
-def noise_count(noise: float, size: int) -> int:
-    """How many cells a share of noise flips, rounded half up."""
-    SHARE.check("Noise", noise)
-    return int(round(noise * size, 6) + 0.5)  # 0.35 * 90 is 31.499... in binary
+@dataclass(frozen=True)
+class Cells:
+    """Noise as a number of cells, where a share is usual."""
+
+    count: int
 
 
-def distort(pattern: ArrayLike, noise: float, seed: int | None = None) -> State:
-    """Flip a share of the cells. For one seed, more noise flips the same cells and more."""
+class Noise(Share):
+    def parse(self, what: str, text: str) -> Any:
+        if match := re.fullmatch(r"(\d{1,9}) *cells?", text):
+            return Cells(int(match[1]))
+        if text.isdecimal() and text.strip("0") and text != "1":
+            raise HoptuiError(f"{what} needs a unit. Did you mean {text}%, or {text}cells?")
+        return super().parse(what, text)
+
+    def check(self, what: str, value: Any) -> Any:
+        value = self.parse(what, value) if isinstance(value, str) else value
+        return value if isinstance(value, Cells) else super().check(what, value)
+
+    def show(self, value: Any) -> str:
+        return f"{value.count}cells" if isinstance(value, Cells) else super().show(value)
+
+
+def noise_count(noise: float | Cells | str, size: int) -> int:
+    """How many cells the noise flips. A share is rounded half up."""
+    checked = Noise().check("Noise", noise)
+    if not isinstance(checked, Cells):
+        return int(round(checked * size, 6) + 0.5)  # 0.35 * 90 is 31.499... in binary
+    if checked.count > size:
+        raise HoptuiError(f"Cannot flip {checked.count:,} cells of {size:,}.")
+    return checked.count
+
+
+def noise_share(noise: float | Cells, size: int) -> float:
+    return noise_count(noise, size) / size if isinstance(noise, Cells) else noise
+
+
+def distort(pattern: ArrayLike, noise: float | Cells | str, seed: int | None = None) -> State:
+    """Flip a share of the cells, or '12 cells'. With one seed, more noise adds to less."""
     state = spins(pattern, "the pattern").astype(np.int64).ravel()
     cells = stream(resolve(seed), Stream.NOISE).permutation(state.size)
     state[cells[: noise_count(noise, state.size)]] *= -1

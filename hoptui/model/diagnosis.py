@@ -23,12 +23,13 @@ class _OutOfTime(Exception):
 
 @dataclass(eq=False)
 class Diagnosis:
-    rule: str
+    holder: str  # the rule, or whatever else made the weights
     stable: Array  # for each memory that was checked
     count: int
     remark: str = ""
     cause: str = ""
     cure: str = ""  # a rule that holds them all
+    curable: bool = True  # whether it is the rule that fails
     tried_all: bool = False  # the other rules
     complete: bool = False
 
@@ -36,10 +37,14 @@ class Diagnosis:
     def held(self) -> int:
         return int(self.stable.sum())
 
+    @property
+    def all_held(self) -> bool:
+        return 0 < self.held == self.count
+
     def sentences(self, switch: Callable[[str], str], brief: bool = False) -> str:
         """`switch` words how a user gets to another rule. Empty when all is well."""
         checked = len(self.stable)
-        said = f"{self.rule.capitalize()} holds {self.held:,} of "
+        said = f"{self.holder} holds {self.held:,} of "
         if checked < self.count:
             said += f"the first {checked:,}; {self.count - checked:,} memories are unchecked."
         elif self.held < self.count:
@@ -51,14 +56,19 @@ class Diagnosis:
         elif self.tried_all:
             cure = "No other rule holds them all, with this diagonal."
         else:
-            cure = "Other rules are unchecked." if checked == self.count else ""
+            cure = "Other rules are unchecked." if self.curable and checked == self.count else ""
         return " ".join(filter(None, [said, *(() if brief else (self.remark, self.cause)), cure]))
 
 
 def diagnose(network: Network, tie: str, seconds: float) -> Diagnosis:
     """Find out as much as the time allows."""
     memories = network.memories
-    found = Diagnosis(network.rule, np.zeros(0, bool), len(memories), network.couplings.remark)
+    found = Diagnosis(_holder(network), np.zeros(0, bool), len(memories), network.couplings.remark)
+    settings = network.settings
+    if settings.rule == "sequence" and settings.weights is None:  # they are not meant to stay
+        found.count, found.complete = 0, True
+        return found
+    found.curable = not (settings.weights or settings.is_seeded or network.thresholds.any())
     deadline = time.monotonic() + seconds
 
     def watch(_: Progress) -> None:
@@ -68,13 +78,19 @@ def diagnose(network: Network, tie: str, seconds: float) -> Diagnosis:
     with suppress(_OutOfTime), watching(watch):
         for part in slices("Checking stability", len(memories), 64):
             found.stable = np.append(found.stable, _holds(network, part, tie))
-        if found.held < len(memories):
+        if found.held < len(memories) and found.curable:
             found.cause = _cause(network)
             if memories.cells.size <= CURE_CELLS:
                 cures = (rule for rule in rules_after(network.rule) if _cures(network, rule, tie))
                 found.cure, found.tried_all = next(cures, ""), True
         found.complete = True
     return found
+
+
+def _holder(network: Network) -> str:
+    settings = network.settings
+    holder = "The given network" if settings.weights else str(network.rule).capitalize()
+    return f"{holder}, cut by {settings.cut:.0%}," if settings.network["cut"] else holder
 
 
 def _holds(network: Network, part: slice, tie: str) -> Array:
@@ -84,7 +100,7 @@ def _holds(network: Network, part: slice, tie: str) -> Array:
 
 def _cures(network: Network, rule: str, tie: str) -> bool:
     memories = network.memories
-    if rule != "exponential" and len(memories) > 2 * memories.size > 100:
+    if rule not in ("exponential", "polynomial") and len(memories) > 2 * memories.size > 100:
         return False  # past Gardner's bound of 2N, training would only use up the time
     other = Network.of(memories, replace(network.settings, rule=rule))
     return all(_holds(other, part, tie).all() for part in slices("Checking", len(memories), 64))

@@ -2,15 +2,11 @@
 
 
 class Frozen:
-    """Each attribute is set once, by the constructor."""
-
-    _sealed = False
+    """The constructor puts the attributes in `vars(self)`."""
 
     def __setattr__(self, name: str, value: object) -> None:
-        if self._sealed:
-            kind = type(self).__name__
-            raise AttributeError(f"'{name}' of a {kind} cannot be changed. Make a new {kind}.")
-        super().__setattr__(name, value)
+        kind = type(self).__name__
+        raise AttributeError(f"'{name}' of a {kind} cannot be changed. Make a new {kind}.")
 
     def __delattr__(self, name: str) -> None:
         self.__setattr__(name, None)

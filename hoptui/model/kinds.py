@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass
+from math import inf
 from numbers import Integral, Real
 from typing import Any
 
@@ -12,6 +13,7 @@ class Kind:
     """Any text. `what` is the setting's name, for messages."""
 
     choices: Collection[str] = ()
+    open = False  # whether it takes more than its choices
     convert: type = str
 
     def read(self, what: str, text: str) -> Any:
@@ -43,6 +45,37 @@ class Choice(Kind):
         return value
 
 
+class RuleChoice(Choice):
+    """A rule's name or, in the library, a function from (p, N) memories to (N, N) weights."""
+
+    def check(self, what: str, value: Any) -> Any:
+        return value if callable(value) else super().check(what, value)
+
+    def show(self, value: Any) -> str:
+        return value if isinstance(value, str) else getattr(value, "__name__", "own rule")
+
+
+class Order(Choice):
+    """An order's name, or every cell once, counted from 1."""
+
+    open = True
+
+    def parse(self, what: str, text: str) -> Any:
+        words = text.replace(",", " ").split()
+        return list(map(int, words)) if words and all(map(str.isdecimal, words)) else text
+
+    def check(self, what: str, value: Any) -> Any:
+        if isinstance(value, str) or not isinstance(value, Iterable):
+            return super().check(what, value)
+        cells = tuple(Whole(1).check(f"Each cell of {what}", cell) for cell in value)
+        if not cells or sorted(cells) != list(range(1, len(cells) + 1)):
+            raise HoptuiError(f"{what} must list every cell once, counted from 1, as 2,3,1.")
+        return cells
+
+    def show(self, value: Any) -> str:
+        return value if isinstance(value, str) else ",".join(map(str, value))
+
+
 class Switch(Kind):
     choices = ("no", "yes")
 
@@ -61,11 +94,13 @@ class Switch(Kind):
 @dataclass
 class Whole(Kind):
     least: int
+    most: float = inf
     convert = int
 
     def check(self, what: str, value: Any) -> int:
-        if not isinstance(value, int | Integral) or int(value) < self.least:
-            raise HoptuiError(f"{what} takes a whole number, {self.least} or more, not {value!r}.")
+        if not isinstance(value, int | Integral) or not self.least <= int(value) <= self.most:
+            span = f"{self.least} or more" if self.most == inf else f"{self.least} to {self.most}"
+            raise HoptuiError(f"{what} takes a whole number, {span}, not {value!r}.")
         return int(value)
 
 

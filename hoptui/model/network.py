@@ -1,5 +1,6 @@
 """A network: a grid of cells, their couplings, and the memories that those were made from."""
 
+from collections.abc import Callable
 from functools import cached_property
 from typing import Any
 
@@ -8,34 +9,69 @@ from numpy.typing import ArrayLike
 
 from hoptui.model.errors import HoptuiError
 from hoptui.model.frozen import Frozen
+from hoptui.model.given import Numbers, check_cells
 from hoptui.model.kernel.batch import Batch
-from hoptui.model.kernel.couplings import in_true_units
-from hoptui.model.kernel.factored import Factored
-from hoptui.model.patterns import Array, Patterns, State, as_patterns, spins
+from hoptui.model.kernel.biased import field_scale
+from hoptui.model.kernel.couplings import Couplings, Pairwise
+from hoptui.model.patterns import Array, Patterns, Shape, State, as_patterns, check_limits, spins
 from hoptui.model.progress import slices
-from hoptui.model.rules import RULES, hebb, settings_of
+from hoptui.model.rules import in_units
 from hoptui.model.run import Run
 from hoptui.model.seeds import resolve
-from hoptui.model.settings import NETWORK, RUN, SETTINGS, UPDATE, Settings
-from hoptui.model.settling import settle
+from hoptui.model.settings import DEFAULTS, NETWORK, RUN, SETTINGS, UPDATE, Settings, captions
+from hoptui.model.settling import longest_run, settle
 from hoptui.model.threads import one_thread
+from hoptui.model.wiring import no_memories, thresholds_of, wire
 
-MAX_MATRIX_CELLS = 10_000  # 800 MB of weights
 BATCH_CELLS = 2**22
+
+
+def _described(keywords: dict[str, Any]) -> Settings:
+    """A seed that is left out is drawn fresh, where the weights need one."""
+    seed = keywords.pop("seed", None)
+    settings = DEFAULTS.given(keywords, NETWORK)
+    return settings.changed(seed=resolve(seed)) if settings.is_seeded else settings
 
 
 class Network(Frozen):
     """A Hopfield network. States go in as ±1 or 0/1, flat or as pictures."""
 
+    memories: Patterns  # there may be none
+    settings: Settings
+    plain: Couplings
+    couplings: Couplings  # the same, with the thresholds and the units
+
     def __init__(
         self,
         memories: Patterns | ArrayLike,
-        rule: str = "hebb",
+        rule: str | Callable[[Array], ArrayLike] = "hebb",
         keep_diagonal: bool = False,
         **more: Any,
     ) -> None:
-        settings = Settings.given({"rule": rule, "keep_diagonal": keep_diagonal, **more}, NETWORK)
+        settings = _described({"rule": rule, "keep_diagonal": keep_diagonal, **more})
         self._build(as_patterns(memories), settings)
+
+    @classmethod
+    def from_weights(
+        cls,
+        weights: ArrayLike | Numbers,
+        threshold: ArrayLike | None = None,
+        units: str = "bipolar",
+        memories: Patterns | ArrayLike | None = None,
+        shape: Shape | None = None,
+        **more: Any,
+    ) -> "Network":
+        """Row i holds the weights into cell i. Memories serve only for overlaps and names."""
+        settings = _described({"weights": weights, "threshold": threshold, "units": units, **more})
+        named = no_memories(settings, shape) if memories is None else as_patterns(memories)
+        if shape and named.shape != tuple(shape):
+            check_limits(len(named), shape)
+            if named.size != shape[0] * shape[1]:
+                raise HoptuiError(
+                    f"Memories of {named.size:,} cells do not have the shape {shape}."
+                )
+            named = Patterns(named.cells.reshape(-1, *shape), named.names)
+        return cls.of(named, settings)
 
     @classmethod
     def of(cls, memories: Patterns, settings: Settings) -> "Network":
@@ -44,51 +80,83 @@ class Network(Frozen):
         network._build(memories, settings)
         return network
 
-    @one_thread
     def _build(self, memories: Patterns, settings: Settings) -> None:
-        self.memories, self.settings = memories, settings
-        self.shape, self.size = memories.shape, memories.size
-        self.rule, self.keep_diagonal = settings.rule, settings.keep_diagonal
-        train = RULES[settings.rule] if memories else hebb  # with nothing stored, all are alike
-        chosen = {name: getattr(settings, name) for name in settings_of(train)}
-        self.couplings = train(memories.cells, **chosen)
-        self._sealed = True
+        # Products this small start no threads, and limiting them would double the time.
+        is_tiny = 0 < memories.cells.size < 1000
+        plain, couplings = (wire if is_tiny else one_thread(wire))(memories, settings)
+        vars(self).update(memories=memories, settings=settings, plain=plain, couplings=couplings)
+
+    @property
+    def shape(self) -> Shape:
+        return self.memories.shape
+
+    @property
+    def size(self) -> int:
+        return self.memories.size
+
+    @property
+    def rule(self) -> str | Callable[[Array], ArrayLike]:
+        return self.settings.rule
+
+    @property
+    def keep_diagonal(self) -> bool:
+        return self.settings.keep_diagonal
+
+    @property
+    def units(self) -> str:
+        return self.settings.units
+
+    @property
+    def symmetric(self) -> bool:
+        return self.plain.symmetric
 
     def __repr__(self) -> str:
-        return f"<Network N={self.size} p={len(self.memories)} {self.rule}>"
+        about = ", ".join(captions(self.settings.network))
+        return f"<Network N={self.size} p={len(self.memories)} {about}>"
+
+    @cached_property
+    def thresholds(self) -> Array:
+        return thresholds_of(self.size, self.settings)
 
     @one_thread
     def recall(self, cue: ArrayLike, seed: int | None = None, **dynamics: Any) -> Run:
         """Run from a cue to its end. Also takes order=, tie=, temperature= and sweeps=."""
-        settings = Settings.given(dynamics | {"seed": resolve(seed)}, UPDATE, RUN)
+        settings = self.settings.given(dynamics | {"seed": resolve(seed)}, UPDATE, RUN)
         run = self.start(self._one(cue), settings.bounded())
         run.finish()
         return run
 
+    @one_thread
     def start(self, cue: Array, settings: Settings) -> Run:
+        self._check_order(settings)
         return Run(self.memories, self.couplings, cue, settings)
 
     def settle(self, cues: ArrayLike, seed: int | None = None, **dynamics: Any) -> State:
         """Where each of (k, N) cues ends: row by row, the states that `recall` gives."""
-        settings = Settings.given(dynamics, UPDATE)
-        return self.ends(self._many(cues), settings, resolve(seed)).astype(np.int64)
+        settings = self.settings.given(dynamics, UPDATE)
+        finals, _ = self.ends(self._many(cues), settings, resolve(seed))
+        return in_units(finals, self.units).astype(np.int64)
 
     @one_thread
-    def ends(self, cues: Array, settings: Settings, seed: int) -> Array:
-        finals = np.empty(cues.shape, np.int8)
+    def ends(self, cues: Array, settings: Settings, seed: int) -> tuple[Array, Array]:
+        """The last states, as ±1, and their periods: 1 at a fixed point, and 0 if unsettled."""
+        self._check_order(settings)
+        finals, periods = np.empty(cues.shape, np.int8), np.empty(len(cues), int)
+        limit = longest_run(self.couplings, len(self.memories))
         for part in slices("Settling", len(cues), self.batch_size):
-            finals[part] = settle(self.couplings, cues[part], settings, seed)
-        return finals
+            finals[part], periods[part] = settle(self.couplings, cues[part], settings, seed, limit)
+        return finals, periods
 
     @one_thread
-    def energy(self, state: ArrayLike) -> float:
-        return in_true_units(self.couplings, self._batch(state).energy()[0])
+    def energy(self, state: ArrayLike) -> float | None:
+        """Asymmetric weights have none."""
+        return self.couplings.true_energy(self._batch(state).energy()[0])
 
     @one_thread
     def fields(self, state: ArrayLike) -> Array:
         fields = self._batch(state).fields()[:, 0].astype(np.float64)
         fields[abs(fields) < self.couplings.tolerance] = 0
-        return fields / self.couplings.scale
+        return fields / field_scale(self.couplings, self.units)
 
     def overlaps(self, state: ArrayLike) -> Array:
         return self.memories.dots(self._one(state)) / self.size
@@ -109,25 +177,30 @@ class Network(Frozen):
     @cached_property
     @one_thread
     def weights(self) -> Array:
-        """The (N, N) matrix. Nothing in hoptui needs it, so it is built on request."""
-        if self.size > MAX_MATRIX_CELLS:
-            raise HoptuiError(
-                f"The weight matrix is built for up to {MAX_MATRIX_CELLS:,} cells, not "
-                f"{self.size:,}. Fields, energy and recall work without it."
-            )
+        """The (N, N) matrix. Learnt weights need none, so it is built on request."""
+        check_cells(self.size)
         weights = self.pairwise().mean_weights(np.arange(self.size))
         weights.flags.writeable = False
         return weights
 
-    def pairwise(self) -> Factored:
-        if not isinstance(self.couplings, Factored):
+    def pairwise(self) -> Pairwise:
+        if not isinstance(self.plain, Pairwise):
             raise HoptuiError(f"The {self.rule} rule has no weight matrix.")
-        return self.couplings
+        return self.plain
 
     @property
     def batch_size(self) -> int:
         """How many states to move at once."""
-        return min(1024, BATCH_CELLS // max(self.couplings.right.shape))
+        return min(1024, BATCH_CELLS // max(self.size, self.couplings.width))
+
+    @property
+    def work(self) -> int:
+        """About how many multiplications it takes to find every field."""
+        return self.size * self.couplings.width
+
+    def _check_order(self, settings: Settings) -> None:
+        if not isinstance(settings.order, str):
+            settings.check_fit(self.size)
 
     def _batch(self, state: ArrayLike) -> Batch:
         return Batch(self.couplings, self._one(state)[None])
@@ -150,10 +223,8 @@ class Network(Frozen):
         cells = int(np.prod(shape))
         if cells != self.size:
             hint = ""
-            if cells == self.memories.cells.size:
+            if cells == self.memories.cells.size > 0:
                 hint = " If the memories were meant as one picture, pass [picture]."
-            raise HoptuiError(
-                f"The cue has {cells} cells, but the memories have {self.size}.{hint}"
-            )
+            raise HoptuiError(f"The cue has {cells} cells, but the network has {self.size}.{hint}")
         if shape == self.shape[::-1] != self.shape and 1 not in shape:
             raise HoptuiError(f"The cue is {shape}, but the memories are {self.shape}.")

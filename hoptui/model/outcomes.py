@@ -9,7 +9,7 @@ import numpy as np
 from hoptui.model.errors import brief, counted
 from hoptui.model.patterns import Array, Patterns
 
-KINDS = ("memory", "inverse", "mixture", "near", "spin-glass", "cycle", "unsettled")
+KINDS = ("memory", "inverse", "mixture", "near", "spin-glass", "fixed-point", "cycle", "unsettled")
 SUSPECTS = 7  # mixtures are sought among this many of the largest overlaps
 
 
@@ -19,6 +19,7 @@ class Outcome:
     terms: list[int] = field(default_factory=list)  # signed memory numbers, from 1
     names: list[str] = field(default_factory=list)
     wrong: int = 0  # cells, for `near`
+    period: int = 0  # sweeps, for `cycle`
 
     def __str__(self) -> str:
         name = brief(self.names[0]) if self.names else ""
@@ -32,11 +33,20 @@ class Outcome:
             case "near":
                 inverse = "inverse of " if self.terms[0] < 0 else ""
                 return f"near {inverse}{name}, {counted(self.wrong, 'cell')} wrong"
-        return {"spin-glass": "spin glass", "cycle": "2-cycle"}.get(self.kind, self.kind)
+            case "cycle":
+                return f"{self.period}-cycle"
+        return self.kind.replace("-", " ")
 
 
 def signed_names(signs: list[int], names: list[str]) -> str:
     return " ".join("-+"[sign > 0] + brief(name) for sign, name in zip(signs, names, strict=True))
+
+
+def end_of(memories: Patterns, state: Array, period: int | None) -> Outcome:
+    """The period is 1 at a fixed point. A run that never came round has none."""
+    if period == 1:
+        return classify(memories, state)
+    return Outcome("cycle", period=period) if period else Outcome("unsettled")
 
 
 def classify(memories: Patterns, state: Array) -> Outcome:
@@ -46,7 +56,7 @@ def classify(memories: Patterns, state: Array) -> Outcome:
         return Outcome(kind, terms, [memories.names[abs(term) - 1] for term in terms], wrong)
 
     if not memories:
-        return Outcome("spin-glass")
+        return Outcome("fixed-point")
     size, dots = memories.size, memories.dots(state)
     if dots.max() == size:
         return named("memory", [int(dots.argmax()) + 1])

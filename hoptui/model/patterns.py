@@ -1,6 +1,6 @@
 """Named pictures of ±1 cells, and the limits on their size."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Container, Iterable, Iterator, Sequence
 from functools import cached_property
 from math import isqrt
 from typing import Any
@@ -16,6 +16,7 @@ Array = NDArray[Any]
 State = NDArray[np.int64]  # wide, so that users' own dot products cannot overflow
 Shape = tuple[int, int]  # rows, columns
 
+_SIDE = Whole(1)
 _ONE = np.array(1, np.int8)
 
 MAX_CELLS = 512 * 512
@@ -32,7 +33,7 @@ def check_limits(count: int, shape: Shape) -> None:
     if not isinstance(shape, tuple | list) or len(shape) != 2:
         raise HoptuiError(f"A shape is (rows, columns), not {shape!r}.")
     for side in shape:
-        Whole(1).check("Each side of a pattern", side)
+        _SIDE.check("Each side of a pattern", side)
     cells = shape[0] * shape[1]
     if not 2 <= cells <= MAX_CELLS:
         raise HoptuiError(
@@ -117,6 +118,11 @@ def distinct(names: Iterable[str]) -> tuple[str, ...]:
 class Patterns(Frozen):
     """An unchanging set of named pictures of one size."""
 
+    shape: Shape
+    size: int
+    cells: NDArray[np.int8]  # (p, N)
+    _names: tuple[str, ...] | None
+
     def __init__(self, array: ArrayLike, names: Sequence[str] | None = None) -> None:
         given = numbers(array, "the memories")
         if given.ndim not in (2, 3):
@@ -124,15 +130,14 @@ class Patterns(Frozen):
                 f"Memories come as (p, N) or (p, rows, cols), not as {given.shape}. "
                 "For a lone pattern, pass [pattern]."
             )
-        self.shape: Shape = given.shape[1:] if given.ndim == 3 else _likely_shape(given.shape[1])
-        self.size = self.shape[0] * self.shape[1]
-        check_limits(len(given), self.shape)
+        shape = given.shape[1:] if given.ndim == 3 else _likely_shape(given.shape[1])
+        check_limits(len(given), shape)
         if names is not None and len(names) != len(given):
             raise HoptuiError(f"Give one name for each pattern: {len(given)}, not {len(names)}.")
-        self.cells = spins(given, "the memories").reshape(len(given), self.size)
-        self.cells.flags.writeable = False
-        self._names = None if names is None else tuple(names)
-        self._sealed = True
+        cells = spins(given, "the memories").reshape(len(given), shape[0] * shape[1])
+        cells.flags.writeable = False
+        given_names = None if names is None else tuple(names)
+        vars(self).update(shape=shape, size=cells.shape[1], cells=cells, _names=given_names)
 
     @cached_property
     def names(self) -> tuple[str, ...]:
@@ -158,6 +163,9 @@ class Patterns(Frozen):
 
     def __iter__(self) -> Iterator[State]:
         return (cells.astype(np.int64) for cells in self.cells)
+
+    def items(self) -> Iterator[tuple[str, Array]]:
+        return zip(self.names, self.cells, strict=True)
 
     def __contains__(self, name: object) -> bool:
         return name in self.places
@@ -205,8 +213,20 @@ class Patterns(Frozen):
         chosen = list(indices)
         return Patterns(self.grids[chosen], [self.names[index] for index in chosen])
 
+    def without(self, names: Container[str]) -> "Patterns":
+        return self.take(index for index, name in enumerate(self.names) if name not in names)
+
     def only(self, words: Iterable[str]) -> "Patterns":
-        return self.take(dict.fromkeys(self.find(str(word)) for word in words))
+        return self.take(dict.fromkeys(index for word in words for index in self._span(str(word))))
+
+    def _span(self, word: str) -> range:
+        """One pattern, or a range such as 1-3 or A-C."""
+        first, dash, last = word.rpartition("-")
+        if clean_name(word) in self or not (first and dash and last):
+            first = last = word
+        if span := range(self.find(first), self.find(last) + 1):
+            return span
+        raise HoptuiError(f"The range '{word}' runs backwards.")
 
     def _listing(self) -> str:
         more = f" and {len(self) - 26:,} more" if len(self) > 26 else ""
@@ -225,13 +245,13 @@ def as_patterns(memories: Patterns | ArrayLike) -> Patterns:
 def join(sets: Sequence[Patterns]) -> Patterns:
     """One set from several of one size."""
     first = sets[0]
-    if len(sets) == 1:
-        return first
     if other := next((each.shape for each in sets if each.shape != first.shape), None):
         raise HoptuiError(
             f"Patterns of {size_text(other)} cannot join memories of {size_text(first.shape)}. "
             "All need one size."
         )
+    if len(filled := [each for each in sets if each]) <= 1:
+        return filled[0] if filled else first
     check_limits(sum(map(len, sets)), first.shape)
     names = [name for each in sets for name in each.names]
     return Patterns(np.concatenate([each.grids for each in sets]), names)

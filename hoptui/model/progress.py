@@ -41,6 +41,16 @@ def watching(watcher: Watcher) -> Iterator[None]:
         _watchers.reset(token)
 
 
+@contextmanager
+def shielded() -> Iterator[None]:
+    """No watcher hears of this work, so none can cancel it."""
+    token = _watchers.set(())
+    try:
+        yield
+    finally:
+        _watchers.reset(token)
+
+
 def slices(task: str, total: int, step: int) -> Iterator[slice]:
     """Cut a job into parts, and report before each."""
     for start in range(0, total, step):

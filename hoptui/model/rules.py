@@ -10,7 +10,7 @@ from inspect import signature
 import numpy as np
 
 from hoptui.model.kernel.couplings import ROUNDING, Couplings
-from hoptui.model.kernel.dense_memory import Exponential
+from hoptui.model.kernel.dense_memory import Exponential, Polynomial
 from hoptui.model.kernel.factored import Factored
 from hoptui.model.patterns import Array
 from hoptui.model.progress import report, slices
@@ -19,13 +19,31 @@ Rule = Callable[..., Couplings]
 MAX_EPOCHS = 1000
 
 
-def hebb(memories: Array, keep_diagonal: bool) -> Couplings:
+def hebb(memories: Array, keep_diagonal: bool, unscaled: bool) -> Couplings:
     """w_ij = (1/N) Σ ξ_i ξ_j"""
-    # Fields are whole numbers of size up to pN, and float32 holds those exactly to 2²⁴.
-    factor = _columns(memories, np.float32 if memories.size < 2**23 else np.float64)
-    couplings = Factored(factor, factor, keep_diagonal, whole=True)
-    couplings.scale = memories.shape[1]
-    return couplings
+    factor = _exact_columns(memories)
+    return _scaled(Factored(factor, factor, keep_diagonal, exact=True), unscaled)
+
+
+def covariance(memories: Array, keep_diagonal: bool, unscaled: bool, units: str) -> Couplings:
+    """w_ij = (1/N) Σ (v_i - ρ)(v_j - ρ), where ρ is the memories' mean value"""
+    factor = _columns(in_units(memories, units), np.float64)
+    factor -= factor.mean()
+    return _scaled(Factored(factor, factor, keep_diagonal, exact=False), unscaled)
+
+
+def sequence(memories: Array, keep_diagonal: bool, unscaled: bool) -> Couplings:
+    """w_ij = (1/N) Σ ξ'_i ξ_j, where ξ' is the memory after ξ
+
+    The last leads to the first.
+    """
+    now = _exact_columns(memories)
+    couplings = Factored(np.roll(now, -1, axis=1), now, keep_diagonal, exact=True)
+    # Two memories, or a film that runs there and back, give W = Wᵀ. One product tells.
+    probe = np.random.default_rng(0).integers(1, 1000, len(now)).astype(np.float64)
+    left, right = couplings.left, couplings.right
+    couplings.symmetric = np.array_equal(left @ (probe @ right), right @ (probe @ left))
+    return _scaled(couplings, unscaled)
 
 
 def projection(memories: Array, keep_diagonal: bool) -> Couplings:
@@ -40,7 +58,7 @@ def projection(memories: Array, keep_diagonal: bool) -> Couplings:
             basis[:, rank : rank + new.shape[1]] = new
             rank += new.shape[1]
     basis = np.eye(size) if rank == size else np.ascontiguousarray(basis[:, :rank])
-    couplings = Factored(basis, basis, keep_diagonal, whole=False)
+    couplings = Factored(basis, basis, keep_diagonal, exact=False)
     if not keep_diagonal and rank < size:
         couplings.scale = 1 - rank / size
     return couplings
@@ -67,7 +85,7 @@ def perceptron(memories: Array, keep_diagonal: bool) -> Couplings:
     added = np.zeros_like(patterns)
     for epoch in range(MAX_EPOCHS + 1):
         left, right = np.hstack([added, patterns]), np.hstack([patterns, added])
-        couplings = Factored(left, right, keep_diagonal, whole=True)
+        couplings = Factored(left, right, keep_diagonal, exact=True)
         support = _support(couplings, patterns, f"Training perceptron, epoch {epoch + 1}")
         weak = support <= 10 * size
         if not weak.any():
@@ -103,7 +121,7 @@ def storkey(memories: Array, keep_diagonal: bool) -> Couplings:
         own += 2 * memory * change
         kept = kept / growth + 2 * memory * change
         rank, unit = rank + 2, unit / growth
-    couplings = Factored(left[:rank].T.copy(), right[:rank].T.copy(), False, whole=False)
+    couplings = Factored(left[:rank].T.copy(), right[:rank].T.copy(), False, exact=False)
     if keep_diagonal:
         couplings.set_diagonal(kept.clip(0)[:, None])  # below zero, a cell could flip for ever
     support = _support(couplings, _columns(memories[-256:], np.float64), "Training storkey")
@@ -117,12 +135,20 @@ def exponential(memories: Array) -> Couplings:
     return Exponential(_columns(memories, np.float64))
 
 
+def polynomial(memories: Array, degree: int) -> Couplings:
+    """E = -Σ max(0, ξ·s)^n, scaled so that a memory's fields are about 1"""
+    return Polynomial(_columns(memories, np.float64), degree)
+
+
 RULES: dict[str, Rule] = {
     "hebb": hebb,
     "projection": projection,
     "perceptron": perceptron,
     "storkey": storkey,
     "exponential": exponential,
+    "covariance": covariance,
+    "polynomial": polynomial,
+    "sequence": sequence,
 }
 
 
@@ -131,11 +157,26 @@ def settings_of(rule: Rule) -> list[str]:
     return list(signature(rule).parameters)[1:]
 
 
-def rules_after(rule: str) -> list[str]:
-    """The other rules, in the order in which they come round."""
+def rules_after(rule: object) -> list[str]:
+    """The other rules that hold memories still, in the order in which they come round."""
     names = list(RULES)
-    place = names.index(rule)
-    return names[place + 1 :] + names[:place]
+    place = names.index(str(rule)) if rule in names else -1
+    return [name for name in names[place + 1 :] + names[: max(place, 0)] if name != "sequence"]
+
+
+def in_units(states: Array, units: str) -> Array:
+    """From ±1."""
+    return (states + 1) // 2 if units == "binary" else states
+
+
+def _scaled(couplings: Factored, unscaled: bool) -> Couplings:
+    couplings.scale = 1 if unscaled else len(couplings.left)
+    return couplings
+
+
+def _exact_columns(memories: Array) -> Array:
+    # Fields are whole numbers of size up to pN, and float32 holds those exactly to 2²⁴.
+    return _columns(memories, np.float32 if memories.size < 2**23 else np.float64)
 
 
 def _chunk(size: int) -> int:
@@ -145,6 +186,8 @@ def _chunk(size: int) -> int:
 
 def _columns(memories: Array, dtype: type[np.floating]) -> Array:
     count, size = memories.shape
+    if memories.size < 2**14:
+        return memories.T.astype(dtype, order="C")
     # Rows a power of two apart fight for the same cache lines, and transpose four times slower.
     spaced = np.empty((count, size + 64), np.int8)[:, :size]
     spaced[:] = memories
@@ -156,5 +199,5 @@ def _support(couplings: Factored, patterns: Array, task: str) -> Array:
     support = np.empty_like(patterns)
     for part in slices(task, patterns.shape[1], _chunk(len(patterns))):
         states = patterns[:, part]
-        support[:, part] = states * couplings.fields(states, couplings.right.T @ states)
+        support[:, part] = states * couplings.fields(states, couplings.summary(states))
     return support

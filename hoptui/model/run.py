@@ -7,13 +7,16 @@ import numpy as np
 
 from hoptui.model.errors import HoptuiError
 from hoptui.model.kernel.batch import Batch
+from hoptui.model.kernel.biased import field_scale
 from hoptui.model.kernel.checkpoints import History, Recent
-from hoptui.model.kernel.couplings import Couplings, in_true_units
+from hoptui.model.kernel.couplings import Couplings
 from hoptui.model.kinds import Whole
-from hoptui.model.outcomes import Outcome, classify
+from hoptui.model.outcomes import Outcome, end_of
 from hoptui.model.patterns import Array, Patterns, State, pack, unpack
 from hoptui.model.progress import report
-from hoptui.model.settings import MAX_SWEEPS, Settings
+from hoptui.model.rules import in_units
+from hoptui.model.settings import Settings
+from hoptui.model.settling import SHORTEST_LIMIT, can_cycle, longest_run
 from hoptui.model.threads import one_thread
 
 KEPT_SWEEPS = 40
@@ -46,13 +49,11 @@ class Update(NamedTuple):
     field: float
     old: int
     new: int
-    energy_change: float
 
 
 class Run:
     """Positions count the updates made so far. Under `sync`, N of them happen at once."""
 
-    @one_thread
     def __init__(
         self, memories: Patterns, couplings: Couplings, cue: Array, settings: Settings
     ) -> None:
@@ -60,7 +61,9 @@ class Run:
         self.settings, self.seed = settings, settings.seed
         self.size = len(cue)
         self.stride = self.size if settings.order == "sync" else 1
-        self.converged = self.cycled = False
+        self.converged = False
+        self.period: int | None = None  # in sweeps: 1 at a fixed point
+        self._seen: dict[int, int] | None = {} if can_cycle(couplings, settings) else None
         self.end: int | None = None  # the last position, once it is known
         self._made = 0  # sweeps
         self._batch = Batch(couplings, cue[None], settings.tie)
@@ -89,22 +92,20 @@ class Run:
         return self.state_at(self.updates)
 
     @property
-    def energy(self) -> float:
+    def energy(self) -> float | None:
         return self.energy_at(self.updates)
 
     @property
     def overlaps(self) -> Array:
-        return self.memories.dots(self.state) / self.size
+        return self.memories.dots(self.spins_at(self.updates)) / self.size
 
     @property
     def outcome(self) -> Outcome:
-        if self.converged:
-            return self._fixed_point
-        return Outcome("cycle" if self.cycled else "unsettled")
+        return self._ending if self.period else Outcome("unsettled")
 
     @cached_property
-    def _fixed_point(self) -> Outcome:
-        return classify(self.memories, self.state)
+    def _ending(self) -> Outcome:
+        return end_of(self.memories, self.spins_at(self.updates), self.period)
 
     def finish(self) -> None:
         if self.settings.temperature and self.settings.sweeps:  # so the progress is known
@@ -121,7 +122,13 @@ class Run:
         return update - update % self.stride
 
     def state_at(self, update: int) -> State:
-        """The state after `update` updates. A fixed point lasts for ever."""
+        """The state after `update` updates, in the network's units. A fixed point stays."""
+        return in_units(self.spins_at(update), self.settings.units)
+
+    def spins_at(self, update: int) -> State:
+        """The same, as ±1."""
+        if self.converged and update == self.end:
+            return self._mark(self._made).state(self.size).astype(np.int64)
         Whole(0).check("The update", update)
         position = self.reach(update)
         if update > self.updates and not self.converged:
@@ -134,11 +141,14 @@ class Run:
         state: State = sweep.start.state(self.size) + moved.astype(np.int64)
         return state
 
-    def energy_at(self, update: int) -> float:
+    def energy_at(self, update: int) -> float | None:
+        """Asymmetric weights have none."""
+        if not self.couplings.symmetric:
+            return None
         number, done = divmod(self.reach(update), self.size)
         if number and not done and self.stride == 1:  # the end of one sweep, not the next's start
             number, done = number - 1, self.size
-        return in_true_units(self.couplings, self._energy(number, whole=bool(done))[done])
+        return self.couplings.true_energy(self._energy(number, whole=bool(done))[done])
 
     def flips_at(self, update: int) -> int:
         number, done = divmod(self.reach(update), self.size)
@@ -146,18 +156,15 @@ class Run:
         return self._mark(number).flips + int(later)
 
     def update_at(self, position: int) -> Update:
-        """The update that led to `position`."""
+        """The update that led to `position`, in the network's units."""
         number, index = divmod(self.reach(position) - 1, self.size)
-        sweep = self._sweep(number)
+        sweep, units = self._sweep(number), self.settings.units
         cell, field = int(sweep.cells[index]), float(sweep.fields[index])
-        new = int(self.state_at(position)[cell])
-        return Update(
-            cell,
-            field / self.couplings.scale if abs(field) >= self.couplings.tolerance else 0.0,
-            new - int(sweep.changes[index]),
-            new,
-            self.energy_at(position) - self.energy_at(position - self.stride),
-        )
+        if abs(field) < self.couplings.tolerance:
+            field = 0.0
+        new = self.spins_at(position)[cell]
+        values = in_units(np.array([new - sweep.changes[index], new]), units)
+        return Update(cell, field / field_scale(self.couplings, units), *values.tolist())
 
     def next_flip(self, position: int) -> int:
         """The position just after the next flip, or as far as the search went."""
@@ -200,7 +207,7 @@ class Run:
         return self._marks.sample(last, 64) if last > 0 else {}
 
     def adopt(self, bookmarks: dict[int, Checkpoint]) -> None:
-        if bookmarks and self.end is None and max(bookmarks) > self._made:
+        if bookmarks and self.end is None and self._seen is None and max(bookmarks) > self._made:
             self._marks = History(bookmarks | {0: self._mark(0)}, self._mark_limit)
             self._made = max(bookmarks)
 
@@ -254,11 +261,14 @@ class Run:
     def _look_for_end(self, mark: Checkpoint, last: Sweep | None) -> None:
         made, limit = self._made, self.settings.sweeps
         if not self.settings.temperature:
-            limit = MAX_SWEEPS if limit is None else limit
             self.converged = not np.count_nonzero(self._batch.unstable())
-            if self.stride > 1 and made > 1 and not self.converged:
-                self.cycled = mark.bits == self._mark(made - 2).bits
+            if self.converged:
+                self.period = 1
+            elif limit is None and made >= SHORTEST_LIMIT:
+                limit = longest_run(self.couplings, len(self.memories))
+            if self._seen is not None and not self.converged:
+                self.period = made - self._seen.setdefault(hash(mark.bits), made) or None
         if self.converged and last and self.stride == 1:
             self.end = (made - 1) * self.size + int(last.changes.nonzero()[0][-1]) + 1
-        elif self.converged or self.cycled or made == limit:
+        elif self.period or made == limit:
             self.end = made * self.size

@@ -1,5 +1,6 @@
 """One seed feeds separate streams, so that noise, order and the rest are independent."""
 
+import os
 import random
 from enum import IntEnum
 from hashlib import shake_128
@@ -23,6 +24,8 @@ class Stream(IntEnum):
     ORDER = 6
     HEAT = 7
     TRIALS = 8
+    WEIGHTS = 9
+    CUT = 10
 
 
 class _Hashed(ISeedSequence):
@@ -42,7 +45,7 @@ def stream(seed: int, purpose: Stream, *key: int) -> Generator:
 def resolve(seed: int | None) -> int:
     """The seed given, or a fresh one."""
     if seed is None:
-        return random.SystemRandom().getrandbits(48)
+        return int.from_bytes(os.urandom(6))
     Whole(0).check("The seed", seed)
     return int(seed)
 

@@ -4,21 +4,25 @@ The library's keywords, the flags, the settings form, captions, JSON and saved w
 follow from these declarations.
 """
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, fields, replace
+from functools import cache
+from pathlib import PurePath
 from typing import Any, NamedTuple
 
-from hoptui.model.errors import HoptuiError
-from hoptui.model.kinds import Choice, Kind, Number, Switch, Whole
-from hoptui.model.rules import RULES, settings_of
+from hoptui.model.errors import HoptuiError, brief, printable
+from hoptui.model.given import Numbers, Thresholds, Weights
+from hoptui.model.kinds import SHARE, Choice, Kind, Number, Order, RuleChoice, Switch, Whole
+from hoptui.model.rules import RULES, Rule, settings_of
 
 # What a setting decides: the couplings, each update, or only a single run.
 NETWORK, UPDATE, RUN = "network", "update", "run"
 ORDERS = ("shuffle", "random", "typewriter", "sync")
 TIES = ("up", "keep")
+UNITS = ("bipolar", "binary")
 MAX_TEMPERATURE = 1000
 MAX_SWEEPS = 10_000  # for a run at T = 0 that is given no limit
-THERMAL_SWEEPS = 100  # for a run at T > 0 that is given no limit
+THERMAL_SWEEPS = 100  # for a run at T > 0 that is given none
 
 
 class Setting(NamedTuple):
@@ -47,12 +51,38 @@ def _setting(default: Any, kind: Kind, about: str, decides: str = "", caption: s
 
 @dataclass(frozen=True)
 class Settings:
-    rule: str = _setting("hebb", Choice(RULES), "how the memories are stored", NETWORK, "{}")
+    rule: str | Callable[..., Any] = _setting(
+        "hebb", RuleChoice(RULES), "how the memories are stored", NETWORK, "{}"
+    )
     keep_diagonal: bool = _setting(
         False, Switch(), "let each cell have a weight to itself", NETWORK, "diagonal kept"
     )
-    order: str = _setting("shuffle", Choice(ORDERS), "which cell is next", UPDATE, "{} order")
-    tie: str = _setting("up", Choice(TIES), "at zero field, go up to +1 or keep the value", UPDATE)
+    unscaled: bool = _setting(
+        False, Switch(), "leave the weights as plain sums, not divided by N", NETWORK, "unscaled"
+    )
+    degree: int = _setting(3, Whole(2, 40), "the power in the polynomial rule's energy", NETWORK)
+    weights: Numbers | str | None = _setting(
+        None,
+        Weights(),
+        "in place of a rule: a file, rows such as 0,1;1,0, or gaussian, symmetric or lattice",
+        NETWORK,
+    )
+    threshold: Numbers | float | None = _setting(
+        None, Thresholds(), "taken off each field: one number, a list of N, or a file", NETWORK
+    )
+    units: str = _setting("bipolar", Choice(UNITS), "cells of ±1, or of 0 and 1", NETWORK, "{}")
+    cut: float = _setting(0.0, SHARE, "the share of the weights to delete", NETWORK)
+    one_way: bool = _setting(
+        False, Switch(), "cut each direction on its own, not in pairs", NETWORK, "one way"
+    )
+    order: str | tuple[int, ...] = _setting(
+        "shuffle",
+        Order(ORDERS),
+        "which cell is next, as a list such as 2,3,1 or",
+        UPDATE,
+        "{} order",
+    )
+    tie: str = _setting("up", Choice(TIES), "at zero field, turn on or keep the value", UPDATE)
     temperature: float = _setting(
         0.0, Number(0, MAX_TEMPERATURE), "how often a cell goes against its field", RUN, "T={}"
     )
@@ -63,31 +93,80 @@ class Settings:
     def __post_init__(self) -> None:
         for name, value in vars(self).items():
             if value is not SETTINGS[name].default:
-                object.__setattr__(self, name, SETTINGS[name].check(name, value))
+                object.__setattr__(self, name, SETTINGS[name].kind.check(name, value))
 
-    @classmethod
-    def given(cls, values: Mapping[str, Any], *deciding: str) -> "Settings":
-        """From keywords or flags. One that is unknown here, or cannot apply, is refused."""
-        for name in values:
+    def given(self, values: Mapping[str, Any], *deciding: str) -> "Settings":
+        """With keywords or flags. One that is unknown here, or cannot apply, is refused."""
+        changes = {}
+        for name, value in values.items():
             if name != "seed" and not (name in SETTINGS and SETTINGS[name].decides in deciding):
                 known = ", ".join(names_of(*deciding))
                 raise HoptuiError(f"There is no setting '{name}' here. Choose from {known}.")
-        settings = cls(**values)
-        if "rule" in values:
-            settings.refuse_unused([settings.rule])
+            if value is not getattr(self, name) or name == "order":
+                changes[name] = value
+        settings = self.changed(**changes) if changes else self
+        if changes.keys() - {"seed"}:
+            refuse_unused(list(changes), [settings])
         return settings
 
-    def refuse_unused(self, rules: list[str]) -> None:
-        for name, value in vars(self).items():
-            if value != SETTINGS[name].default and not any(applies(name, each) for each in rules):
-                raise HoptuiError(f"{name} does not apply under {', '.join(rules)}.")
+    def changed(self, **changes: Any) -> "Settings":
+        """A sequence plays under `sync`, so an order that was not chosen follows the rule."""
+        if "rule" in changes and self.order == _usual_order(self.rule):
+            changes.setdefault("order", _usual_order(changes["rule"]))
+        new = object.__new__(Settings)  # `replace` would take a tenth of a small recall's time
+        vars(new).update(vars(self), **{n: SETTINGS[n].check(n, v) for n, v in changes.items()})
+        return new
+
+    def applies(self, name: str) -> bool:
+        """A setting that some rule takes applies only under the rules that take it."""
+        learnt = self.weights is None
+        if name in ("rule", "units", "seed"):
+            return learnt or name != "rule"
+        takes = settings_of(RULES[self.rule]) if learnt and isinstance(self.rule, str) else None
+        if name == "cut":  # only weights can be cut, and only weights have a diagonal
+            return takes is None or "keep_diagonal" in takes
+        if name == "one_way":
+            return self.cut > 0 and self.applies("cut")
+        return name in (takes or ()) or not _is_a_rules(name, *RULES.values())
 
     def in_force(self, *deciding: str) -> dict[str, Any]:
-        """By name. One that waits for another rule is given as its default."""
+        """By name. One that does not apply for now is given as its default."""
         return {
-            name: getattr(self, name) if applies(name, self.rule) else SETTINGS[name].default
+            name: getattr(self, name) if self.applies(name) else SETTINGS[name].default
             for name in names_of(*deciding)
         }
+
+    @property
+    def is_seeded(self) -> bool:
+        """Whether the seed decides the weights."""
+        return self.weights in ("gaussian", "symmetric") or (self.cut > 0 and self.applies("cut"))
+
+    @property
+    def network(self) -> dict[str, Any]:
+        """All that decides the network."""
+        return self.in_force(NETWORK) | ({"seed": self.seed} if self.is_seeded else {})
+
+    @property
+    def files(self) -> dict[str, Numbers]:
+        """The settings that were read from a file."""
+        return {n: v for n, v in vars(self).items() if isinstance(v, Numbers) and v.path}
+
+    def misfits(self, size: int) -> dict[str, int]:
+        """The settings that are for another number of cells, each with that number."""
+        given = {"weights": self.weights, "threshold": self.threshold}
+        sizes = {n: len(v.values) for n, v in given.items() if isinstance(v, Numbers)}
+        if not isinstance(self.order, str):
+            sizes["order"] = len(self.order)
+        return {name: count for name, count in sizes.items() if count != size}
+
+    def fitted(self, size: int) -> "Settings":
+        return self.changed(**{name: SETTINGS[name].default for name in self.misfits(size)})
+
+    def check_fit(self, size: int) -> None:
+        for name, count in self.misfits(size).items():
+            raise HoptuiError(
+                f"The {name} given would suit {count:,} cells, but there are {size:,}."
+            )
 
     def bounded(self) -> "Settings":
         """The same, but sure to end: outside the simulator, nobody stops a thermal run."""
@@ -96,12 +175,7 @@ class Settings:
 
 
 SETTINGS: dict[str, Setting] = {each.name: each.metadata["setting"] for each in fields(Settings)}
-
-
-def applies(name: str, rule: str) -> bool:
-    """A setting that some rule takes applies only under the rules that take it."""
-    takers = [each for each in RULES if name in settings_of(RULES[each])]
-    return rule in takers or not takers
+DEFAULTS = Settings()
 
 
 def names_of(*deciding: str) -> list[str]:
@@ -109,12 +183,52 @@ def names_of(*deciding: str) -> list[str]:
     return [name for name, each in SETTINGS.items() if not deciding or each.decides in deciding]
 
 
+def refuse_unused(names: Sequence[str], cases: Sequence[Settings]) -> None:
+    """Each of these settings that is not at its default must apply in some case."""
+    for name in names:
+        changed = [case for case in cases if getattr(case, name) != SETTINGS[name].default]
+        if changed and not any(case.applies(name) for case in changed):
+            first = changed[0]
+            why = f"under {SETTINGS['rule'].kind.show(first.rule)}"
+            if name == "one_way" and not first.cut:
+                why = "without a cut"
+            elif first.weights is not None:
+                why = "to given weights, which are used as they are"
+            raise HoptuiError(f"{name} does not apply {why}.")
+
+
+def as_data(values: Mapping[str, Any]) -> dict[str, Any]:
+    """For JSON and CSV. Weights, lists and functions are given as they would be typed."""
+    simple = (int, float, str, list, type(None))
+    return {n: v if isinstance(v, simple) else SETTINGS[n].kind.show(v) for n, v in values.items()}
+
+
 def captions(values: Mapping[str, Any]) -> list[str]:
-    """The rule, the seed, and whatever else is not as usual."""
+    """The rule or the weights, the seed, and whatever else is not as usual."""
+    always = ("seed",) if values.get("weights") is not None else ("seed", "rule")
     words = []
     for name, value in values.items():
         default, kind, _, _, caption = SETTINGS[name]
-        if name in ("rule", "seed") or value != default:
-            shown = ", ".join(map(kind.show, value if isinstance(value, list) else [value]))
+        if name in always or value != default:
+            shown = ", ".join(
+                _label(kind, each) for each in (value if isinstance(value, list) else [value])
+            )
             words.append((caption or f"{name} {{}}").format(shown))
     return words
+
+
+def _label(kind: Kind, value: Any) -> str:
+    if isinstance(value, Numbers) and (
+        value.path or value.values.size > 8 or value.values.ndim > 1
+    ):
+        return brief(printable(PurePath(value.path).name)) or "by hand"
+    return brief(printable(value if isinstance(value, str) else kind.show(value)))
+
+
+def _usual_order(rule: object) -> str:
+    return "sync" if rule == "sequence" else "shuffle"
+
+
+@cache
+def _is_a_rules(name: str, *rules: Rule) -> bool:
+    return any(name in settings_of(rule) for rule in rules)

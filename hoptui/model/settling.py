@@ -8,27 +8,53 @@ from hoptui.model.patterns import Array
 from hoptui.model.progress import report
 from hoptui.model.settings import MAX_SWEEPS, Settings
 
+WANDERING_UPDATES = 200_000
+SHORTEST_LIMIT = 100  # sweeps
 
-def settle(couplings: Couplings, cues: Array, settings: Settings, seed: int) -> Array:
-    """Take (k, N) cues to their fixed points, or to where they first repeat under `sync`."""
-    finals = np.empty(cues.shape, np.int8)
-    batch = Batch(couplings, cues, settings.tie)
-    active = np.arange(len(cues))
-    past: list[Array] = []
-    for number in range(MAX_SWEEPS):
+
+def longest_run(couplings: Couplings, memory_count: int) -> int:
+    """In sweeps. A network that need not settle gets fewer, but enough to play its memories."""
+    if couplings.descends:
+        return MAX_SWEEPS
+    return (
+        min(MAX_SWEEPS, max(SHORTEST_LIMIT, WANDERING_UPDATES // len(couplings.diagonal)))
+        + memory_count
+    )
+
+
+def can_cycle(couplings: Couplings, settings: Settings) -> bool:
+    """Under a fixed order, a state that comes round at the end of a sweep does so for ever."""
+    if settings.temperature or settings.order in ("shuffle", "random"):
+        return False
+    return settings.order == "sync" or not couplings.descends
+
+
+def settle(
+    couplings: Couplings, cues: Array, settings: Settings, seed: int, limit: int
+) -> tuple[Array, Array]:
+    """Where each of (k, N) cues ends, and its period: 1 at a fixed point, and 0 if unsettled."""
+    finals, periods = np.empty(cues.shape, np.int8), np.ones(len(cues), int)
+    batch, active = Batch(couplings, cues, settings.tie), np.arange(len(cues))
+    cycles = can_cycle(couplings, settings)
+    seen: dict[tuple[int, int], int] = {}
+    for number in range(limit + 1):
         moving = np.asarray(batch.unstable().any(axis=0))
-        if settings.order == "sync":
-            past = [*past[-2:], batch.states]
-            if len(past) == 3:
-                moving &= (past[0] != batch.states).any(axis=0)
-            past = [states[:, moving] for states in past]
+        if cycles:
+            keys = map(hash, map(bytes, np.packbits(batch.states.T[moving] > 0, axis=1)))
+            first = [
+                seen.setdefault(key, number)
+                for key in zip(active[moving].tolist(), keys, strict=True)
+            ]
+            periods[active[moving]] = lengths = number - np.array(first, int)
+            periods[active[~moving]] = 1
+            moving[moving] = lengths == 0
         if not moving.all():
             finals[active[~moving]] = batch.states.compress(~moving, axis=1).T
             active = active[moving]
             batch.keep(moving)
-        if not active.size:
+        if not active.size or number == limit:
             break
         report("Running")
         batch.sweep(settings.order, seed, number)
-    finals[active] = batch.states.T
-    return finals
+    finals[active], periods[active] = batch.states.T, 0
+    return finals, periods

@@ -1,18 +1,19 @@
 """The recipe for a cue. All three interfaces cook it here, so one seed gives one run."""
 
+import re
 from dataclasses import dataclass
 
 import numpy as np
 
-from hoptui.model.cues import SIDES, distort, mask, random_state, superpose
-from hoptui.model.errors import HoptuiError, brief
-from hoptui.model.kinds import SHARE, Choice
+from hoptui.model.cues import SIDES, Cells, Noise, distort, mask, random_state, superpose
+from hoptui.model.errors import HoptuiError, brief, counted
+from hoptui.model.kinds import Choice
 from hoptui.model.outcomes import signed_names
-from hoptui.model.patterns import Array, Patterns, State, clean_name, unpack
+from hoptui.model.patterns import Array, Patterns, State, clean_name, pack, picture, unpack
 from hoptui.model.settings import Setting
 
 Term = tuple[int, str]  # a sign, and a memory's name
-NOISE = Setting(0.0, SHARE, "the share of the cue's cells to flip. 100% is the inverse")
+NOISE = Setting(0.0, Noise(), "how many cells to flip, as 30% or 12cells. 100% is the inverse")
 
 
 @dataclass(frozen=True)
@@ -24,11 +25,11 @@ class Start:
     origin: str = ""  # what the given cells are, in a word or two
     invert: bool = False
     side: str | None = None
-    noise: float = 0.0
+    noise: float | Cells = 0.0
     restarts: int = 0  # each gets new noise: the old cells would undo the damage that is left
 
     def __post_init__(self) -> None:
-        SHARE.check("Noise", self.noise)
+        NOISE.kind.check("Noise", self.noise)
         if self.side is not None:
             Choice(SIDES).check("side", self.side)
 
@@ -42,7 +43,7 @@ class Start:
         elif self.bits:
             state = unpack(self.bits, memories.size).astype(np.int64)
         else:
-            state = random_state(memories.size, seed)
+            state = random_state(memories.size, seed + self.restarts)
         if self.invert:
             state = -state
         if self.side:
@@ -56,16 +57,39 @@ class Start:
     def __str__(self) -> str:
         signs, names = [sign for sign, _ in self.terms], [name for _, name in self.terms]
         base = brief(names[0]) if signs == [1] else signed_names(signs, names)
+        drawn_by_seed = self.is_random or (self.terms and (self.side or self.noise))
         parts = [
             "inverse of " * self.invert + (base or self.origin or "random state"),
             f"{self.side} hidden" if self.side else "",
-            f"{self.noise * 100:g}% noise" if self.noise else "",
-            "by hand" if self.terms and self.restarts and (self.side or self.noise) else "",
+            noise_text(self.noise) if self.noise else "",
+            "by hand" if self.restarts and drawn_by_seed else "",
         ]
         return ", ".join(filter(None, parts))
 
     def _signed(self, memories: Patterns) -> Array:
         return np.array([sign * memories[name] for sign, name in self.terms])
+
+
+def noise_text(noise: float | Cells) -> str:
+    if isinstance(noise, Cells):
+        return f"{counted(noise.count, 'cell')} flipped"
+    return f"{noise * 100:g}% noise"
+
+
+def parse_state(text: str, size: int) -> Start:
+    """'1,-1,1', '1,0,1' or '#.#'."""
+    bare = re.sub(r"[\s,;/()\[\]]", "", text.replace("−", "-"))
+    cells = re.findall(r"[+-]?1|.", bare)
+    if not any(set(cells) <= pair for pair in ({"1", "+1", "-1"}, {*"10"}, {*"#."}, {*"+-"})):
+        raise HoptuiError(f"A state is written as 1,-1,1 or 1,0,1 or #.#, not '{brief(text)}'.")
+    if len(cells) != size:
+        raise HoptuiError(f"That state has {len(cells):,} cells, but the network has {size:,}.")
+    return given_state(np.isin(cells, ["1", "+1", "#", "+"]))
+
+
+def given_state(state: Array) -> Start:
+    label = picture(state, (1, len(state)))[0] if len(state) <= 16 else "typed state"
+    return Start(bits=pack(state), origin=label)
 
 
 def parse_terms(text: str, memories: Patterns) -> tuple[Term, ...]:
@@ -77,8 +101,7 @@ def parse_terms(text: str, memories: Patterns) -> tuple[Term, ...]:
     words = [clean_name(word) for word in text.split(",")]
     if set(words) <= {"1", "+1", "-1", "0"} and len(words) >= min(3, memories.size):
         raise HoptuiError(
-            "That list looks like a state, but --from takes memories. "
-            "Put a state in a file, and give it with --cue."
+            "That list looks like a state, but --from takes memories. Give it with --state."
         )
     terms = []
     for word in words:

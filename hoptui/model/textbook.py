@@ -17,6 +17,17 @@ def hebb(memories: Array) -> Array:
     return weights
 
 
+def covariance(values: Array) -> Array:
+    """w_ij = (1/N) Σ (v_i - ρ)(v_j - ρ), where ρ is the mean of all the values, ±1 or 0 and 1."""
+    return hebb(values - values.mean())
+
+
+def sequence(memories: Array) -> Array:
+    """w_ij = (1/N) Σ ξ'_i ξ_j, where ξ' is the memory after ξ."""
+    weights: Array = np.roll(memories, -1, axis=0).T @ memories / memories.shape[1]
+    return weights
+
+
 def projection(memories: Array) -> Array:
     """W = X⁺X, where the memories are the rows of X."""
     weights: Array = np.linalg.pinv(memories, 1e-10) @ memories
@@ -60,9 +71,9 @@ def normalised(weights: Array, memories: Array) -> Array:
     return weights / typical if typical > TIE else weights
 
 
-def energy(weights: Array, state: Array) -> float:
-    """E = -½ Σ w_ij s_i s_j"""
-    return float(-state @ weights @ state / 2)
+def energy(weights: Array, state: Array, thresholds: Array | float = 0) -> float:
+    """E = -½ Σ w_ij s_i s_j + Σ θ_i s_i. It means something only if w_ij = w_ji."""
+    return float(-state @ weights @ state / 2 + (thresholds * state).sum())
 
 
 def exponential_energy(memories: Array, state: Array) -> float:
@@ -70,20 +81,25 @@ def exponential_energy(memories: Array, state: Array) -> float:
     return float(-np.log(np.exp(memories @ state).sum()))
 
 
-def field(weights: Array, state: Array, cell: int) -> float:
-    """h_i = Σ w_ij s_j"""
-    return float(weights[cell] @ state)
+def polynomial_energy(memories: Array, state: Array, n: int) -> float:
+    """E = -Σ max(0, ξ·s)^n, scaled so that a memory's fields are about 1."""
+    return float(-(np.maximum(0.0, memories @ state) ** n).sum() / (n * len(state) ** (n - 1)))
 
 
-def updated(value: int, h: float, tie: str = "up", noise: float = 0.0) -> int:
-    """A cell takes the sign of its field h.
+def field(weights: Array, state: Array, cell: int, threshold: float = 0) -> float:
+    """h_i = Σ w_ij s_j - θ_i"""
+    return float(weights[cell] @ state - threshold)
 
-    At a temperature T, the field must instead beat some noise, drawn from a logistic
-    distribution of scale T/2. That gives P(+1) = 1 / (1 + exp(-2h/T)).
+
+def updated(value: int, h: float, tie: str = "up", noise: float = 0.0, off: int = -1) -> int:
+    """A cell turns on if its field h is positive, and else off, which is -1 or 0.
+
+    At a temperature T, the energy that turning on saves, ΔE = (1 - off) h, must instead beat some
+    noise from a logistic distribution of scale T. That gives P(on) = 1 / (1 + exp(-ΔE/T)).
     """
     if not noise and abs(h) < TIE:
         return 1 if tie == "up" else value
-    return 1 if h > noise else -1
+    return 1 if (1 - off) * h > noise else off
 
 
 def sweep(weights: Array, state: Array, cells: Array, tie: str = "up") -> Array:

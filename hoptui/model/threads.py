@@ -4,40 +4,43 @@ Our products are small and many. A second thread gains nothing on them, and on a
 each one waits for that thread to be scheduled, which is up to twenty times slower.
 """
 
-from contextlib import ContextDecorator
-from functools import cached_property
-from threading import RLock
-from typing import Any
+from collections.abc import Callable
+from functools import cache, wraps
+from threading import get_ident
+from typing import Any, ParamSpec, TypeVar
 
 from threadpoolctl import ThreadpoolController
 
+P = ParamSpec("P")
+T = TypeVar("T")
 
-class _OneThread(ContextDecorator):
-    """The limit is the whole process's, so the first to enter sets it and the last lifts it."""
-
-    def __init__(self) -> None:
-        self._lock = RLock()
-        self._users = 0
-        self._before: list[int] = []
-
-    @cached_property
-    def _libraries(self) -> Any:
-        return ThreadpoolController().select(user_api="blas").lib_controllers
-
-    def __enter__(self) -> None:
-        with self._lock:
-            if not self._users:
-                self._before = [library.num_threads for library in self._libraries]
-                for library in self._libraries:
-                    library.set_num_threads(1)
-            self._users += 1
-
-    def __exit__(self, *_: object) -> None:
-        with self._lock:
-            self._users -= 1
-            if not self._users:
-                for library, count in zip(self._libraries, self._before, strict=True):
-                    library.set_num_threads(count)
+_inside: set[int] = set()  # the threads that are in a limited call
 
 
-one_thread = _OneThread()
+def one_thread(function: Callable[P, T]) -> Callable[P, T]:
+    """Each thread puts back only what it changed, so calls may overlap in any way."""
+
+    @wraps(function)
+    def limited(*arguments: P.args, **keywords: P.kwargs) -> T:
+        if (thread := get_ident()) in _inside:
+            return function(*arguments, **keywords)
+        changed = [(each, count) for each in _libraries() if (count := each.get_num_threads()) > 1]
+        _inside.add(thread)
+        try:
+            for library, _ in changed:
+                library.set_num_threads(1)
+            return function(*arguments, **keywords)
+        finally:
+            _inside.remove(thread)
+            for library, count in changed:
+                library.set_num_threads(count)
+                # OpenBLAS obeys only the first thread that asked, until that one lets go.
+                if let_go := getattr(library, "clear_controlling_thread", None):
+                    let_go()
+
+    return limited
+
+
+@cache
+def _libraries() -> Any:
+    return ThreadpoolController().select(user_api="blas").lib_controllers

@@ -33,7 +33,7 @@ def export(run: Run, frame: int | None, path: Path, last: int) -> str:
     check_path(path)
     suffix, done = path.suffix.lower(), f"Wrote {printable(str(path))}."
     if suffix == ".txt":
-        final = Patterns(run.state_at(last).reshape(1, *run.memories.shape), [str(run.outcome)])
+        final = Patterns(run.spins_at(last).reshape(1, *run.memories.shape), [str(run.outcome)])
         return done + backup_note(write_patterns(final, path))
     data = BytesIO()
     if suffix == ".png":
@@ -60,13 +60,15 @@ def _panels(run: Run, positions: list[int]) -> list["Image"]:
     panels = []
     for index, position in enumerate(positions):
         report("Drawing frames", index / len(positions))
-        cells = (run.state_at(position) > 0).astype(np.uint8)
+        cells = (run.spins_at(position) > 0).astype(np.uint8)
         ink = np.pad(cells, (0, rows * cols - run.size), constant_values=2).reshape(rows, cols)
         framed = np.pad(ink.repeat(zoom, axis=0).repeat(zoom, axis=1), 1, constant_values=2)
         right = _MARGIN + max(0, 200 - framed.shape[1])
         panel = Image.fromarray(np.pad(framed, ((_MARGIN, _CAPTION + _MARGIN), (_MARGIN, right))))
         panel.putpalette(_PALETTE)
-        caption = f"update {position:,}, E = {run.energy_at(position):z,.1f}"
+        caption = f"step {position // run.size:,}" if run.stride > 1 else f"update {position:,}"
+        if (energy := run.energy_at(position)) is not None:
+            caption += f", E = {energy:z,.1f}"
         caption += f"\n{run.outcome}" if position == positions[-1] else ""
         ImageDraw.Draw(panel).text((_MARGIN, _MARGIN + len(framed) + 8), caption, 3, font)
         panels.append(panel)

@@ -6,7 +6,8 @@ from hoptui.render.lines import Line, beside, fit, text, wrap
 MODEL = (
     ("state", "N cells s_i, each +1 (red) or -1 (black), and p memories ξ"),
     ("weights", "w_ij = (1/N) Σ ξ_i ξ_j over the memories (Hebb), with w_ii = 0"),
-    ("field", "h_i = Σ w_ij s_j: what the other cells want cell i to be"),
+    ("units", "or 0 and 1, if binary; the w page shows the formulas in force"),
+    ("field", "h_i = Σ w_ij s_j: what the others want cell i to be, less any threshold"),
     ("update", "one cell takes the sign of its field; a tie gives +1, or stays"),
     ("sweep", "N updates, in a new random order each time; also one frame"),
     ("energy", "E = -(1/2) Σ w_ij s_i s_j, which no single update can raise"),

@@ -19,13 +19,16 @@ _LOOKALIKES = {
     "o": "●○",
     "*": "◆▒",
     "x": "×ξ",
-    "^": "▲↑",
-    "v": "↓",
-    "<": "←",
+    "^": "▲↑▴",
+    "v": "↓▾",
+    "<": "←◂",
     ">": "→▸",
     ".": "·░",
     "~": "…±",
     "S": "Σ",
+    "t": "θ",
+    "r": "ρ",
+    "!": "≠",
 }
 _ASCII = {glyph: plain for plain, glyphs in _LOOKALIKES.items() for glyph in glyphs}
 

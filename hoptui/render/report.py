@@ -28,7 +28,7 @@ class Page(NamedTuple):
 
 def byline(memories: str, rows: Table) -> str:
     """What an experiment was run on."""
-    trials, settings = counted(rows.facts["trials"], "trial"), captions(rows.facts["settings"])
+    trials, settings = counted(rows.facts["trials"], "trial"), captions(rows.settings)
     return f"{memories}; {trials}; seed {rows.facts['seed']}; {', '.join(settings)}; ± covers 95%"
 
 

@@ -7,13 +7,18 @@ import numpy as np
 
 from hoptui.experiments.record import ending_of
 from hoptui.experiments.table import Row
+from hoptui.model import Network, Run
+from hoptui.model.formulas import value_text, written_sum
 from hoptui.model.patterns import Array, Patterns, from_picture
+from hoptui.model.rules import in_units
 from hoptui.render import theme
 from hoptui.render.grid import best_zoom, card
 from hoptui.render.lines import Line, flow, text, wrap
 from hoptui.render.side import bar_rows
 
 MAX_CARDS = 120
+MOST_WORKED = 200  # updates
+NO_ENERGY = "The weights are not symmetric, so there is no energy."
 
 
 def gallery(memories: Patterns, stable: Array, width: int) -> list[Line]:
@@ -42,7 +47,7 @@ def filmstrip(frames: Sequence[Row], width: int, largest: float = 2) -> list[Lin
             grid,
             zoom,
             text(f"{frame['update']:,}", theme.STRONG),
-            text(f"E {frame['energy']:z,.1f}"),
+            None if frame["energy"] is None else text(f"E {frame['energy']:z,.1f}"),
         )
         for frame, grid in zip(frames, grids, strict=True)
     ]
@@ -50,12 +55,29 @@ def filmstrip(frames: Sequence[Row], width: int, largest: float = 2) -> list[Lin
 
 
 def recall_report(record: Row, names: Sequence[str], width: int) -> list[Line]:
-    overlaps = np.array(record["overlaps"])
-    most = "" if len(names) <= 10 else f", the largest 10 of {len(names):,}"
-    return [
-        *filmstrip(record["frames"], width),
-        *wrap(f"{ending_of(record)} Energy {record['energy']:z,.2f}.", width, theme.STRONG),
-        [],
-        text(f"Final overlap{most}:"),
-        *bar_rows(names, overlaps, min(width, 60), 10, int(abs(overlaps).argmax()), np.zeros(0)),
-    ]
+    energy = f"Energy {record['energy']:z,.2f}." if record["energy"] is not None else NO_ENERGY
+    lines = wrap(f"{ending_of(record)} {energy}", width, theme.STRONG)
+    if names:
+        overlaps = np.array(record["overlaps"])
+        most = "" if len(names) <= 10 else f", the largest 10 of {len(names):,}"
+        lines += [[], text(f"Final overlap{most}:")]
+        lines += bar_rows(
+            names, overlaps, min(width, 60), 10, int(abs(overlaps).argmax()), np.zeros(0)
+        )
+    return lines
+
+
+def worked_run(network: Network, run: Run, width: int) -> list[Line]:
+    """Each update's sum, and the state after it."""
+    lines = []
+    for position in range(0, min(run.updates, MOST_WORKED), run.stride):
+        before, after = run.spins_at(position), run.spins_at(position + run.stride)
+        values = in_units(after, network.units)
+        cells = range(run.size) if run.stride > 1 else [run.update_at(position + 1).cell]
+        for cell in cells:
+            value = value_text(int(values[cell]), network.units)
+            did = "stays" if before[cell] == after[cell] else "becomes"
+            said = f"{written_sum(network, before, cell)}, so cell {cell + 1} {did} {value}"
+            said = said.replace(", so", ", and") if run.settings.temperature else said
+            lines += wrap(f"{position // run.stride + 1}. {said}", width)
+    return lines

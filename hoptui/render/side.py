@@ -8,7 +8,7 @@ from rich.cells import cell_len
 from hoptui.model import Array, counted
 from hoptui.render import theme
 from hoptui.render.charts import area, signed_bar
-from hoptui.render.lines import Line, box, fit, panel, spread, text
+from hoptui.render.lines import Line, box, fit, panel, spread, text, width_of, wrap
 from hoptui.workspace.view import CURVE_POINTS, View
 
 _STATUS = {
@@ -27,10 +27,14 @@ def side_panel(view: View, width: int, height: int, keys: Sequence[Line]) -> lis
     curve = min(room - bars, 14)
     if room - bars - curve < 5:
         curve = room - bars
-    heading = text("energy ", theme.STRONG) + text(f"{view.energy:z,.2f}")
-    plot = area(
-        view.curve.energies, CURVE_POINTS, view.curve.low, view.curve.high, inner, curve - 2
-    )
+    heading = text("energy ", theme.STRONG)
+    if view.curve and view.energy is not None:
+        heading += text(f"{view.energy:z,.2f}")
+        energies, low, high = view.curve
+        plot = area(energies, CURVE_POINTS, low, high, inner, curve - 2)
+    else:
+        heading += text("none")
+        plot = wrap("Only symmetric weights have an energy.", inner, theme.FAINT)
     spare = room - bars - curve
     return [
         *panel([], _status(view, inner), width, 5),
@@ -71,10 +75,12 @@ def _status(view: View, width: int) -> list[Line]:
         where = []
     update = text("update ", theme.FAINT) + text(f"{view.position:,}")
     flips = text("flips ", theme.FAINT) + text(f"{view.flips:,}")
+    if view.steps is not None:
+        flips = text("step ", theme.FAINT) + text(f"{view.steps:,}")
     status = text(view.status, _STATUS[view.status])
     if len(view.status) + len(unstable[0].text) >= width:
         unstable = text(f"{int(view.unstable.sum()):,} unstable")
-    roomy = len(f"update {view.position:,} flips {view.flips:,}") <= width
+    roomy = width_of(update + flips) < width
     return [spread(status, unstable, width), where, spread(update, flips if roomy else [], width)]
 
 
@@ -86,4 +92,9 @@ def _overlaps(view: View, width: int, height: int) -> list[Line]:
     if count < len(names):
         title += text(f" top {count} of {len(names):,}", theme.FAINT)
     caption = text("!", theme.ALARM) + text(" not stable", theme.FAINT) if lost.any() else None
-    return box(rows or [text(" no memories yet", theme.FAINT)], width - 2, title, caption)
+    return box(
+        rows or [text(" no memories" + " yet" * (not view.settings.weights), theme.FAINT)],
+        width - 2,
+        title,
+        caption,
+    )

@@ -52,16 +52,17 @@ def header(setup: Setup, width: int) -> Line:
     memories = setup.memories
     load = f"load {len(memories) / memories.size:.2f}"
     sizes = [f"N={memories.size:,}", f"p={len(memories):,}", load]
-    settings = captions(setup.settings.in_force() | {"frame": None})
+    *settings, seed_caption = captions(setup.settings.in_force() | {"frame": None})
     name = text(" hoptui ", theme.CHOSEN) + text(" ")
     title = text(setup.memory_set.title, theme.STRONG)
     unsaved = text(" unsaved" * setup.unsaved, theme.ALARM)
     for count in (3, 2, 1, 0):
         rest = text("".join(f"  {fact}" for fact in sizes[:count] + settings))
-        room = width - width_of(name + unsaved + rest)
+        room = width - width_of(name + unsaved + rest) - len(seed_caption) - 2
         if room >= min(width_of(title), 12):
             break
-    return clip(name + clip(title, max(room, 6)) + unsaved + rest, width)
+    seed = text(f"  {seed_caption}")
+    return clip(name + clip(title, max(room, 6)) + unsaved + rest, width - width_of(seed)) + seed
 
 
 def progress_line(progress: Progress, width: int) -> Line:

@@ -5,7 +5,8 @@ from itertools import product
 import numpy as np
 from rich.style import Style
 
-from hoptui.model import Array, Network, Shape
+from hoptui.model import Array, HoptuiError, Network, Shape
+from hoptui.model.formulas import short
 from hoptui.render import theme
 from hoptui.render.lines import (
     Glyph,
@@ -25,10 +26,24 @@ _HALVES: list[Glyph] = [
     ("█" if top == bottom else "▀", Style(color=top, bgcolor=bottom))
     for top, bottom in product(theme.HEAT, repeat=2)
 ]
+_LOOKS = theme.FAINT, theme.POSITIVE, theme.NEGATIVE  # by sign
 LEGEND_WIDTH = 30
 
 
-def matrix(network: Network, width: int, height: int, colour: bool) -> list[Line]:
+def matrix(network: Network, cursor: Shape, width: int, height: int, colour: bool) -> list[Line]:
+    """As numbers where they fit, and always with the value under the cursor."""
+    row, column = cursor
+    weight = short(network.pairwise().row(row)[column])
+    said = text(f"w({row + 1},{column + 1}) = {weight}", theme.KEY)
+    said += text(f"  from cell {column + 1} into cell {row + 1}, whose threshold θ is ")
+    said += text(short(network.thresholds[row]))
+    lines = _numbers(network, cursor, width) if network.size + 2 <= height else []
+    return [clip(said, width), *(lines or heat_map(network, cursor, width, height - 1, colour))]
+
+
+def heat_map(
+    network: Network, cursor: Shape | None, width: int, height: int, colour: bool
+) -> list[Line]:
     size = network.size
     room = min(width - LEGEND_WIDTH - 4, (height - 2) * 2) // (1 if colour else 2)
     edges = np.arange(min(size, room)) * size // min(size, room)
@@ -36,7 +51,34 @@ def matrix(network: Network, width: int, height: int, colour: bool) -> list[Line
     about = f"The {size:,} by {size:,} matrix, with the cells numbered row by row."
     if len(edges) < size:
         about += f" It is averaged down to {len(edges)} by {len(edges)}."
-    return _figure(weights, room // len(edges), "weights", about, colour, None)
+    if cursor:
+        row, column = (np.searchsorted(edges, cursor, "right") - 1).tolist()
+        cursor = row, column
+    return _figure(weights, room // len(edges), "weights", about, colour, cursor)
+
+
+def _numbers(network: Network, cursor: Shape, width: int) -> list[Line]:
+    """Hebb's weights are whole numbers over N, and are written so where decimals do not fit."""
+    size, couplings = network.size, network.pairwise()
+    forms = [("", network.weights, 4), ("", network.weights, 2)]
+    if couplings.exact and couplings.scale == size:
+        forms[1] = f"1/{size} ×", couplings.matrix(), 6
+    for factor, values, digits in forms:
+        words = [[f"{value:z.{digits}g}" for value in row] for row in values.tolist()]
+        across = max(len(word) for row in words for word in [*row, str(size)]) + 1
+        if across * size + 15 > width:
+            continue
+        across = min(across + 2, (width - 15) // size)
+        heads = "".join(f"{column + 1:>{across}}" for column in range(size))
+        lines = [text(f"{factor:7}", theme.STRONG) + text(f"{heads}{'θ':>8}", theme.FAINT)]
+        for i, row in enumerate(words):
+            line = text(f"{i + 1:>6} ", theme.FAINT)
+            for j, word in enumerate(row):
+                look = theme.CHOSEN if (i, j) == cursor else _LOOKS[int(np.sign(values[i, j]))]
+                line += text(word.rjust(across), theme.clickable("weight", i, j, style=look))
+            lines.append(line + text(f"{network.thresholds[i]:z.3g}".rjust(8)))
+        return lines
+    return []
 
 
 def couplings(network: Network, cell: int, width: int, height: int, colour: bool) -> list[Line]:
@@ -60,7 +102,8 @@ def couplings(network: Network, cell: int, width: int, height: int, colour: bool
 
 def overlaps(network: Network, corner: Shape, width: int, height: int, _: bool) -> list[Line]:
     """The part of the table that fits, from a corner of it."""
-    memories = network.memories
+    if not (memories := network.memories):
+        raise HoptuiError("There are no memories to compare.")
     cols = range(len(memories))[corner[1] :][: (width - 8) // 7]
     names = [text(label, theme.STRONG) for label in memories.labels]
     lines = [fit([], 8) + [part for col in cols for part in fit(clip(names[col], 5), 7, "right")]]

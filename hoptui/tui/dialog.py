@@ -5,7 +5,7 @@ from textual.app import ComposeResult
 from textual.containers import Horizontal, Vertical, VerticalScroll
 from textual.content import Content
 from textual.screen import ModalScreen
-from textual.widgets import Input, Label, OptionList, Select
+from textual.widgets import Input, OptionList, Select
 
 from hoptui.actions.form import Field, Form
 from hoptui.model import HoptuiError, printable
@@ -28,13 +28,15 @@ class Text(Input):
 
 
 def _widget(field: Field) -> Text | Select[str]:
-    if not field.choices:
+    if field.open or not field.choices:
         return Text(field)
     return Select.from_values(field.choices, value=field.value, allow_blank=False, compact=True)
 
 
 class Dialog(ModalScreen[None]):
     """The app hands it keys in turn. Those that it leaves go to the widget in focus."""
+
+    AUTO_FOCUS = ""
 
     def __init__(self, form: Form) -> None:
         super().__init__()
@@ -49,8 +51,11 @@ class Dialog(ModalScreen[None]):
         with Vertical(id="frame") as frame:
             frame.border_title = Content(form.title)
             with VerticalScroll(id="fields", can_focus=False):
-                for field, widget in zip(form.fields, self._inputs, strict=True):
-                    yield Horizontal(Label(field.label, markup=False), widget)
+                if self._inputs:  # one widget for all the labels, since each takes 2 ms to mount
+                    labels = Canvas(self._labels, id="labels")
+                    labels.styles.height = len(self._inputs)
+                    yield labels
+                yield from self._inputs
             if form.list_height:
                 with Horizontal(id="list"):
                     self._list.styles.width = form.list_width or "1fr"
@@ -116,13 +121,16 @@ class Dialog(ModalScreen[None]):
         return WHEEL.get(type(event))
 
     def _steer(self, key: str, on_list: bool) -> bool:
-        form, focused = self.form, self.focused
+        form = self.form
         if form.list_height and on_list and key in ROW_MOVES:
             form.row = max(0, min(form.row + ROW_MOVES[key], len(self._rows) - 1))
         elif self._inputs and key in FIELD_MOVES:
             self.set_focus(self._inputs[(self._place + FIELD_MOVES[key]) % len(self._inputs)])
-        elif isinstance(focused, Select) and key in CHOICE_MOVES:
-            field = form.fields[self._place]
+        elif (
+            self._inputs
+            and (field := form.fields[self._place]).value in field.choices
+            and key in CHOICE_MOVES
+        ):
             place = field.choices.index(field.value) + CHOICE_MOVES[key]
             field.value = field.choices[place % len(field.choices)]
         else:
@@ -140,15 +148,21 @@ class Dialog(ModalScreen[None]):
                 widget.value = field.value
                 if isinstance(widget, Text):
                     widget.action_end()
+                    if field.choices:  # typing then takes the choice's place
+                        widget.select_all()
         if (rows := self.form.rows()) != self._rows:
             self._rows = rows
             self._list.set_options(rows)
         self._list.display = bool(rows)
         self._list.highlighted = self.form.row
-        for index, label in enumerate(self.query(Label)):
-            label.set_class(index == self._place, "current")
         for canvas in self.query(Canvas):
             canvas.update()
+
+    def _labels(self, *_: int) -> list[Line]:
+        return [
+            text(field.label, theme.KEY if index == self._place else theme.FAINT)
+            for index, field in enumerate(self.form.fields)
+        ]
 
     def _foot(self, width: int, height: int) -> list[Line]:
         if complaint := too_small(*self.app.size):

@@ -7,23 +7,30 @@ from functools import partial
 from hoptui.actions import moving
 from hoptui.actions.keys import key_columns
 from hoptui.actions.simulator import Simulator
+from hoptui.experiments.histogram import histogram
 from hoptui.model import HoptuiError
-from hoptui.render import theme, weights
+from hoptui.model.formulas import formulas
+from hoptui.model.states import States
+from hoptui.render import states, theme, weights
 from hoptui.render.glossary import glossary
 from hoptui.render.glyphs import has_blocks
 from hoptui.render.lines import Line, fit, indent, text, wrap
 from hoptui.render.report import byline, lay_out
 from hoptui.render.simulator import progress_line
-from hoptui.workspace.jobs import Slot
 
-WEIGHTS: list[Callable[..., list[Line]]] = [weights.matrix, weights.couplings, weights.overlaps]
 Content = tuple[Line, list[Line]]  # a subtitle, and the lines that scroll
+WORKING = [text("Working…")]
+WEIGHTS: list[Callable[..., list[Line]]] = [
+    weights.matrix,
+    weights.couplings,
+    weights.overlaps,
+    lambda network, _, width, *rest: lay_out([histogram(network)], width).lines,
+]
 
 
 class Pages:
     def __init__(self, sim: Simulator) -> None:
         self._sim = sim
-        self._drawing = Slot[list[Line]](sim.ws.tell)  # a large network takes a moment
         self._colour = True
 
     def draw(self, width: int, height: int, colour: bool) -> list[Line]:
@@ -60,18 +67,39 @@ class Pages:
         return subtitle, lines
 
     def _weights(self, width: int, height: int) -> Content:
-        view, place = self._sim.view, self._sim.nav.place
-        if not view.memories:
-            raise HoptuiError("There are no memories, so every weight is zero.")
-        last = max(0, len(view.memories) - 2)
-        place.top, place.left = (min(max(at, 0), last) for at in (place.top, place.left))
-        details = (), (view.focus.cursor,), ((place.top, place.left),)
-        arguments = view.network, *details[place.tab], width, height, self._colour
+        view, tab = self._sim.view, self._sim.nav.tab_of("weights")
+        subtitle, *rest = wrap(";  ".join(formulas(view.network)), width, theme.FAINT)
+        if view.alarm:
+            subtitle, *rest = wrap(view.note, width, theme.ALARM)[:3]
+        if tab in ("states", "graph"):
+            table = self._sim.states()
+            return self._states(table, tab, width, height) if table else ([], WORKING)
+        place, last = self._sim.nav.place, max(0, len(view.memories) - 2)
+        if tab == "overlaps":
+            place.top, place.left = (min(max(at, 0), last) for at in (place.top, place.left))
+        cursor = min(place.row, view.network.size - 1), min(place.column, view.network.size - 1)
+        where = cursor, view.focus.cursor, (place.top, place.left), None
+        arguments = view.network, where[place.tab], width, height - len(rest), self._colour
         draw = WEIGHTS[place.tab]
-        job = self._drawing.job((draw, arguments), partial(draw, *arguments))
-        job.done.wait(0.05)  # so that a quick one does not flicker
-        subtitle = text(f"{view.setup.memory_set.title}; {view.settings.rule}", theme.FAINT)
-        return subtitle, job.result() or [text("Working…")]
+        job = self._sim.side_job("weights", (draw, arguments), partial(draw, *arguments))
+        return subtitle, [*rest, *(job.result() or WORKING)]
+
+    def _states(self, table: States, tab: str, width: int, height: int) -> Content:
+        """The list may have 65,536 rows, so only those in view are drawn."""
+        place = self._sim.nav.place
+        subtitle = text(states.summary(table), theme.STRONG)
+        if tab == "graph":
+            place.row = min(place.row, len(table.cells) - 1)
+            lines = states.graph(table, width, height, place.row)
+            lit = next(
+                y for y, line in enumerate(lines) if any(s and s.reverse for _, s, _ in line)
+            )
+            place.top = max(min(place.top, lit - 1), lit - height + 2)
+            return subtitle, lines
+        count, room = states.row_count(table), height - 2
+        place.row = min(place.row, count - 1)
+        first = place.row // room * room
+        return subtitle, states.listing(table, range(count)[first:][:room], width, place.row)
 
     def _help(self, width: int, height: int) -> Content:
         if self._sim.nav.place.tab:

@@ -4,14 +4,15 @@ from dataclasses import replace
 from typing import Any
 
 from hoptui.experiments.table import Row
-from hoptui.model import HoptuiError, Patterns, brief, counted, pack
-from hoptui.model.cues import SIDES, noise_count
+from hoptui.model import SETTINGS, HoptuiError, Patterns, brief, counted, pack
+from hoptui.model.cues import SIDES, Cells, noise_count, noise_share
 from hoptui.model.rules import rules_after
 from hoptui.model.seeds import short_seed
 from hoptui.model.settings import MAX_TEMPERATURE, Settings
 from hoptui.model.start import Start, Term
+from hoptui.model.wiring import no_memories
 from hoptui.workspace.lab import Plan
-from hoptui.workspace.memory_set import new_key
+from hoptui.workspace.memory_set import MemorySet, Part, new_key
 from hoptui.workspace.setup import DRAWING, Moment, Setup
 from hoptui.workspace.workspace import Workspace
 
@@ -23,23 +24,25 @@ def some_memories(setup: Setup) -> Patterns:
 
 
 def choose(ws: Workspace, word: str) -> None:
-    memories = ws.memories
-    name = memories.names[memories.find(word)]
+    name = ws.setup.named.names[ws.setup.named.find(word)]
     _start(ws, Start(((1, name),)), f"The cue is {brief(name)}, clean. Press n to add noise.")
 
 
 def choose_next(ws: Workspace, direction: int) -> None:
-    memories, terms = some_memories(ws.setup), ws.setup.start.terms
+    memories, terms = ws.setup.named or some_memories(ws.setup), ws.setup.start.terms
     here = memories.places[terms[0][1]] if terms else int(abs(memories.dots(ws.state)).argmax())
     choose(ws, memories.names[(here + direction) % len(memories)])
 
 
 def add_noise(ws: Workspace) -> None:
     start = from_here(ws)
-    noise = min(1.0, round(start.noise + 0.1, 6))
     size = ws.network.size
-    note = f"{noise * 100:g}% noise: {noise_count(noise, size):,} of {size:,} cells flipped."
-    inverse = " That is the inverse; r gives a random state." if noise == 1 else ""
+    noise: float | Cells = min(1.0, round(noise_share(start.noise, size) + 0.1, 6))
+    if size < 10:  # a tenth would be less than a cell
+        noise = Cells(min(size, noise_count(start.noise, size) + 1))
+    count = noise_count(noise, size)
+    note = f"{noise_share(noise, size) * 100:.3g}% noise: {count:,} of {size:,} cells flipped."
+    inverse = " That is the inverse; r gives a random state." if count == size else ""
     _start(ws, replace(start, noise=noise), note + inverse)
 
 
@@ -64,12 +67,19 @@ def superpose(ws: Workspace, terms: tuple[Term, ...]) -> None:
 
 
 def randomise(ws: Workspace) -> None:
-    """A seed has one random state, so each further one takes a new seed."""
-    settings = ws.settings
+    """A seed has one random state, so each further one takes a new seed, if the weights allow."""
+    settings, start = ws.settings, Start()
     setups = [ws.setup, *(moment.setup for moment in ws.past)]
     if any(each.start.is_random and each.settings.seed == settings.seed for each in setups):
-        settings = replace(settings, seed=settings.seed + 1)
-    _start(ws, Start(), "A random state.", settings)
+        if settings.is_seeded:
+            start = Start(restarts=max(each.start.restarts for each in setups) + 1)
+        else:
+            settings = replace(settings, seed=settings.seed + 1)
+    _start(ws, start, "A random state.", settings)
+
+
+def start_at(ws: Workspace, start: Start) -> None:
+    _start(ws, start, f"The cue is {start}. Space runs, and . makes one update.")
 
 
 def reseed(ws: Workspace) -> None:
@@ -78,10 +88,11 @@ def reseed(ws: Workspace) -> None:
 
 
 def next_rule(ws: Workspace) -> None:
-    rule = rules_after(ws.settings.rule)[0]
-    ws.change(f"The rule is {rule}. Same cue.", settings=replace(ws.settings, rule=rule))
-    if ws.diagnosis and 0 < ws.diagnosis.held == len(ws.memories):
-        ws.say(f"{rule.capitalize()} holds all {ws.diagnosis.held:,}. The cue is the same.")
+    """From given weights, back to the rule that they stood in for."""
+    rule = ws.settings.rule if ws.settings.weights else rules_after(ws.settings.rule)[0]
+    ws.change(f"The rule is {rule}. Same cue.", settings=_changed(ws, {"rule": rule}))
+    if ws.diagnosis and ws.diagnosis.all_held:
+        ws.say(f"{ws.diagnosis.holder} holds all {ws.diagnosis.held:,}. The cue is the same.")
 
 
 def warm(ws: Workspace, step: float) -> None:
@@ -90,19 +101,35 @@ def warm(ws: Workspace, step: float) -> None:
 
 
 def configure(ws: Workspace, changes: dict[str, Any]) -> None:
-    """A new temperature goes on from here, and a new frame size stays here. The rest restart."""
-    old, running = ws.settings, ws.running
-    start = replace(ws.setup.start, noise=changes.get("noise", ws.setup.start.noise))
-    settings = replace(old, **{name: value for name, value in changes.items() if name != "noise"})
-    if changes.keys() - {"temperature", "frame"}:
+    """A new temperature or cut goes on from here, and a new frame stays here. The rest restart."""
+    running, settings = ws.running, _changed(ws, changes)
+    if size := settings.misfits(ws.network.size).get("weights"):
+        empty = MemorySet.of("weights", Part(no_memories(settings, None)))
+        note = f"These weights are for {size:,} cells, so this is a new set. Press u to go back."
+        ws.change(
+            note, memory_set=empty, settings=settings.fitted(size), start=Start(), drawing=b""
+        )
+    elif changes.keys() - {"temperature", "cut", "frame"}:
+        start = replace(ws.setup.start, noise=changes.get("noise", ws.setup.start.noise))
         _start(ws, start, "New settings. Back at the cue.", settings)
-        return
-    if settings.temperature != old.temperature:
-        _start(ws, from_here(ws), f"The temperature is {settings.temperature:g}.", settings)
+    elif moved := [name for name in changes if name != "frame"]:
+        words = (f"The {name} is {SETTINGS[name].kind.show(changes[name])}." for name in moved)
+        _start(ws, from_here(ws), " ".join(words), settings)
+        ws.running = running
     else:
         frame = counted(ws.run.frame_size(settings.frame), "update")
         ws.amend(f"A frame is {frame}.", settings=settings)
-    ws.running = running
+        ws.running = running
+
+
+def _changed(ws: Workspace, changes: dict[str, Any]) -> Settings:
+    """A rule that is chosen takes over from given weights."""
+    changes = {name: value for name, value in changes.items() if name != "noise"}
+    if "rule" in changes and "weights" not in changes:
+        if ws.setup.weights_unsaved:
+            raise HoptuiError("These weights are in no file. Save them (s), or clear them (t).")
+        changes["weights"] = None
+    return ws.settings.changed(**changes)
 
 
 def from_here(ws: Workspace) -> Start:

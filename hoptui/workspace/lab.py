@@ -9,7 +9,7 @@ from hoptui.experiments.experiment import Experiment
 from hoptui.experiments.table import Table
 from hoptui.files.sources import Source
 from hoptui.model import NETWORK, UPDATE, Settings
-from hoptui.model.rules import RULES
+from hoptui.model.rules import rules_after
 from hoptui.workspace.jobs import Job, Slot, Tell
 from hoptui.workspace.memory_set import MemorySet, Part
 from hoptui.workspace.setup import Setup
@@ -26,8 +26,9 @@ class Plan:
     @classmethod
     def usual(cls, experiment: Experiment, setup: Setup) -> "Plan":
         own, settings = setup.memory_set, replace(setup.settings, temperature=0.0, sweeps=None)
-        if experiment.needs not in (1, len(setup.memories)):
+        if 1 < experiment.needs != len(setup.memories):
             own = MemorySet.of("classic", Part.read(Source(("classic",)))[0])
+            settings = settings.fitted(own.memories.size)
         if experiment.seed is not None:
             settings = replace(settings, seed=experiment.seed)
         return cls(experiment, own, settings, random=experiment.always_draws)
@@ -48,7 +49,7 @@ class Plan:
         experiment, memories = self.experiment, self.memory_set.memories
         options: dict[str, Any] = {}
         if self.compare:  # on fewer trials, so that the slow rules end
-            options = {"rule": list(RULES)}
+            options = {"rule": ["hebb", *rules_after("hebb")]}
             if self.random:
                 options |= {"p": range(5, 61, 5), "density": 0.5, "trials": 5}
         if self.random and "random" in experiment.options:
@@ -69,7 +70,7 @@ class Lab:
         self._slots = {name: Slot[Table](tell) for name in EXPERIMENTS}
 
     def plan(self, name: str, setup: Setup) -> Plan:
-        basis = setup.key, setup.memories, setup.settings.in_force(NETWORK, UPDATE)
+        basis = setup.key, setup.memories, setup.settings.network, setup.settings.in_force(UPDATE)
         if basis != self._basis:
             self._basis, self._plans = basis, {}
         if name not in self._plans:

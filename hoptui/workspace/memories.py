@@ -5,7 +5,8 @@ from dataclasses import replace
 import numpy as np
 
 from hoptui.files.sources import Source
-from hoptui.model import HoptuiError, Patterns, Shape, Start, brief, pack, size_text
+from hoptui.model import HoptuiError, Patterns, Shape, Start, brief, counted, pack, size_text
+from hoptui.model.unlike import most_unlike
 from hoptui.workspace.drawing import blank
 from hoptui.workspace.memory_set import MemorySet, Part
 from hoptui.workspace.setup import opening_start
@@ -34,20 +35,39 @@ def forget(ws: Workspace, name: str) -> None:
     _restock(ws, ws.setup.memory_set.without(name), f"Forgot {brief(name)}. Press u to undo.")
 
 
+def add_random(ws: Workspace, count: int, density: float) -> None:
+    more = ws.setup.memory_set.with_random(count, ws.settings.seed, density)
+    _restock(ws, more, f"Added {counted(count, 'random memory')}.")
+
+
+def keep_unlike(ws: Workspace, count: int) -> None:
+    found = most_unlike(ws.setup.named, count)
+    kept = ws.setup.memory_set.storing(found.names)
+    note = f"Stored {found}: {', '.join(kept.memories.labels[:12])}. The rest are cues."
+    ws.change(note, memory_set=kept, start=opening_start(kept, ws.settings))
+
+
 def start_blank(ws: Workspace, shape: Shape) -> None:
     empty = MemorySet.of("new set", Part(Patterns(np.ones((0, *shape)))))
     note = f"A blank {size_text(shape)} set. Draw, then press a to add a memory."
-    ws.change(note, memory_set=empty, start=blank(empty.memories.size), drawing=b"")
+    settings, start = ws.settings.fitted(empty.memories.size), blank(empty.memories.size)
+    ws.change(note, memory_set=empty, settings=settings, start=start, drawing=b"")
 
 
 def open_source(ws: Workspace, source: Source, add: bool = False) -> None:
     part, said = Part.read(source)
-    if add:
+    if source.as_cues:
+        more = ws.setup.memory_set.extended(source.title, part)
+        first = more.named.names[min(len(ws.setup.named), len(more.named) - 1)]
+        note = f"Read {said}, as cues. ↓ and ↑ go through them."
+        ws.change(note, memory_set=more, start=Start(((1, first),)))
+    elif add:
         _restock(ws, ws.setup.memory_set.extended(source.title, part), f"Added {said}.")
     else:
-        opened = MemorySet.of(source.title, part)
+        opened, settings = MemorySet.of(source.title, part), ws.settings.fitted(part.patterns.size)
         note = f"Read {said}." + (" Press u for your drawings." if ws.setup.unsaved else "")
-        ws.change(note, memory_set=opened, start=opening_start(opened, ws.settings), drawing=b"")
+        start = opening_start(opened, settings)
+        ws.change(note, memory_set=opened, settings=settings, start=start, drawing=b"")
 
 
 def reload(ws: Workspace, source: Source) -> None:
@@ -59,7 +79,7 @@ def reload(ws: Workspace, source: Source) -> None:
     ws.record(memory_set=memory_set.with_part(replace(old, stamp=stamp, missing=True)))
     try:
         fresh, said = Part.read(source)
-        if fresh.patterns != old.patterns:
+        if (fresh.patterns, fresh.cues) != (old.patterns, old.cues):
             _restock(ws, memory_set.reloaded(fresh), f"Reloaded {source.title}: {said}.")
             return
     except HoptuiError as error:
@@ -77,6 +97,8 @@ def _restock(ws: Workspace, memory_set: MemorySet, note: str) -> None:
         if ws.setup.drawing:
             raise HoptuiError("The size has changed. First save your drawing (s), or clear it (c).")
         start = opening_start(memory_set, ws.settings)
-    elif any(name not in memory_set.memories for _, name in start.terms):
-        start = Start(bits=pack(ws.run.cue), origin="earlier cue", restarts=start.restarts + 1)
+    elif any(name not in memory_set.named for _, name in start.terms):
+        start = Start(
+            bits=pack(ws.run.spins_at(0)), origin="earlier cue", restarts=start.restarts + 1
+        )
     ws.change(note, memory_set=memory_set, start=start)

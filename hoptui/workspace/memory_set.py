@@ -1,9 +1,10 @@
 """The memories in use, and the files that they came from."""
 
 import os
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -26,13 +27,24 @@ class Part:
     source: Source | None = None
     stamp: int = field(default=0, compare=False)
     missing: bool = False  # the file has changed since, and was not read
+    cues: Patterns | None = None  # those of the file that are not stored
 
     @classmethod
     def read(cls, source: Source) -> tuple["Part", str]:
         """The part, and a line that says what was read."""
         stamp = source.stamp()
-        patterns, said = source.read()
-        return cls(patterns, source.anchored(), stamp), said
+        patterns, cues, said = source.read_all()
+        return cls(patterns, source.anchored(), stamp, cues=cues or None), said
+
+    def setting_aside(self, pictures: Container[bytes]) -> "Part":
+        """With these of its patterns as cues."""
+        names = [name for name, cells in self.patterns.items() if cells.tobytes() in pictures]
+        if not names:
+            return self
+        kept = self.patterns.without(names)
+        source = self.source and replace(self.source, only=kept.names, as_cues=not kept)
+        cues = join([self.patterns.without(kept), *filter(None, [self.cues])])
+        return replace(self, patterns=kept, source=source, cues=cues)
 
     def as_on_disk(self, memories: Patterns) -> "Part":
         """Only what the file still holds, of this part or of the memories."""
@@ -66,27 +78,36 @@ class MemorySet:
     @classmethod
     def random(cls, count: int, seed: int, only: Sequence[str] = (), **how: Any) -> "MemorySet":
         drawn = random_patterns(count, seed=seed, **how)
-        return cls.of(f"random (seed {seed})", Part(drawn.only(only) if only else drawn))
+        stored = drawn.only(only) if only else drawn
+        return cls.of(f"random (seed {seed})", Part(stored, cues=drawn.without(stored) or None))
 
     @cached_property
     def on_file(self) -> Patterns:
         return join([part.patterns for part in self.parts])
 
     @cached_property
+    def named(self) -> Patterns:
+        """All that a run can start from: the memories, and then the cues."""
+        cues = [part.cues for part in self.parts if part.cues]
+        stored = [{n for n in each.names if same_in_both(n, each, self.memories)} for each in cues]
+        return join([self.memories, *map(Patterns.without, cues, stored)])
+
+    @cached_property
     def drawn(self) -> list[int]:
         """The memories that were made or changed here."""
         if self.memories is self.on_file:
             return []
+        held = [self.on_file, *(part.cues for part in self.parts if part.cues)]
         return [
-            i
-            for i, name in enumerate(self.memories.names)
-            if not same_in_both(name, self.memories, self.on_file)
+            index
+            for index, name in enumerate(self.memories.names)
+            if not any(same_in_both(name, self.memories, each) for each in held)
         ]
 
     @property
     def unsaved(self) -> bool:
         """Whether some memory is in no file."""
-        return bool(self.drawn) or any(part.missing for part in self.parts)
+        return bool(self.drawn) or any(part.missing and part.patterns for part in self.parts)
 
     def with_part(self, new: Part) -> "MemorySet":
         parts = tuple(new if part.source == new.source else part for part in self.parts)
@@ -95,12 +116,35 @@ class MemorySet:
     def extended(self, title: str, part: Part) -> "MemorySet":
         """With another file's patterns added."""
         memories = join([self.memories, part.patterns])
-        return MemorySet(f"{self.title} + {title}", memories, (*self.parts, part), self.key)
+        title = f"{self.title} + {title}" if part.patterns else self.title
+        return MemorySet(title, memories, (*self.parts, part), self.key)
+
+    def with_random(self, count: int, seed: int, density: float = 0.5) -> "MemorySet":
+        """Each addition draws others."""
+        drawn = random_patterns(count, self.memories.shape, density, seed + len(self.parts) - 1)
+        first = 1 + sum(name.startswith("random ") for name in self.named.names)
+        names = [f"random {number}" for number in range(first, first + count)]
+        return self.extended(f"{count:,} random", Part(Patterns(drawn.grids, names)))
+
+    def storing(self, names: Sequence[str]) -> "MemorySet":
+        """With just these of the named patterns as memories, and the rest as cues."""
+        for index in self.drawn:
+            name, cells = self.memories.labels[index], self.memories.cells[index]
+            is_a_cue = any(p.cues and (p.cues.cells == cells).all(axis=1).any() for p in self.parts)
+            if self.memories.names[index] not in names and not is_a_cue:
+                raise HoptuiError(f"{name} is in no file yet. Save the memories (s), or forget it.")
+        pictures = {cells.tobytes() for cells in self.memories.without(names).cells}
+        parts = tuple(part.setting_aside(pictures) for part in self.parts)
+        return replace(self, memories=self.named.take(map(self.named.find, names)), parts=parts)
 
     def saved_to(self, source: Source) -> "MemorySet":
-        return replace(
-            self, title=source.title, parts=(Part(self.memories, source, source.stamp()),)
-        )
+        """The memories are now that file's. Other files' cues stay."""
+        others = [
+            part.setting_aside({cells.tobytes() for cells in part.patterns.cells})
+            for part in self.parts
+            if part.cues and not (part.source and part.source.holds(Path(source.places[0])))
+        ]
+        return replace(self, title=source.title, parts=(Part.read(source)[0], *others))
 
     def reloaded(self, fresh: Part) -> "MemorySet":
         """Take a file's changes, and keep those that were made here."""
@@ -119,7 +163,7 @@ class MemorySet:
                 rows.append((name, cells))
             elif name in mine:
                 rows.append((name, mine[name]))
-        for name in (mine.names[index] for index in self.drawn):
+        for name in (name for name in mine.names if not same_in_both(name, mine, old)):
             if not same_in_both(name, new, old) and not same_in_both(name, new, mine):
                 rows.append((name, mine[name]))
         grids = np.array([cells for _, cells in rows], np.int8).reshape(-1, *new.shape)
@@ -140,15 +184,14 @@ class MemorySet:
         return replace(self, memories=Patterns(self.memories.grids, names))
 
     def without(self, name: str) -> "MemorySet":
-        kept = (index for index, each in enumerate(self.memories.names) if each != name)
-        return replace(self, memories=self.memories.take(kept))
+        return replace(self, memories=self.memories.without([name]))
 
     def free_name(self, name: str) -> str:
         """A name as it will be stored, if no memory has it."""
         if not (name := clean_name(name)):
             raise HoptuiError("Type a name.")
-        if name in self.memories:
-            raise HoptuiError(f"There is already a memory called '{name}'. Choose another name.")
+        if name in self.named:
+            raise HoptuiError(f"There is already a pattern called '{name}'. Choose another name.")
         return name
 
 

@@ -8,7 +8,7 @@ from hoptui.experiments import EXPERIMENTS
 TOOLS = ("run", "draw", "explain")
 TABS = {
     "lab": tuple(EXPERIMENTS),
-    "weights": ("matrix", "one cell", "overlaps"),
+    "weights": ("matrix", "one cell", "overlaps", "histogram", "states", "graph"),
     "help": ("keys", "model"),
 }
 
@@ -19,6 +19,7 @@ class Place:
     top: int = 0  # how far it has scrolled
     left: int = 0
     row: int = 0  # the one that is chosen
+    column: int = 0
 
 
 class Navigation:

@@ -1,9 +1,10 @@
 """Moving through the run: stepping, seeking and running."""
 
 import time
-from math import log
+from math import isclose, log
 
 from hoptui.model import counted
+from hoptui.model.formulas import value_text, written_sum
 from hoptui.workspace.workspace import Workspace
 
 RECALL_SECONDS = 3
@@ -41,8 +42,9 @@ def run_or_pause(ws: Workspace) -> None:
     if ws.running:
         ws.running = False
         return ws.say("Stopped for now. Space goes on, and the arrows step.")
-    if ws.at_end:
-        ws.seek(0)
+    if ws.at_end:  # a long cycle is a film, which plays round and round
+        ws.looping = (ws.run.period or 0) > 2
+        ws.seek(_cycle_start(ws) if ws.looping else 0)
     ws.running = not ws.at_end
     ws.look(mark_flip=False)
     return ws.say("Updating. Space stops; + and - change the speed." if ws.running else _ending(ws))
@@ -63,7 +65,7 @@ def change_speed(ws: Workspace, direction: int) -> None:
 def pace(ws: Workspace) -> float:
     """Updates a second. At the usual speed, a recall takes a few seconds whatever N is."""
     size, settings = ws.run.size, ws.settings
-    if settings.temperature:
+    if settings.temperature or not ws.network.couplings.descends:
         length = 12.0 * size
     elif ws.run.end is not None:
         length = max(ws.run.end, size / 2)
@@ -83,18 +85,25 @@ def advance(ws: Workspace, seconds: float) -> None:
     goal = ws.position + int(steps) * stride
     while ws.position < goal and not ws.at_end and time.monotonic() < deadline:
         ws.seek(min(goal, ws.position + ws.run.size))
-    if ws.at_end:
+    if ws.at_end and ws.looping:
+        ws.seek(_cycle_start(ws))
+    elif ws.at_end:
         ws.running = False
         ws.say(_ending(ws))
+
+
+def _cycle_start(ws: Workspace) -> int:
+    return ws.run.updates - (ws.run.period or 0) * ws.run.size
 
 
 def _go(ws: Workspace, update: int, single: bool = False) -> None:
     before = ws.position
     ws.seek(update)
     single = single and ws.run.stride == 1 and ws.position > 0
-    ws.running = False
+    ws.running = ws.looping = False
     ws.look(mark_flip=single)
     if single and ws.position != before:
+        ws.look(cursor=ws.run.update_at(ws.position).cell)
         ws.say(_one_update(ws))
     elif ws.at_end:
         ws.say(_ending(ws))
@@ -105,35 +114,48 @@ def _go(ws: Workspace, update: int, single: bool = False) -> None:
 
 
 def _one_update(ws: Workspace) -> str:
-    cell, field, old, new, energy = ws.run.update_at(ws.position)
+    cell, field, old, new = ws.run.update_at(ws.position)
     row, column = divmod(cell, ws.network.shape[1])
-    against = ws.run.settings.temperature and field * new < 0
-    why = "but by chance" if against else "a tie, so" if not field else "so"
-    said = f"Row {row + 1}, column {column + 1}: field {field:+z.2f}, {why} {old:+d}"
-    return f"{said} stayed." if old == new else f"{said} became {new:+d}. {_energy(energy)}"
+    why = "so" if field else "a tie, so"
+    if ws.settings.temperature and field and (field > 0) != (new > 0):
+        why = "but by chance"
+    said = written_sum(ws.network, ws.run.spins_at(ws.position - 1), cell)
+    said = said or f"Row {row + 1}, column {column + 1}: field {field:+z.2f}"
+    was, now = (value_text(value, ws.network.units) for value in (old, new))
+    if old == new:
+        return f"{said}, {why} {was} stayed."
+    return f"{said}, {why} {was} became {now}.{_energy(ws, ws.position - 1)}"
 
 
 def _stretch(ws: Workspace, before: int) -> str:
     run, now = ws.run, ws.position
     flips = counted(abs(run.flips_at(now) - run.flips_at(before)), "flip")
-    change = _energy(run.energy_at(now) - run.energy_at(before))
     if now < before:
-        return f"Back {counted(before - now, 'update')}, undoing {flips}. {change}"
-    return f"{counted(now - before, 'update')} made {flips}. {change}"
+        return f"Back {_length(ws, before - now)}, undoing {flips}.{_energy(ws, before)}"
+    return f"{_length(ws, now - before)} made {flips}.{_energy(ws, before)}"
 
 
-def _energy(change: float) -> str:
-    if abs(change) < 1e-9:
-        return "Energy is the same."
-    return f"Energy {'fell' if change < 0 else 'rose'} by {abs(change):.2f}."
+def _length(ws: Workspace, updates: int) -> str:
+    stride = ws.run.stride
+    return counted(updates // stride, "step" if stride > 1 else "update")
+
+
+def _energy(ws: Workspace, before: int) -> str:
+    then, now = ws.run.energy_at(before), ws.run.energy_at(ws.position)
+    if then is None or now is None:
+        return ""
+    if isclose(then, now, rel_tol=1e-9):
+        return " Energy is the same."
+    return f" Energy {'fell' if now < then else 'rose'} by {abs(now - then):.2f}."
 
 
 def _ending(ws: Workspace) -> str:
-    run, updates = ws.run, counted(ws.position, "update")
-    if run.cycled:
-        return f"After {updates}, two states take turns for ever: a 2-cycle."
+    run, length = ws.run, _length(ws, ws.position)
+    if not run.period:
+        return f"It has not settled after {length}, the limit for this run."
     if not run.converged:
-        return f"Stopped unsettled after {updates}, the limit that was set."
+        again = " Space plays it round and round." if run.period > 2 else ""
+        return f"After {length}, {run.period:,} states take turns for ever ({run.outcome}).{again}"
     if not ws.position:
         return f"The cue is already a fixed point: {run.outcome}. Press n for noise."
-    return f"Fixed point after {updates}: {run.outcome}."
+    return f"Fixed point after {length}: {run.outcome}.".replace(": fixed point", "")

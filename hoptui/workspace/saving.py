@@ -9,6 +9,7 @@ from hoptui.files.sources import Source
 from hoptui.files.writer import backup_note, refuse_loaded, write_patterns
 from hoptui.model import HoptuiError, counted, printable
 from hoptui.model.patterns import Patterns, join, pack
+from hoptui.model.progress import shielded
 from hoptui.workspace.memory_set import MemorySet, same_in_both
 from hoptui.workspace.workspace import Workspace
 
@@ -21,7 +22,8 @@ def save_memories(ws: Workspace, path: Path) -> None:
     whole = _in_order_of(old, join([memories, others])) if memories and others else memories
     backup = write_patterns(whole, path, dropped=old.names)
     source = Source((str(path.absolute()),), only=memories.names if others else ())
-    ws.record(memory_set=memory_set.saved_to(source))
+    with shielded():  # the file is written, so the workspace must learn of it
+        ws.record(memory_set=memory_set.saved_to(source))
     note = f"Saved {counted(len(memories), 'memory')} to {printable(str(path))}"
     note += f", beside the {len(others):,} not loaded." if others else "."
     if ws.setup.drawing:

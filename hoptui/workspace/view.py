@@ -41,15 +41,21 @@ class View(HasSetup):
         self.position, self.end, self.pace = position, run.end, pace(ws)
         self.status = _status(ws)
         self.outcome = str(run.outcome) if ws.at_end else ""
-        self.cue, self.state, self.unstable = run.cue, state, _unstable(run, position)
+        self.cue, self.state, self.unstable = run.spins_at(0), state, _unstable(run, position)
         self.overlaps = run.memories.dots(state) / run.size
-        self.nearest = int(abs(self.overlaps).argmax()) if run.memories else None
-        self.energy, self.curve = run.energy_at(position), _curve(ws)
+        self.nearest = (
+            int((abs(self.overlaps) + 1e-9 * self.overlaps).argmax()) if run.memories else None
+        )
+        self.energy, self.curve = (
+            run.energy_at(position),
+            _curve(ws) if ws.network.symmetric else None,
+        )
+        self.steps = position // run.size if run.stride > 1 else None
         self.flips = run.flips_at(position)
         self.frame_size = size = run.frame_size(ws.settings.frame)
         latest = -(-position // size)
         numbers = range(max(0, latest - FILM_FRAMES + 1), latest)
-        self.film = [Frame(n, n * size, run.state_at(n * size)) for n in numbers]
+        self.film = [Frame(n, n * size, run.spins_at(n * size)) for n in numbers]
         self.film.append(Frame(latest, position, state))
         self.last_cell = run.update_at(position).cell if ws.focus.mark_flip and position else None
         explaining = ws.nav.tool == "explain"
@@ -58,11 +64,11 @@ class View(HasSetup):
 
 @lru_cache(maxsize=1)  # many keys leave the state alone, and on a large set this is most of a view
 def _unstable(run: Run, position: int) -> Array:
-    return Batch(run.couplings, run.state_at(position)[None], run.settings.tie).unstable()[:, 0]
+    return Batch(run.couplings, run.spins_at(position)[None], run.settings.tie).unstable()[:, 0]
 
 
 def _status(ws: Workspace) -> str:
-    if ws.at_end and (ws.run.converged or ws.run.cycled):
+    if ws.at_end and ws.run.period:
         return "converged" if ws.run.converged else "cycle"
     return "running" if ws.running else "paused"
 

@@ -1,11 +1,16 @@
 """The setup in use: its run, the place in it, and undo."""
 
+from contextlib import suppress
 from dataclasses import replace
+from pathlib import Path
 from typing import Any
 
+from hoptui.files.matrices import read_numbers
+from hoptui.files.places import stamp_of
 from hoptui.files.sources import Source
-from hoptui.model import Network, Run
+from hoptui.model import HoptuiError, Network, Run
 from hoptui.model.diagnosis import Diagnosis, diagnose
+from hoptui.model.given import Numbers
 from hoptui.model.patterns import State
 from hoptui.workspace.jobs import Tell
 from hoptui.workspace.lab import Lab, Plan
@@ -32,6 +37,7 @@ class Workspace(HasSetup):
         self.tell: Tell = lambda: None
         self.lab = Lab(lambda: self.tell())
         self.loaded: frozenset[Source] = frozenset()  # all that were ever read
+        self.weight_files: frozenset[str] = frozenset()  # those of them that held weights
         self.focus = focus or Focus()
         self.past: list[Moment] = []
         self.future: list[Moment] = []
@@ -50,7 +56,7 @@ class Workspace(HasSetup):
 
     @property
     def state(self) -> State:
-        return self.run.state_at(self.position)
+        return self.run.spins_at(self.position)
 
     @property
     def moment(self) -> Moment:
@@ -69,7 +75,7 @@ class Workspace(HasSetup):
     def seek(self, update: int) -> None:
         self.position = self.run.reach(update)
         self.furthest = max(self.furthest, self.position)
-        _look_ahead(self.run, self.position)
+        _look_ahead(self.network, self.run, self.position)
 
     def change(self, note: str, merge: bool = False, **changes: Any) -> None:
         """Change the setup and start anew. With `merge`, undo takes it with the change before."""
@@ -83,6 +89,9 @@ class Workspace(HasSetup):
         """Note what the files hold now. That is no step to undo, since the files stay."""
         self.setup = replace(self.setup, **changes)
         self.loaded |= {part.source for part in self.setup.memory_set.parts if part.source}
+        self.loaded |= {Source((numbers.path,)) for numbers in self.settings.files.values()}
+        if weights := self.settings.files.get("weights"):
+            self.weight_files |= {weights.path}
 
     def visit(self, moment: Moment, note: str, merge: bool = False) -> None:
         before = self.moment
@@ -117,7 +126,11 @@ class Workspace(HasSetup):
                 memory_set = memory_set.with_part(
                     replace(part, stamp=seen.get(part.source, part.stamp))
                 )
-        return replace(moment, setup=replace(moment.setup, memory_set=memory_set))
+        files = moment.setup.settings.files
+        settings = moment.setup.settings.changed(**{n: _as_on_disk(n, files[n]) for n in files})
+        return replace(
+            moment, setup=replace(moment.setup, memory_set=memory_set, settings=settings)
+        )
 
     def _enter(self, moment: Moment, old: Network | None) -> None:
         setup = moment.setup
@@ -125,9 +138,9 @@ class Workspace(HasSetup):
         run = setup.run(network)
         run.adopt(moment.bookmarks)
         position = run.reach(moment.position)
-        _look_ahead(run, position)
+        _look_ahead(network, run, position)
         if network is not old or tie != self.setup.settings.tie:
-            quick = len(network.memories) * network.couplings.right.size < QUICK_WORK
+            quick = len(network.memories) * network.work < QUICK_WORK
             self.diagnosis = diagnose(network, tie, seconds=0.03) if quick else None
         # Nothing below can fail or be cancelled.
         if old and setup.key != self.setup.key:
@@ -136,7 +149,7 @@ class Workspace(HasSetup):
         self.record()
         self.network, self.run = network, run
         self.position = self.furthest = position
-        self.running, self.owed = False, 0.0
+        self.running, self.looping, self.owed = False, False, 0.0
         self.look(
             cursor=self.focus.cursor % network.size, mark_flip=self.focus.mark_flip and not old
         )
@@ -148,9 +161,14 @@ class Workspace(HasSetup):
 
     def _forget_the_oldest(self) -> None:
         held, kept, newer = 0, 0, self.setup.memories
+        matrices = {id(getattr(self.settings.weights, "values", None))}
         for moment in reversed(self.past):
             memories = moment.setup.memories
             held += memories.cells.nbytes * (memories is not newer)
+            weights = moment.setup.settings.weights
+            if isinstance(weights, Numbers) and id(weights.values) not in matrices:
+                matrices.add(id(weights.values))
+                held += weights.values.nbytes
             held += memories.size // 8 * (1 + len(moment.bookmarks))
             if held > UNDO_BYTES or kept == UNDO_STEPS:
                 break
@@ -158,8 +176,20 @@ class Workspace(HasSetup):
         del self.past[: len(self.past) - kept]
 
 
-def _look_ahead(run: Run, position: int) -> None:
+def _as_on_disk(name: str, numbers: Numbers) -> Numbers:
+    """Numbers that their file no longer holds are the workspace's own."""
+    if numbers.stamp == stamp_of([Path(numbers.path)]) and not numbers.missing:
+        return numbers
+    with suppress(HoptuiError):
+        if (fresh := read_numbers(numbers.path, name)) == replace(numbers, missing=False):
+            return fresh
+    return Numbers(numbers.values, numbers.thresholds)
+
+
+def _look_ahead(network: Network, run: Run, position: int) -> None:
     """Find the end early where that is cheap: it sets the pace and the scale of the curve."""
+    sweeps = int(QUICK_WORK // (10 * network.work + 1000 * network.size))
+    if not network.couplings.descends:  # there may be no end to find
+        sweeps = 0 if position else min(sweeps, 20)
     if run.end is None and not run.settings.temperature:
-        sweep = 10 * run.couplings.right.size + 1000 * run.size
-        run.reach(position + int(QUICK_WORK // sweep) * run.size)
+        run.reach(position + sweeps * run.size)

@@ -50,7 +50,7 @@ def test_results_follow_the_memories():
     with Terminal("set.txt") as terminal:
         terminal.expect("paused").press("e", "3").expect("200 trials", "old")
         Path("set.txt").write_text("fresh\n" + "######\n" * 3 + "#.....\n" * 3)
-        terminal.expect("fresh").press("4").expect("10,000 random starts", "memory fresh")
+        terminal.expect("fresh").press("4").expect("10,000 random starts", " fresh")
         terminal.press("enter").expect("N=36", "From the census").press("q").finish()
     with Terminal("--resume") as terminal:
         terminal.expect("N=36", "converged")

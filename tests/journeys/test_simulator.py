@@ -173,9 +173,9 @@ def test_explain_weights_settings_and_palette():
         field = hoptui.Network(classic).fields(hoptui.distort(classic["ring"], 0.3, 1))[12]
         assert re.search(r"= field +(\S+)", terminal.text)[1] == f"{field:+.2f}"
         terminal.press("v").expect("++", "--").press("v", "w").expect("weights", "positive")
-        terminal.press("backspace", "x", "t", "left", "down", "down", "left", "enter").expect(
-            "exponential  sync"
-        )
+        terminal.press(
+            "backspace", "x", "t", *["right"] * 4, *["down"] * 9, "left", "enter"
+        ).expect("exponential  sync")
         terminal.press("w").expect("no weight matrix").press("backspace")
         terminal.press(":", "warmer", "enter", "space").expect("T=0.1", "running")
         terminal.press("]").expect("T=0.2", "running")
@@ -194,8 +194,8 @@ def test_it_follows_the_window_and_says_when_it_is_too_small():
 def test_everything_in_a_dialog_takes_clicks_and_the_wheel():
     with Terminal("--seed", 1) as terminal:
         terminal.click("Settings").expect("how the memories are stored")
-        terminal.click("shuffle   ").click("typewriter   ").expect("which cell is next").click("OK")
-        terminal.expect("typewriter order").click("Mix").click("[ ] 1 cross").click("[ ] 3 stairs")
+        terminal.click("bipolar   ").click("binary   ").expect("cells of ±1").click("OK")
+        terminal.expect("hebb  binary").click("Mix").click("[ ] 1 cross").click("[ ] 3 stairs")
         terminal.expect("+cross +stairs").click("[+] 3", "wheel").click("Subtract").click("Mix  ")
         terminal.expect("Superposed +cross +stairs -arrow").click("Open").click("digits (bundled)")
         terminal.expect("10 patterns").click("Cancel").expect("q Quit", "p=4")

@@ -3,7 +3,9 @@
 import os
 import subprocess
 import sys
+from concurrent.futures import ThreadPoolExecutor
 from fractions import Fraction
+from threading import Event, Thread
 
 import numpy as np
 import pytest
@@ -12,6 +14,7 @@ from threadpoolctl import threadpool_info, threadpool_limits
 import hoptui
 from hoptui import Network, experiments, random_patterns
 from hoptui.model.progress import watching
+from hoptui.model.threads import one_thread
 
 
 @pytest.mark.parametrize("name", ["weights", "memories", "rule", "keep_diagonal", "threshold"])
@@ -69,7 +72,7 @@ def blas_threads():
 @pytest.mark.parametrize(
     "work",
     [
-        lambda: Network(hoptui.load(), "projection"),
+        lambda: Network(hoptui.load("letters"), "projection"),
         lambda: Network(hoptui.load()).recall(np.ones(100)),
         lambda: Network(hoptui.load()).settle(np.ones((2, 100))),
         lambda: experiments.thermal(temperature=1, sweeps=2, trials=1),
@@ -86,3 +89,15 @@ def test_work_uses_one_thread_and_leaves_the_hosts_setting_alone(work):
         with watching(look):
             work()
         assert (seen, blas_threads()) == ({1}, {2})
+
+
+@pytest.mark.skipif(not blas_threads(), reason="this BLAS has no setting for its threads")
+def test_calls_that_overlap_in_two_threads_leave_no_lasting_change():
+    before, entered, may_leave = blas_threads(), Event(), Event()
+    second = Thread(target=one_thread(lambda: (entered.set(), may_leave.wait(30))))
+    one_thread(lambda: (second.start(), entered.wait(30)))()
+    may_leave.set()
+    second.join()
+    with ThreadPoolExecutor(1) as pool:
+        assert pool.submit(one_thread(blas_threads)).result() == {1}
+    assert blas_threads() == before

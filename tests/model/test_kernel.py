@@ -8,10 +8,38 @@ from hypothesis import strategies as st
 import hoptui
 from hoptui.model import textbook
 from hoptui.model.rules import RULES
-from hoptui.model.settings import ORDERS, TIES, Settings
+from hoptui.model.settings import ORDERS, TIES, UNITS, Settings
 from tests import oracle
 
 seeds = st.integers(0, 2**32)
+WITHOUT_WEIGHTS = ("exponential", "polynomial")
+
+
+@st.composite
+def extras(draw, size, rule="hebb"):
+    """Halves and small whole numbers, so that fields often tie."""
+    rng, more = np.random.default_rng(draw(seeds)), {"units": draw(st.sampled_from(UNITS))}
+    if draw(st.booleans()):
+        more["threshold"] = draw(st.sampled_from([0.5, -1, 0.3, rng.integers(-2, 3, size) / 2]))
+    if rule not in WITHOUT_WEIGHTS and draw(st.booleans()):
+        more |= {"cut": draw(st.sampled_from([0.3, 0.7, 1])), "one_way": draw(st.booleans())}
+    if rule in ("hebb", "covariance", "sequence"):
+        more["unscaled"] = draw(st.booleans())
+    if rule == "polynomial":
+        more["degree"] = draw(st.integers(2, 5))
+    return more
+
+
+@st.composite
+def matrices(draw, size):
+    rng = np.random.default_rng(draw(seeds))
+    shape = size, size
+    weights = rng.integers(-2, 3, shape) if draw(st.booleans()) else rng.normal(size=shape)
+    return weights + weights.T if draw(st.booleans()) else weights
+
+
+def orders(size):
+    return st.sampled_from(ORDERS) | st.permutations(range(1, size + 1))
 
 
 @st.composite
@@ -23,13 +51,15 @@ def problems(draw, sizes=(2, 14), counts=(1, 8)):
     return memories, rng.choice([-1, 1], memories.shape[1])
 
 
-def check_run(problem, rule, keep_diagonal, seed, order, tie, temperature):
+def check_run(problem, rule, keep_diagonal, seed, order, tie, temperature, **more):
     memories, cue = problem
-    keep_diagonal &= rule != "exponential"
-    model = oracle.Model(memories, rule, keep_diagonal)
-    net = hoptui.Network(memories, rule, keep_diagonal)
+    keep_diagonal &= rule not in WITHOUT_WEIGHTS
+    model = oracle.Model(memories, rule, keep_diagonal, seed=seed, **more)
+    net = hoptui.Network(memories, rule, keep_diagonal, seed=seed, **more)
     run = net.recall(cue, seed, order=order, tie=tie, temperature=temperature, sweeps=4)
     states = model.states(cue, seed, order, tie, temperature, 4)[: run.updates // run.stride + 1]
+    fields = [model.field(states[0], cell) for cell in range(net.size)]
+    np.testing.assert_allclose(net.fields(cue), fields, atol=1e-6)
     for step, state in enumerate(states):
         assert np.array_equal(run.state_at(step * run.stride), state)
         assert run.energy_at(step * run.stride) == pytest.approx(model.energy(state), abs=1e-6)
@@ -46,7 +76,41 @@ def test_every_update_equals_the_reference(rule, order, problem, diagonal, seed,
     check_run(problem, rule, diagonal, seed, order, tie, heat)
 
 
-@pytest.mark.parametrize("rule", ["hebb", "projection", "exponential"])
+@pytest.mark.parametrize("rule", RULES)
+@settings(max_examples=40)
+@given(problems((2, 10)), seeds, st.sampled_from(TIES), st.sampled_from([0, 0, 0.6]), st.data())
+def test_so_it_does_with_thresholds_units_cuts_and_orders(rule, problem, seed, tie, heat, data):
+    size = len(problem[1])
+    order, more = data.draw(orders(size)), data.draw(extras(size, rule))
+    check_run(problem, rule, bool(seed % 2), seed, order, tie, heat, **more)
+
+
+@settings(max_examples=150)
+@given(problems((2, 10)) | problems((129, 200)), seeds, st.sampled_from(TIES), st.data())
+def test_so_it_does_with_given_weights(problem, seed, tie, data):
+    size, heat = len(problem[1]), data.draw(st.sampled_from([0, 0, 0.6]))
+    more = data.draw(extras(size, "given")) | {"weights": data.draw(matrices(size))}
+    check_run(problem, "hebb", False, seed, data.draw(orders(size)), tie, heat, **more)
+
+
+@settings(max_examples=80)
+@given(st.integers(2, 7), seeds, st.data())
+def test_cycles_have_their_period_alone_and_in_a_batch(size, seed, data):
+    weights = data.draw(matrices(size))
+    order = data.draw(orders(size).filter(lambda each: each not in ("shuffle", "random")))
+    net, model = hoptui.Network.from_weights(weights), oracle.Model([[1] * size], weights=weights)
+    cues = np.random.default_rng(seed).choice([-1, 1], (3, size))
+    runs = [net.recall(cue, order=order) for cue in cues]
+    assert np.array_equal(net.settle(cues, order=order), [run.state for run in runs])
+    for cue, run in zip(cues, runs, strict=True):
+        ends = model.states(cue, 0, order, "up", 0, 2**size + 1)[:: size // run.stride]
+        ends = [tuple(state) for state in ends]
+        again = next(n for n, state in enumerate(ends) if state in ends[:n])
+        assert run.period == again - ends.index(ends[again])
+        assert tuple(run.state) == ends[again]
+
+
+@pytest.mark.parametrize("rule", ["hebb", "projection", "exponential", "polynomial"])
 @settings(max_examples=8)
 @given(problems((129, 600), (2, 60)), seeds, st.sampled_from(ORDERS), st.sampled_from([0, 0.6]))
 def test_runs_of_several_blocks_equal_the_reference(rule, problem, seed, order, heat):
@@ -74,13 +138,13 @@ def test_projection_of_more_memories_than_one_chunk():
 
 @given(
     problems((2, 40)),
-    st.sampled_from(list(RULES)),
+    st.sampled_from([rule for rule in RULES if rule != "sequence"]),
     st.booleans(),
     seeds,
     st.sampled_from(ORDERS[:3]),
 )
 def test_energy_never_rises(problem, rule, diagonal, seed, order):
-    net = hoptui.Network(problem[0], rule, diagonal and rule != "exponential")
+    net = hoptui.Network(problem[0], rule, diagonal and rule not in WITHOUT_WEIGHTS)
     run = net.recall(problem[1], seed, order=order)
     energies = [net.energy(run.state_at(update)) for update in range(run.updates + 1)]
     assert run.converged
@@ -109,7 +173,7 @@ def test_flips_are_found_in_both_directions(problem, seed, order):
 @settings(max_examples=40)
 @given(
     problems((2, 70)),
-    st.sampled_from(list(RULES)),
+    st.sampled_from([rule for rule in RULES if rule != "sequence"]),
     seeds,
     st.sampled_from(ORDERS),
     st.sampled_from(TIES),

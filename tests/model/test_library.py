@@ -15,7 +15,7 @@ from hoptui import HoptuiError, Network, distort, random_patterns, superpose
 from hoptui.model.diagnosis import diagnose
 from hoptui.model.explanation import Explanation
 from hoptui.model.progress import Cancelled, watching
-from hoptui.model.rules import RULES
+from hoptui.model.rules import rules_after
 from hoptui.model.start import Start, parse_terms
 
 CLASSIC, LETTERS = hoptui.load("classic"), hoptui.load("letters")
@@ -185,14 +185,14 @@ def test_recall_collapses_past_the_critical_load(count, low, high):
     assert low < (net.settle(stored, 1) * stored).mean() <= high
 
 
-@pytest.mark.parametrize("rule", RULES)
+@pytest.mark.parametrize("rule", ["hebb", *rules_after("hebb")])
 def test_duplicate_inverse_and_dependent_memories(rule):
     a, b = random_patterns(2, seed=1)
     c, d = np.r_[a[:50], b[50:]], np.r_[b[:50], a[50:]]  # a + b = c + d
     assert held(Network([a, -a, b, b, c, c, d, d], rule)) == 8
 
 
-@pytest.mark.parametrize("rule", RULES)
+@pytest.mark.parametrize("rule", ["hebb", *rules_after("hebb")])
 def test_every_rule_takes_a_large_grid_and_gives_fields_near_one(rule):
     net = Network(random_patterns(3, (100, 100), seed=1), rule)
     assert (net.fields(net.memories[0]) * net.memories[0]).mean() == pytest.approx(1, abs=0.1)

@@ -25,7 +25,7 @@ def test_any_view_fits_any_window(ws, width, height):
 def test_the_weights_fit_any_window(shape, width, height, colour):
     net = hoptui.Network(hoptui.random_patterns(30, shape, seed=1))
     for lines in (
-        weights.matrix(net, width, height, colour),
+        weights.matrix(net, (1, 1), width, height, colour),
         weights.couplings(net, net.size - 1, width, height, colour),
         weights.overlaps(net, (3, 28), width, height, colour),
     ):

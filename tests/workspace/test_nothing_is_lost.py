@@ -86,6 +86,10 @@ class User(RuleBasedStateMachine):
     def forget(self, last):
         self.do(memories.forget, self.ws.memories.names[-last], drops=True)
 
+    @rule(cancelled=cancels)
+    def set_some_aside(self, cancelled):
+        self.do(memories.keep_unlike, 2, cancelled=cancelled)
+
     @rule(action=st.sampled_from([cues.add_noise, cues.next_rule]), cancelled=cancels)
     def carry_on(self, action, cancelled):
         self.do(action, cancelled=cancelled)

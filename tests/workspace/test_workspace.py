@@ -12,11 +12,12 @@ from hypothesis import strategies as st
 import hoptui
 from hoptui import HoptuiError
 from hoptui.files.sources import Source
+from hoptui.model.cues import Cells
 from hoptui.model.patterns import picture
 from hoptui.model.settings import ORDERS, Settings
 from hoptui.render.simulator import simulator
 from hoptui.render.stage import Window
-from hoptui.workspace import cues, drawing, memories, playback
+from hoptui.workspace import cues, drawing, memories, playback, saving, weights
 from hoptui.workspace.memory_set import MemorySet, Part
 from hoptui.workspace.setup import Moment, Setup, opening_start
 from hoptui.workspace.storage import codec
@@ -60,6 +61,14 @@ ACTIONS = [
     drawing.clear,
     drawing.mark_unstable,
     playback.to_end,
+    weights.cut_more,
+    lambda ws: cues.configure(ws, {"units": "binary", "threshold": 0.1}),
+    lambda ws: cues.configure(ws, {"rule": "sequence", "sweeps": 30}),
+    lambda ws: cues.configure(ws, {"weights": [[0, 1, 2], [-1, 0, 1], [1, 1, -1]], "sweeps": 30}),
+    lambda ws: cues.configure(ws, {"weights": "lattice", "noise": Cells(1)}),
+    lambda ws: ws.network.size < 200 and weights.edit(ws, (0, 1), 0.3, True, -1),
+    lambda ws: memories.add_random(ws, 2, 0.3),
+    lambda ws: memories.keep_unlike(ws, 2),
     undo,
     redo,
     lambda ws: cues.choose_next(ws, 1),
@@ -278,3 +287,39 @@ def test_the_letters_open_with_noise_that_their_cure_can_bear(seed):
     playback.to_end(ws)
     assert ws.setup.start.noise > 0
     assert str(ws.run.outcome) == "memory B"
+
+
+def test_a_large_matrix_stays_in_its_file_and_the_workspace_outlives_it():
+    np.save("w.npy", np.eye(400))
+    ws, store = workspace(hoptui.random_patterns(1, (20, 20), seed=1)), Store()
+    cues.configure(ws, {"weights": hoptui.load_weights("w.npy")})
+    store.write(snapshot(ws))
+    assert store.path_for(ws.setup.key).stat().st_size < 10_000
+    assert store.resume().moment == ws.moment
+    Path("w.npy").unlink()
+    resumed = store.resume()
+    assert (resumed.moment.setup.memories, resumed.moment.setup.settings.weights) == (
+        ws.memories,
+        None,
+    )
+    assert "no such file" in resumed.note
+
+
+def test_another_random_state_leaves_seeded_weights_alone():
+    ws = workspace(weights="symmetric")
+    network, states = ws.network, set()
+    for _ in range(3):
+        cues.randomise(ws)
+        states.add(ws.state.tobytes())
+    assert (ws.network, len(states)) == (network, 3)
+
+
+def test_patterns_that_became_cues_stay_in_their_file():
+    hoptui.save(hoptui.load("letters"), "set.txt")
+    ws = workspace("set.txt")
+    memories.keep_unlike(ws, 4)
+    assert not ws.setup.unsaved
+    saving.save_memories(ws, Path("set.txt"))
+    assert hoptui.load("set.txt") == hoptui.load("letters")
+    saving.save_memories(ws, Path("four.txt"))
+    assert (len(hoptui.load("four.txt")), len(ws.setup.named)) == (4, 26)

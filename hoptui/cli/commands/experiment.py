@@ -5,7 +5,8 @@ from hoptui.cli.options import Options
 from hoptui.experiments import EXPERIMENTS
 from hoptui.experiments.experiment import DRAWING, Experiment
 from hoptui.experiments.table import Row
-from hoptui.model import HoptuiError
+from hoptui.model import SETTINGS, HoptuiError
+from hoptui.model.seeds import short_seed
 from hoptui.render import theme
 from hoptui.render.lines import wrap
 from hoptui.render.report import byline, lay_out
@@ -13,17 +14,16 @@ from hoptui.render.report import byline, lay_out
 
 def run_experiment(name: str, options: Options) -> None:
     experiment = EXPERIMENTS[name]
-    if experiment.seed is not None:
-        options.setdefault("seed", experiment.seed)
-    settings = inputs.settings(options, but=experiment.options)
+    options.setdefault("seed", experiment.seed or short_seed())
     own = inputs.picked(options, experiment.options)
+    settings = experiment.settings(inputs.picked(options, SETTINGS.keys() - own.keys()), own)
     with output.progress_bar():
         if _draws(experiment, options):
             title, table = "random memories", experiment.run(None, settings, own)
         else:
-            stored, said = inputs.memory_set(options)
+            stored, said = inputs.memory_set(options, settings)
             own = inputs.picked(own, own.keys() - DRAWING)
-            title, table = f"{stored.title}: {said}", experiment.run(stored.memories, settings, own)
+            title, table = said, experiment.run(stored.memories, settings, own)
     if output.for_scripts(options):
         output.print_data(name, options, table.facts | {"rows": table}, map(_flat, table))
     else:
@@ -34,9 +34,10 @@ def run_experiment(name: str, options: Options) -> None:
 
 def _draws(experiment: Experiment, options: Options) -> bool:
     """Whether it is to draw new memories for each trial."""
+    if options["sources"] or "unlike" in options:
+        return False
     if "random" not in options:
-        names_a_set = options["sources"] or {"only", "ink"} & options.keys()
-        return experiment.always_draws and not names_a_set
+        return experiment.always_draws and not {"only", "ink"} & options.keys()
     if draws := "random" in experiment.options:
         inputs.refuse_ink(options)
         if "only" in options:

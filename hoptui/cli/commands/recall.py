@@ -8,9 +8,10 @@ from hoptui.experiments.record import check_frames, record
 from hoptui.files.writer import refuse_loaded
 from hoptui.model import Network, Run, captions, counted
 from hoptui.model.diagnosis import diagnose
+from hoptui.model.formulas import written_sum
 from hoptui.render import export, theme
 from hoptui.render.lines import wrap
-from hoptui.render.runs import recall_report
+from hoptui.render.runs import filmstrip, recall_report, worked_run
 from hoptui.workspace.setup import Setup
 
 FRAMES_SHOWN = 24
@@ -23,7 +24,7 @@ def recall(options: Options) -> None:
         refuse_loaded(Path(options["out"]), [inputs.files_read(options)])
     wrote = ""
     with output.progress_bar():
-        memory_set, said = inputs.memory_set(options)
+        memory_set, said = inputs.memory_set(options, settings)
         setup = Setup(memory_set, settings, inputs.start(options, memory_set))
         network = setup.network()
         run = setup.run(network)
@@ -50,26 +51,29 @@ def _as_data(options: Options, setup: Setup, run: Run, wrote: str) -> None:
         | {"picture": frame["picture"]}
         for frame in result["frames"]
     )
-    document = result | {"names": names, "ties": setup.start.ties(run.memories)}
-    document["settings"] = setup.settings.in_force()
+    document = result | {"names": names, "ties": setup.start.ties(setup.named)}
+    document |= output.facts(setup.settings)
     output.print_data("recall", options, document, rows, f"{run.couplings.remark} {wrote}".strip())
 
 
 def _as_filmstrip(setup: Setup, network: Network, run: Run, said: str, wrote: str) -> None:
     settings, frame = run.settings, setup.settings.frame
     how = f"From {setup.start}; {', '.join(captions(settings.in_force()))}."
-    if ties := setup.start.ties(run.memories):
+    if ties := setup.start.ties(setup.named):
         how += f" The seed broke {counted(ties, 'tie')}."
     if run.updates > (FRAMES_SHOWN - 1) * run.frame_size(frame):
         how += " Some frames are left out."
     advice = run.couplings.remark
-    if not settings.temperature and run.outcome.kind not in ("memory", "inverse"):
+    if run.memories and not settings.temperature and run.outcome.kind not in ("memory", "inverse"):
         advice = diagnose(network, settings.tie, seconds=1).sentences("Use --rule {}".format)
-    width = output.width()
+    width, result = output.width(), record(run, run.frames(frame, FRAMES_SHOWN))
+    by_hand = frame == 1 and written_sum(network, run.spins_at(0), 0)
     output.print_lines(
-        wrap(f"{setup.memory_set.title}: {said}", width, theme.STRONG)
+        wrap(said, width, theme.STRONG)
         + wrap(how, width)
-        + recall_report(record(run, run.frames(frame, FRAMES_SHOWN)), run.memories.labels, width)
+        + filmstrip(result["frames"], width)
+        + (worked_run(network, run, width) if by_hand else [])
+        + recall_report(result, run.memories.labels, width)
         + wrap(advice, width)
         + wrap(wrote, width)
     )

@@ -2,8 +2,9 @@
 
 from hoptui.cli import inputs, output
 from hoptui.cli.options import Options
-from hoptui.model import NETWORK, Network, captions, picture
+from hoptui.model import HoptuiError, Network, captions, picture
 from hoptui.model.diagnosis import diagnose
+from hoptui.model.settings import as_data
 from hoptui.render import theme
 from hoptui.render.lines import wrap
 from hoptui.render.runs import gallery
@@ -13,15 +14,19 @@ DIAGNOSIS_SECONDS = 5
 
 def show(options: Options) -> None:
     settings = inputs.settings(options)
-    in_force = settings.in_force(NETWORK) | {"tie": settings.tie}
+    in_force = settings.network | {"tie": settings.tie}
     with output.progress_bar():
-        stored, said = inputs.memory_set(options)
+        stored, said = inputs.memory_set(options, settings)
+        if not stored.memories:
+            raise HoptuiError(
+                "There are no memories to show. Name a SOURCE, or use hoptui weights."
+            )
         network = Network.of(stored.memories, settings)
     if output.for_scripts(options):
-        seed = {"seed": settings.seed} if "random" in options else {}
-        _as_data(options, network, {"read": said, "settings": in_force, **seed})
+        seed = {"seed": settings.seed} if "random" in options or settings.is_seeded else {}
+        _as_data(options, network, {"read": said, "settings": as_data(in_force), **seed})
     else:
-        _as_pictures(network, f"{stored.title}: {said}; {', '.join(captions(in_force))}")
+        _as_pictures(network, f"{said}; {', '.join(captions(in_force))}")
 
 
 def _as_data(options: Options, network: Network, facts: dict[str, object]) -> None:
@@ -39,7 +44,9 @@ def _as_data(options: Options, network: Network, facts: dict[str, object]) -> No
 def _as_pictures(network: Network, title: str) -> None:
     with output.progress_bar():
         found = diagnose(network, network.settings.tie, DIAGNOSIS_SECONDS)
-    all_well = f"{network.rule.capitalize()} holds {len(found.stable):,} of {len(found.stable):,}."
+    all_well = f"{found.holder} holds {found.count:,} of {found.count:,}."
+    if not found.count:
+        all_well = "Under this rule, each memory leads to the next."
     width = output.width()
     output.print_lines(
         wrap(title, width, theme.STRONG)

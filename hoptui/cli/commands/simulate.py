@@ -8,7 +8,7 @@ from typing import NoReturn
 
 from hoptui.cli import inputs, output
 from hoptui.cli.options import COMMANDS, START, Options
-from hoptui.files.sources import expand
+from hoptui.files.places import expand
 from hoptui.model import HoptuiError
 from hoptui.workspace.setup import Focus, Moment, Setup, opening_start
 from hoptui.workspace.storage.codec import Snapshot
@@ -27,8 +27,6 @@ def simulate(options: Options) -> NoReturn:
         if not all(stream and stream.isatty() for stream in (sys.stdin, sys.stdout, sys.stderr)):
             raise HoptuiError("The simulator needs a terminal (ssh -t). For text: hoptui recall.")
         workspace = Workspace(opening.moment, opening.focus, opening.tool, opening.note)
-        if "cue" in options:
-            workspace.loaded |= {inputs.files_read(options)}
     gc.disable()  # imports leave no garbage, and collecting during them delays the first paint
     from hoptui.tui import launch  # no other command needs Textual
 
@@ -51,8 +49,13 @@ def _check(options: Options) -> None:
 
 def _new(options: Options) -> Snapshot:
     settings = inputs.settings(options)
-    memory_set, said = inputs.memory_set(options)
+    memory_set, said = inputs.memory_set(options, settings)
+    said = said.removeprefix(f"{memory_set.title}: ")  # which the header shows
     given = START.keys() & options.keys()
     start = inputs.start(options, memory_set) if given else opening_start(memory_set, settings)
     moment = Moment(Setup(memory_set, settings, start))
-    return Snapshot(moment, Focus(), note=f"Read {said}. Press Space to recall.")
+    return Snapshot(
+        moment,
+        Focus(),
+        note=f"Read {said}. Press Space to {'recall' if memory_set.memories else 'run'}.",
+    )

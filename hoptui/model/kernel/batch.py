@@ -9,14 +9,16 @@ from hoptui.model.patterns import Array, signs
 from hoptui.model.progress import report
 from hoptui.model.seeds import Stream, stream
 
+Order = str | tuple[int, ...]
 
-def visits(order: str, size: int, seed: int, sweep: int) -> Array:
+
+def visits(order: Order, size: int, seed: int, sweep: int) -> Array:
     """The cells that one sweep updates, in turn."""
     if order == "shuffle":
         return stream(seed, Stream.ORDER, sweep).permutation(size)
     if order == "random":
         return stream(seed, Stream.ORDER, sweep).integers(size, size=size)
-    return np.arange(size)
+    return np.arange(size) if isinstance(order, str) else np.array(order) - 1
 
 
 def thermal_noise(shape: tuple[int, int], seed: int, sweep: int) -> Array:
@@ -29,8 +31,8 @@ class Batch:
 
     def __init__(self, couplings: Couplings, rows: Array, tie: str = "up") -> None:
         self.couplings, self.tie = couplings, tie
-        self.states: Array = rows.T.astype(couplings.right.dtype, order="C")
-        self.summary: Array = couplings.right.T @ self.states
+        self.states: Array = rows.T.astype(couplings.dtype, order="C")
+        self.summary: Array = couplings.summary(self.states)
 
     def fields(self) -> Array:
         return self.couplings.fields(self.states, self.summary)
@@ -48,7 +50,7 @@ class Batch:
         self.summary = self.summary.compress(chosen, axis=1)
 
     def sweep(
-        self, order: str, seed: int, number: int, temperature: float | Array = 0.0
+        self, order: Order, seed: int, number: int, temperature: float | Array = 0.0
     ) -> tuple[Array, Array, Array]:
         """Make N updates. Return the cells visited, and each visit's field and change.
 
@@ -56,6 +58,7 @@ class Batch:
         """
         size, count = self.states.shape
         cells = visits(order, size, seed, number)
+        report("Running")
         heat = None
         if isinstance(temperature, np.ndarray) or temperature:
             heat = thermal_noise((size, count), seed, number) * (temperature * self.couplings.scale)
@@ -63,10 +66,14 @@ class Batch:
             fields = self.fields()
             changes = signs(fields > self._to_beat(self.states, heat)) - self.states
             self.states = self.states + changes
-            self.summary = self.couplings.right.T @ self.states
+            self.summary = self.couplings.summary(self.states)
             return cells, fields, changes
-        fields, changes = np.empty_like(self.states), np.empty_like(self.states)
-        for part in _blocks(cells, self.couplings.block_size(count), repeats=order == "random"):
+        longest = self.couplings.block_size(count)
+        if size <= longest and order != "random":
+            return cells, *self._update(cells, heat)
+        fields = np.empty_like(self.states, self.couplings.diagonal.dtype)
+        changes = np.empty_like(self.states)
+        for part in _blocks(cells, longest, repeats=order == "random"):
             report("Running")
             fields[part], changes[part] = self._update(
                 cells[part], None if heat is None else heat[part]
@@ -80,20 +87,19 @@ class Batch:
         depends on earlier ones alone, so the guesses end at the one-by-one result.
         """
         old = self.states.take(cells, axis=0)
-        fields, fields_after, rows = self.couplings.block(cells, old, self.summary)
+        fields, fields_after, effect = self.couplings.block(cells, old, self.summary)
         to_beat = self._to_beat(old, heat)
         guess, up = old > 0, fields > to_beat
         if up.tobytes() == guess.tobytes():
             return fields, np.zeros_like(old)
         while True:
-            new = signs(up).astype(old.dtype)
-            change = new - old
+            change = np.subtract(signs(up), old)
             if up[:-1].tobytes() == guess[:-1].tobytes():  # nothing depends on the last cell
                 break
             fields = fields_after(change)
             guess, up = up, fields > to_beat
-        self.states[cells] = new
-        self.summary += rows.T @ change
+        self.states[cells] = old + change
+        self.summary += effect(change)
         return fields, change
 
     def _to_beat(self, states: Array, heat: Array | None = None) -> Array | float:

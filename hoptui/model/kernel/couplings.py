@@ -1,10 +1,14 @@
-"""What a rule leaves behind: fields and energy, from a short summary of the state.
+"""What the kernel needs of a network: fields and energy, from a short summary of the state.
 
-States are columns here, (N, k), so that the cells of a block are whole rows.
+States are columns of ±1 here, (N, k), so that the cells of a block are whole rows.
 """
 
+from abc import ABC, abstractmethod
 from collections.abc import Callable
-from typing import NamedTuple, Protocol
+from functools import cache, cached_property
+from typing import NamedTuple
+
+import numpy as np
 
 from hoptui.model.patterns import Array
 
@@ -16,25 +20,80 @@ class Block(NamedTuple):
 
     fields: Array  # before any of them moves
     fields_after: Callable[[Array], Array]  # each one's, given the changes to those before it
-    rows: Array  # how each cell enters the summary
+    effect: Callable[[Array], Array]  # what their changes add to the summary
 
 
-class Couplings(Protocol):
-    """Fields and energies are in the rule's own units: divide by `scale`."""
+class Couplings(ABC):
+    """Fields and energies are in the couplings' own units: divide by `scale`."""
 
-    scale: float
-    tolerance: float
-    right: Array  # (N, r): the summary of some states is right.T @ states
+    scale = 1.0
+    tolerance = ROUNDING
+    exact = False  # whether fields are whole numbers, free of rounding
+    symmetric = True  # if not, there is no energy
+    remark = ""  # anything that users should know about the training
+    dtype: np.dtype[np.floating]  # of the states
+    width: int  # of the summary
     diagonal: Array  # (N, 1) self-couplings
-    remark: str  # anything that users should know about the training
 
+    @abstractmethod
+    def summary(self, states: Array) -> Array: ...
+
+    @abstractmethod
     def fields(self, states: Array, summary: Array) -> Array: ...
+
+    @abstractmethod
     def energy(self, states: Array, summary: Array) -> Array: ...
+
+    @abstractmethod
     def block(self, cells: Array, states: Array, summary: Array) -> Block: ...
-    def block_size(self, batch: int) -> int: ...
+
+    def block_size(self, batch: int) -> int:
+        if batch < 32:
+            return 128
+        return 64 if batch < 256 else 34
+
+    @cached_property
+    def descends(self) -> bool:
+        """Whether no single update can raise the energy, so that every run comes to rest."""
+        return self.symmetric and bool(self.diagonal.min() >= -self.tolerance)
+
+    def true_energy(self, energy: float) -> float | None:
+        """A real-valued one loses its last digits, which differ from one BLAS to the next."""
+        if not self.symmetric:
+            return None
+        scaled = float(energy) / self.scale + 0.0
+        if self.exact:
+            return scaled
+        return float(f"{scaled:.10g}") if abs(energy) > self.tolerance else 0.0
 
 
-def in_true_units(couplings: Couplings, energy: float) -> float:
-    """Real-valued energies lose their last digits, which differ from one BLAS to the next."""
-    scaled = float(energy) / couplings.scale
-    return (scaled if couplings.tolerance > ROUNDING else round(scaled, 8)) + 0.0
+class Pairwise(Couplings):
+    """Couplings that are a weight for each pair of cells."""
+
+    @abstractmethod
+    def matrix(self) -> Array:
+        """All the weights, in own units."""
+
+    @abstractmethod
+    def row(self, cell: int) -> Array:
+        """The true weights into one cell."""
+
+    @abstractmethod
+    def sums(self, edges: Array) -> Array:
+        """The sum of the weights between each two runs of cells, where runs begin at `edges`."""
+
+    def energy(self, states: Array, summary: Array) -> Array:
+        energy: Array = (states * self.fields(states, summary)).sum(axis=0, dtype=np.float64) / -2
+        return energy
+
+    def mean_weights(self, edges: Array) -> Array:
+        counts = np.diff(edges, append=len(self.diagonal))
+        weights = self.sums(edges)
+        weights /= counts * self.scale
+        weights /= counts[:, None]
+        return weights
+
+
+@cache
+def below_diagonal(size: int, dtype: np.dtype[np.floating]) -> Array:
+    return np.tri(size, k=-1, dtype=dtype)

@@ -10,7 +10,7 @@ from platformdirs import user_state_path
 
 from hoptui.files import disk
 from hoptui.model import HoptuiError
-from hoptui.workspace.storage.codec import Snapshot, decode, encode
+from hoptui.workspace.storage.codec import Snapshot, decode, encode, with_weights_read
 
 if TYPE_CHECKING:
     from filelock import BaseFileLock
@@ -50,7 +50,7 @@ class Store:
         if not (key := key or next(iter(self._keys()), None)):
             raise HoptuiError("There is no workspace to resume. Start hoptui without --resume.")
         free = self._claim(key)
-        snapshot = self._read(key).snapshot  # which comes with a new key
+        snapshot = with_weights_read(self._read(key).snapshot)  # which comes with a new key
         if not free:
             return snapshot
         setup = snapshot.moment.setup

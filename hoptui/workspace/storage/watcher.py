@@ -1,9 +1,10 @@
 """Notices when a loaded file is saved."""
 
 import time
+from collections.abc import Callable
 
 from hoptui.files.sources import Source
-from hoptui.workspace import memories
+from hoptui.workspace import memories, weights
 from hoptui.workspace.engine import Engine
 
 PERIOD = 0.25
@@ -13,12 +14,15 @@ def watch_files(engine: Engine) -> None:
     """Reload a file once it has changed and then held still, so never in mid-write."""
     seen: dict[Source, int] = {}
     while True:
-        began, before = time.monotonic(), seen
-        read = {
-            part.source: part.stamp for part in engine.view.setup.memory_set.parts if part.source
-        }
+        began, before, setup = time.monotonic(), seen, engine.view.setup
+        read: dict[Source, tuple[int, Callable[..., None], object]] = {}
+        for part in setup.memory_set.parts:
+            if part.source:
+                read[part.source] = part.stamp, memories.reload, part.source
+        for name, numbers in setup.settings.files.items():
+            read[Source((numbers.path,))] = numbers.stamp, weights.reload, name
         seen = {source: source.stamp() for source in read}
-        for source, stamp in seen.items():
-            if engine.idle and stamp == before.get(source) and stamp != read[source]:
-                engine.do(memories.reload, source)
+        for source, (stamp, reload, what) in read.items():
+            if engine.idle and stamp != seen[source] == before.get(source):
+                engine.do(reload, what)
         time.sleep(max(PERIOD, min(5 * (time.monotonic() - began), 0.4)))  # a large folder is slow

@@ -1,0 +1,130 @@
+"""Weights and thresholds that are given as numbers, not learnt."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from hoptui.model.errors import HoptuiError
+from hoptui.model.kinds import Kind
+from hoptui.model.patterns import Array, Shape
+from hoptui.model.seeds import Stream, stream
+
+MAX_MATRIX_CELLS = 10_000  # 800 MB of weights
+LARGEST = 1e100  # so that no sum overflows
+
+
+@dataclass(frozen=True, eq=False)
+class Numbers:
+    """An array that never changes, and the file that holds it, if one does."""
+
+    values: Array
+    thresholds: Array | None = None  # those that came with a matrix
+    path: str = ""
+    stamp: int = 0  # of the file, when it was last looked at
+    missing: bool = False  # the file has changed since, and was not read
+
+    def __eq__(self, other: object) -> bool:
+        return (
+            isinstance(other, Numbers)
+            and (self.path, self.missing) == (other.path, other.missing)
+            and (self.values is other.values or np.array_equal(self.values, other.values))
+            and np.array_equal(self.thresholds, other.thresholds)  # type: ignore[arg-type]
+        )
+
+    def __str__(self) -> str:
+        """The path, or the numbers as they could be typed."""
+        rows = np.atleast_2d(self.values).tolist() if not self.path else []
+        return self.path or "; ".join(",".join(map(plain, row)) for row in rows)
+
+
+def plain(number: float) -> str:
+    """The shortest text that reads back exactly."""
+    return repr(number + 0.0).removesuffix(".0")
+
+
+def check_cells(size: int) -> None:
+    if size > MAX_MATRIX_CELLS:
+        raise HoptuiError(
+            f"A whole weight matrix is for up to {MAX_MATRIX_CELLS:,} cells, not {size:,}. "
+            "Learnt weights that are not cut need none."
+        )
+
+
+def check_square(shape: tuple[int, ...]) -> None:
+    if len(shape) != 2 or shape[0] != shape[1] or shape[0] < 2:
+        found = " by ".join(f"{side:,}" for side in shape) or "one number"
+        raise HoptuiError(f"Weights must be a square matrix of 2 or more cells, not {found}.")
+    check_cells(shape[0])
+
+
+def real_array(what: str, values: Any, check_shape: Callable[[tuple[int, ...]], None]) -> Array:
+    """A copy that cannot be changed. Its shape is checked before it is made."""
+    try:
+        given = np.asarray(values)
+    except ValueError:
+        raise HoptuiError(f"The rows of the {what} differ in length.") from None
+    if given.dtype.kind not in "biuf":
+        hint = " Read a file with hoptui.load_weights." if isinstance(values, str) else ""
+        raise HoptuiError(f"Give the {what} as real numbers.{hint}")
+    check_shape(given.shape)
+    if not -LARGEST < float(given.min()) <= float(given.max()) < LARGEST:
+        place = np.argwhere(~(abs(np.atleast_2d(given)) < np.float64(LARGEST)))[0]
+        value, (row, column) = np.atleast_2d(given)[*place], place + 1
+        raise HoptuiError(f"The {what} hold {value} in row {row}, column {column}. Mend it.")
+    array = np.array(given, np.float64, order="C")
+    array.flags.writeable = False
+    return array
+
+
+def gaussian(shape: Shape, seed: int) -> Array:
+    """w_ij drawn from the standard normal distribution"""
+    weights = stream(seed, Stream.WEIGHTS).standard_normal((shape[0] * shape[1],) * 2)
+    np.fill_diagonal(weights, 0)
+    return weights
+
+
+def symmetric(shape: Shape, seed: int) -> Array:
+    """w_ij = w_ji, the mean of two standard normal draws"""
+    weights = gaussian(shape, seed)
+    weights += weights.T
+    weights /= 2
+    return weights
+
+
+def lattice(shape: Shape, seed: int) -> Array:
+    """w_ij = 1 between neighbours, on a grid whose edges join"""
+    cells = np.arange(shape[0] * shape[1]).reshape(shape)
+    weights = np.zeros((cells.size, cells.size), np.float32)
+    for axis in (0, 1):
+        neighbours = np.roll(cells, 1, axis)
+        weights[cells, neighbours] = weights[neighbours, cells] = 1
+    np.fill_diagonal(weights, 0)
+    return weights
+
+
+GENERATORS = {"gaussian": gaussian, "symmetric": symmetric, "lattice": lattice}
+
+
+class Weights(Kind):
+    def check(self, what: str, value: Any) -> Numbers | str:
+        if isinstance(value, Numbers) or (isinstance(value, str) and value in GENERATORS):
+            return value
+        return Numbers(real_array("weights", value, check_square))
+
+
+class Thresholds(Kind):
+    def check(self, what: str, value: Any) -> Numbers | float:
+        if isinstance(value, Numbers):
+            return value
+        values = real_array("thresholds", value, check_list).ravel()
+        return float(values[0]) if values.size == 1 else Numbers(values)
+
+    def show(self, value: Numbers | float) -> str:
+        return str(value) if isinstance(value, Numbers) else plain(value)
+
+
+def check_list(shape: tuple[int, ...]) -> None:
+    if 0 in shape or sum(side > 1 for side in shape) > 1:
+        raise HoptuiError("The threshold is one number, or a list with one for each cell.")

@@ -1,0 +1,67 @@
+"""Pairwise weights, kept whole: those that were given, or cut."""
+
+import numpy as np
+
+from hoptui.model.kernel.couplings import ROUNDING, Block, Pairwise, below_diagonal
+from hoptui.model.patterns import Array
+from hoptui.model.progress import slices
+
+TILE = 256  # cells; comparing a matrix with its transpose is quick only in pieces
+
+
+class Matrix(Pairwise):
+    """Row i holds the weights into cell i. The summary is the fields themselves."""
+
+    def __init__(self, weights: Array, scale: float = 1.0, exact: bool = False) -> None:
+        self._weights, self.scale, self.exact = weights, scale, exact
+        self.dtype, self.width = weights.dtype, len(weights)
+        self.diagonal = weights.diagonal()[:, None].copy()
+        largest = float(max(weights.max(), -weights.min()))
+        self.tolerance = 0.5 if exact else ROUNDING * (largest or 1)
+        self.symmetric = _is_symmetric(weights, self.tolerance / 1000)
+        # A flip changes the fields by one column, and rows are far quicker to fetch.
+        self._out_of = weights if self.symmetric else np.ascontiguousarray(weights.T)
+
+    def summary(self, states: Array) -> Array:
+        fields: Array = self._weights @ states
+        return fields
+
+    def fields(self, states: Array, summary: Array) -> Array:
+        return summary.copy()
+
+    def block(self, cells: Array, states: Array, summary: Array) -> Block:
+        fields = summary.take(cells, axis=0)
+
+        def fields_after(change: Array) -> Array:
+            moved = np.flatnonzero(change.any(axis=1))
+            weights = self._out_of[cells[moved, None], cells].T
+            weights *= below_diagonal(len(cells), self.dtype).take(moved, axis=1)
+            after: Array = weights @ change[moved] + fields
+            return after
+
+        def effect(change: Array) -> Array:
+            moved = np.flatnonzero(change.any(axis=1))
+            added: Array = self._out_of.take(cells[moved], axis=0).T @ change[moved]
+            return added
+
+        return Block(fields, fields_after, effect)
+
+    def matrix(self) -> Array:
+        return self._weights
+
+    def row(self, cell: int) -> Array:
+        weights: Array = self._weights[cell].astype(np.float64) / self.scale
+        return weights
+
+    def sums(self, edges: Array) -> Array:
+        across = np.add.reduceat(self._weights, edges, axis=1, dtype=np.float64)
+        return across if len(edges) == self.width else np.add.reduceat(across, edges)
+
+
+def _is_symmetric(weights: Array, tolerance: float) -> bool:
+    for rows in slices("Checking the weights", len(weights), TILE):
+        for start in range(rows.start, len(weights), TILE):
+            cols = slice(start, start + TILE)
+            if abs(weights[rows, cols] - weights[cols, rows].T).max() > tolerance:
+                return False
+    return True

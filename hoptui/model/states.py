@@ -1,0 +1,130 @@
+"""Every state of a tiny network, where each can go, and the attractors.
+
+A state's number has its cells as binary digits, the first cell highest.
+"""
+
+from functools import cached_property
+from itertools import pairwise
+from typing import NamedTuple
+
+import numpy as np
+
+from hoptui.model.errors import HoptuiError
+from hoptui.model.kernel.batch import Batch
+from hoptui.model.network import Network
+from hoptui.model.outcomes import classify
+from hoptui.model.patterns import Array, picture, signs
+from hoptui.model.progress import report, slices
+from hoptui.model.settings import Settings
+from hoptui.model.threads import one_thread
+
+MAX_CELLS = 16
+
+
+class Attractor(NamedTuple):
+    """States that reach each other, and no other."""
+
+    states: list[int]
+    label: str
+    basin: int  # how many states can reach it, its own included
+
+
+class States:
+    """An update is that of any one cell, or of all under `sync`."""
+
+    @one_thread
+    def __init__(self, network: Network, settings: Settings) -> None:
+        check_size(network.size)
+        self._network, count = network, 2**network.size
+        numbers, digits = np.arange(count), 1 << np.arange(network.size)[::-1]
+        self.cells = signs(numbers[:, None] & digits > 0)
+        unstable, energies = np.empty(self.cells.shape, bool), np.empty(count)
+        for part in slices("Listing states", count, network.batch_size):
+            batch = Batch(network.couplings, self.cells[part], settings.tie)
+            unstable[part], energies[part] = batch.unstable().T, batch.energy()
+        levels, level_of = np.unique(energies, return_inverse=True)
+        true = list(map(network.couplings.true_energy, levels.tolist()))
+        self.energies = [true[level] for level in level_of.tolist()]
+        flips = unstable * digits  # each column is one way to move, and holds the digits flipped
+        self._flips = flips.sum(axis=1, keepdims=True) if settings.order == "sync" else flips
+        self._moves = [(np.flatnonzero(way), (numbers ^ way)[way > 0]) for way in self._flips.T]
+
+    @cached_property
+    def texts(self) -> list[str]:
+        return picture(self.cells, self.cells.shape)
+
+    def after(self, state: int) -> list[int]:
+        """The other states that one update can reach."""
+        return [state ^ flip for flip in self._flips[state].tolist() if flip]
+
+    def next_texts(self) -> list[list[str]]:
+        """The same for every state at once, as text."""
+        starts, ways = np.nonzero(self._flips)
+        texts = np.array(self.texts, object)[starts ^ self._flips[starts, ways]].tolist()
+        stops = np.count_nonzero(self._flips, axis=1).cumsum().tolist()
+        return [texts[start:stop] for start, stop in pairwise([0, *stops])]
+
+    @cached_property
+    def attractors(self) -> list[Attractor]:
+        """The largest basin first."""
+        # Call a state by the lowest that it can reach. If every state that it can reach has the
+        # same name as itself, they all lead back to it, and so make an attractor.
+        numbers = np.arange(len(self.cells))
+        lowest = self._spread(numbers.copy(), np.minimum)
+        roots = np.flatnonzero(self._spread(lowest.copy(), np.maximum) == numbers)
+        members: dict[int, list[int]] = {root: [] for root in roots.tolist()}
+        for state in np.flatnonzero(self._reached_from(roots)).tolist():
+            members[int(lowest[state])].append(state)
+        basins = self._basins(roots).tolist()
+        found = [self._described(*each) for each in zip(members.values(), basins, strict=True)]
+        return sorted(found, key=lambda each: -each.basin)
+
+    def _spread(self, values: Array, combine: np.ufunc) -> Array:
+        """Give each state the values of all that it can reach, combined."""
+        changed = True
+        while changed:
+            report("Following states")
+            before = values.copy()
+            for starts, ends in self._moves:
+                values[starts] = combine(values.take(starts, axis=0), values.take(ends, axis=0))
+            changed = not np.array_equal(before, values)
+        return values
+
+    def _reached_from(self, states: Array) -> Array:
+        reached, count = np.isin(np.arange(len(self.cells)), states), 0
+        while count < (count := int(reached.sum())):
+            for starts, ends in self._moves:
+                reached[ends[reached[starts]]] = True
+        return reached
+
+    def _basins(self, roots: Array) -> Array:
+        """Each attractor gets a bit, which spreads to all the states that can reach it."""
+        sizes = np.ones(len(roots), int)
+        entered = np.flatnonzero(np.isin(roots, np.concatenate([e for _, e in self._moves])))
+        for part in slices("Measuring basins", len(entered), 256):
+            chosen = roots[entered[part]]
+            bits = np.zeros((len(self.cells), -(-len(chosen) // 64) * 8), np.uint8)
+            bits[chosen] = np.packbits(np.eye(len(chosen), 8 * bits.shape[1], dtype=bool), axis=1)
+            reaching = self._spread(bits.view(np.uint64), np.bitwise_or).any(axis=1)
+            counts = np.unpackbits(bits[reaching], axis=1).sum(axis=0, dtype=np.int32)
+            sizes[entered[part]] = counts[: len(chosen)]
+        return sizes
+
+    def _described(self, states: list[int], basin: int) -> Attractor:
+        if len(states) == 1:
+            label = str(classify(self._network.memories, self.cells[states[0]]))
+        elif np.count_nonzero(self._flips[states]) > len(states):
+            label = f"wandering among {len(states):,} states"
+        else:
+            label = f"{len(states)}-cycle"
+            for place in range(1, len(states)):  # in the order in which they come round
+                states[place] = self.after(states[place - 1])[0]
+        return Attractor(states, label, basin)
+
+
+def check_size(size: int) -> None:
+    if size > MAX_CELLS:
+        raise HoptuiError(
+            f"Every state can be listed for up to {MAX_CELLS} cells, not {size:,}. "
+            "The census samples larger networks."
+        )

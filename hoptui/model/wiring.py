@@ -1,0 +1,87 @@
+"""From the settings to couplings: learn or take the weights, cut some, and add thresholds."""
+
+import numpy as np
+
+from hoptui.model.errors import HoptuiError
+from hoptui.model.given import GENERATORS, Numbers, check_cells, check_square, real_array
+from hoptui.model.kernel.biased import Biased
+from hoptui.model.kernel.couplings import Couplings, Pairwise
+from hoptui.model.kernel.matrix import Matrix
+from hoptui.model.patterns import Array, Patterns, Shape, check_limits
+from hoptui.model.progress import report
+from hoptui.model.rules import RULES, hebb, in_units, settings_of
+from hoptui.model.seeds import Stream, stream
+from hoptui.model.settings import Settings
+
+
+def wire(memories: Patterns, settings: Settings) -> tuple[Couplings, Couplings]:
+    """The couplings without the thresholds and units, and with them."""
+    plain, binary = _weights(memories, settings), settings.units == "binary"
+    if binary or settings.threshold is not None or settings.weights is not None:
+        thresholds = thresholds_of(memories.size, settings)
+        if binary or thresholds.any():
+            return plain, Biased(plain, thresholds, binary)
+    return plain, plain
+
+
+def _weights(memories: Patterns, settings: Settings) -> Couplings:
+    """What cannot fit is refused before any work."""
+    settings.check_fit(memories.size)
+    rule, weights = settings.rule, settings.weights
+    cut = settings.cut if settings.cut and settings.applies("cut") else 0
+    if cut or weights is not None or callable(rule):
+        check_cells(memories.size)
+    couplings: Couplings
+    if isinstance(weights, Numbers):
+        couplings = Matrix(weights.values)
+    elif weights:
+        made = GENERATORS[weights](memories.shape, settings.seed)
+        couplings = Matrix(made, exact=weights == "lattice")
+    elif callable(rule):
+        made = real_array(
+            "rule's weights", rule(in_units(memories.array, settings.units)), check_square
+        )
+        if len(made) != memories.size:
+            raise HoptuiError(
+                f"The rule gave weights for {len(made):,} cells, not {memories.size:,}."
+            )
+        couplings = Matrix(made)
+    else:
+        train = RULES[rule] if memories else hebb  # with nothing stored, all are alike
+        couplings = train(memories.cells, **{n: getattr(settings, n) for n in settings_of(train)})
+    if cut and isinstance(couplings, Pairwise):
+        report("Cutting")
+        kept = couplings.matrix() * ~cut_weights(
+            memories.size, cut, settings.one_way, settings.seed
+        )
+        couplings = Matrix(kept, couplings.scale, couplings.exact)
+    return couplings
+
+
+def cut_weights(size: int, share: float, one_way: bool, seed: int) -> Array:
+    """Which weights go. Each draws a lot, so a larger share takes the same ones and more."""
+    candidates = ~np.eye(size, dtype=bool) if one_way else np.tri(size, k=-1, dtype=bool)
+    lots = stream(seed, Stream.CUT).integers(
+        2**32, size=np.count_nonzero(candidates), dtype=np.uint32
+    )
+    gone = np.zeros((size, size), bool)
+    if count := int(round(share * lots.size, 6) + 0.5):
+        gone[candidates] = lots <= np.partition(lots, count - 1)[count - 1]
+    return gone if one_way else gone | gone.T
+
+
+def thresholds_of(size: int, settings: Settings) -> Array:
+    """Those of the settings, or else those that came with the weights."""
+    threshold, weights = settings.threshold, settings.weights
+    if threshold is None and isinstance(weights, Numbers) and weights.thresholds is not None:
+        return weights.thresholds
+    values = threshold.values if isinstance(threshold, Numbers) else threshold or 0.0
+    return np.broadcast_to(values, size)
+
+
+def no_memories(settings: Settings, shape: Shape | None) -> Patterns:
+    """An empty set, of the shape that given weights need."""
+    if shape is None and isinstance(settings.weights, Numbers):
+        return Patterns(np.ones((0, len(settings.weights.values))))
+    check_limits(0, shape := shape or (10, 10))
+    return Patterns(np.ones((0, *shape)))
