@@ -5,6 +5,8 @@ import select
 import sys
 import tempfile
 import time
+from functools import partial
+from itertools import product
 from pathlib import Path
 from statistics import median
 
@@ -15,7 +17,8 @@ from tests.terminal import HOPTUI, Terminal
 
 PLAIN = [sys.executable, Path(__file__).with_name("plain.py")]
 GIVE_UP = 20
-WINDOWS = {10: (80, 24), 32: (80, 24), 100: (200, 60)}
+WITH_MAP = 120, 35
+WINDOWS = {10: WITH_MAP, 32: WITH_MAP, 100: (200, 60)}
 
 
 class Wire(Terminal):
@@ -43,10 +46,10 @@ def command(ours, side, *options):
     return [*HOPTUI, *map(str, [*memories, "--seed", 1, *options])] if ours else [*PLAIN, str(side)]
 
 
-def flips(ours, side):
+def flips(ours, side, size):
     sizes, times = [], []
-    with Wire(command=command(ours, side)) as terminal:
-        terminal.started().read(0.5)
+    with Wire(command=command(ours, side), size=size) as terminal:
+        terminal.started().read(2)
         for _ in range(25):
             before, began = len(terminal.received), time.perf_counter()
             terminal.press(">").until(lambda: len(terminal.received) > before).settle()  # noqa: B023
@@ -60,7 +63,7 @@ def idle(ours):
     def ticks():
         return sum(map(int, Path(f"/proc/{terminal.process.pid}/stat").read_text().split()[13:15]))
 
-    with Wire(command=command(ours, 10)) as terminal:
+    with Wire(command=command(ours, 10), size=WITH_MAP) as terminal:
         before, used = len(terminal.started().read(1).received), ticks()
         sent = len(terminal.read(10).received) - before
         return f"{sent} bytes; {10 * (ticks() - used) / os.sysconf('SC_CLK_TCK'):.1f}% of a core"
@@ -110,12 +113,22 @@ def held_key(remote, ours, side):
     return f"all 90 steps, {duration(last - began)} after release"
 
 
-def first_paints():
+def whole_map(source):
+    """From the first paint to the last, which is the finest map."""
+    times = []
+    for _ in range(5):
+        with Wire(source, "--seed", 1, size=WITH_MAP) as terminal:
+            began = terminal.started().arrived
+            times.append(terminal.read(2).arrived - began)
+    return duration(median(times))
+
+
+def first_paints(size):
     times = [[], []]
     for _ in range(11):
         for each, line in zip(times, (HOPTUI, PLAIN), strict=True):
             began = time.perf_counter()
-            with Wire(command=line) as terminal:
+            with Wire(command=line, size=size) as terminal:
                 each.append(terminal.started().arrived - began)
     ours, empty = map(median, times)
     return f"{duration(ours)}, which is {ours / empty:.2f}x", f"{duration(empty)}, empty"
@@ -128,15 +141,16 @@ def main():
     heading("Case", "Target", "hoptui", "Plain Textual")
     with tempfile.TemporaryDirectory() as folder:
         os.environ["XDG_STATE_HOME"] = folder
-        for side in (10, 32):
-            both(
-                f"One flip, {side}x{side}",
-                "1,000 bytes, 17 ms",
-                lambda ours, side=side: flips(ours, side),
-            )
+        for side, size in product((10, 32), ((80, 24), WITH_MAP)):
+            case = f"One flip, {side}x{side}, at {size[0]}x{size[1]}"
+            most = "1,200" if size == WITH_MAP else "1,000"
+            both(case, f"{most} bytes, 17 ms", partial(flips, side=side, size=size))
         both("Paused for 10 s", "no bytes", idle)
         both("Running 100x100", "30 frames/s, a tenth of the bytes", running)
-        row("Start to first paint", "1.5x", *first_paints())
+        for size in ((80, 24), WITH_MAP):
+            row("Start to first paint, {}x{}".format(*size), "1.5x", *first_paints(size))
+        for source, target in (("classic", "0.2 s"), ("pictures", "1 s")):
+            row(f"The whole map of `{source}`", target, whole_map(source), "")
         with ssh.server(Path(folder), rate=256_000, round_trip=0.05) as remote:
             for side in (32, 100):
                 case = f"Slow link, {side}x{side}"

@@ -41,11 +41,20 @@ def save(sim: Simulator, what: str = "") -> Form:
         return Confirm(f"Overwrite {printable(path.name)}?", write)
 
     fields = (
-        Field("file", help="such as mine.txt, run.png or run.gif"),
+        Field("file", _own_file(sim) if what == "memories" else "", "such as mine.txt or run.png"),
         Field("write", what, "what goes into the file", [*WRITERS, *SUFFIXES]),
     )
     about = "Patterns are saved as text that you can edit. A filmstrip or GIF shows the whole run."
     return Form("save", fields, done, about)
+
+
+def _own_file(sim: Simulator) -> str:
+    """The text file that the memories came from, if they came from just one."""
+    sources = [part.source for part in sim.view.setup.memory_set.parts if part.source]
+    places = [place for source in sources if not source.as_cues for place in source.places]
+    if len(places) != 1 or Path(places[0]).suffix != ".txt":
+        return ""
+    return places[0].removeprefix(f"{Path.cwd()}{os.sep}")
 
 
 def _target(name: str, what: str) -> tuple[Path, str]:

@@ -4,7 +4,8 @@ import re
 
 from hoptui.actions.table import ACTIONS, EACH, GROUPS, PAGES, Action
 from hoptui.render import theme
-from hoptui.render.lines import Line, beside, fit, spread, text, width_of
+from hoptui.render.lines import Line, beside, fit, linked, spread, text, width_of
+from hoptui.workspace.navigation import TABS
 
 COLUMN = 38
 _NAMES = {
@@ -17,6 +18,8 @@ _NAMES = {
     "pageup": "pgup",
     "pagedown": "pgdn",
 }
+_SHORT = {"frame": "←→", "flip": "<>", "memory": "1-9", "map memory": "a b"}
+_SHORT |= {"cursor": "↑↓←→", "move": "↑↓←→", "shift": "HJKL"}
 
 
 def key_names(action: Action) -> list[str]:
@@ -36,8 +39,9 @@ def title_of(action: Action) -> str:
     return EACH.sub(either, action.title)
 
 
-def key_line(action: Action, width: int = 10) -> Line:
-    return fit(text(keys_of(action), theme.KEY), width) + text(title_of(action))
+def key_line(action: Action) -> Line:
+    line = fit(text(keys_of(action), theme.KEY), 10) + text(title_of(action))
+    return linked(line, "from help", *action.call())
 
 
 def key_columns(width: int) -> list[Line]:
@@ -48,41 +52,28 @@ def key_columns(width: int) -> list[Line]:
     return beside(columns, 2)
 
 
-def spare_keys(mode: str) -> list[Line]:
-    """Those that the footer leaves out."""
-    return [
-        key_line(each, 6) for each in _in_mode(mode) if not each.footer and len(keys_of(each)) < 6
+def footer(mode: str, width: int, height: int, running: bool = False) -> list[Line]:
+    """Its rows depend on the window alone, and no entry moves when a run starts."""
+    fixed = ("Back", "Help", "Quit") if mode in PAGES.split() else ("More", "Help", "Quit")
+    own = [each for each in ACTIONS.values() if each.footer and mode in each.modes.split()]
+    own.sort(key=lambda action: "run" in action.modes)  # a tool's or a page's own come first
+    ends = [part for each in own if each.footer in fixed for part in _entry(each, running)]
+    entries = [
+        _entry(each, running)
+        for each in own
+        if each.footer not in (*fixed, "Back") and each.name not in TABS.keys() & {mode}
     ]
-
-
-def footer(mode: str, width: int, running: bool = False) -> tuple[Line, Line]:
-    """A line that always has the ways to help and out, and another for what spills over."""
-    fixed = ("Help", "Quit", "Back") if mode in PAGES.split() else ("Help", "Quit")
-    ends: Line = []
-    entries = []
-    for action in _in_mode(mode):
-        label = "Pause" if running and action.footer == "Run" else action.footer
-        if label in fixed:
-            ends += _entry(action, label)
-        elif label and label != "Back":
-            entries.append(_entry(action, label))
-    lines: tuple[Line, Line] = [], []
-    for line, room in zip(lines, (width - width_of(ends), width), strict=True):
+    lines: list[Line] = [[] for _ in range(2 if width < 200 and height >= 22 else 1)]
+    for line in lines:
+        room = width - (width_of(ends) if line is lines[-1] else 0)
         while entries and width_of(line + entries[0]) <= room:
             line += entries.pop(0)
-    return spread(lines[0], ends, width), lines[1]
+    return [*lines[:-1], spread(lines[-1], ends, width)]
 
 
-def _entry(action: Action, label: str) -> Line:
-    names = key_names(action)
-    keys = "".join(names) if len(names) > 2 else names[0].replace("→", "←→")
-    key = text(f" {keys}", theme.clickable(*action.call(), style=theme.KEY))
-    return key + text(f" {label} ", theme.clickable(*action.call()))
-
-
-def _in_mode(mode: str) -> list[Action]:
-    """A tool's own actions first."""
-    actions = [
-        action for action in ACTIONS.values() if action.keys and mode in action.modes.split()
-    ]
-    return sorted(actions, key=lambda action: "run" in action.modes)
+def _entry(action: Action, running: bool) -> Line:
+    label = action.footer
+    if action.name == "run":
+        label = "Pause" if running else "Run  "
+    keys = _SHORT.get(action.name) or key_names(action)[0]
+    return linked(text(f" {keys}", theme.KEY) + text(f" {label} "), *action.call())

@@ -18,7 +18,7 @@ from hoptui.render.lines import Line, text
 from hoptui.workspace import cues, memories, weights
 
 
-def settings(sim: Simulator) -> Form:
+def settings(sim: Simulator, first: str = "rule") -> Form:
     declared = {name: each for name, each in TYPED.items() if name != "seed"}
     declared |= {"noise": NOISE, "seed": SETTINGS["seed"]}
     values = vars(sim.view.settings) | {"noise": sim.view.setup.start.noise}
@@ -49,7 +49,9 @@ def settings(sim: Simulator) -> Form:
         for name, each in declared.items()
     ]
     about = "A new temperature or cut goes on from here. Others start again at the cue."
-    return Form("settings", fields, done, about)
+    form = Form("settings", fields, done, about)
+    form.first_field = list(declared).index(first)
+    return form
 
 
 def add_memory(sim: Simulator) -> Form:

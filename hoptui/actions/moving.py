@@ -4,7 +4,7 @@ from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
-from hoptui.actions.form import Form
+from hoptui.actions.form import Form, Menu
 from hoptui.actions.memory_forms import edit_weight
 from hoptui.actions.simulator import Simulator
 from hoptui.experiments.report import Entry
@@ -14,7 +14,7 @@ from hoptui.model.rules import rules_after
 from hoptui.model.seeds import short_seed
 from hoptui.model.start import given_state
 from hoptui.render.states import row_count, state_of
-from hoptui.workspace import cues, drawing, playback
+from hoptui.workspace import cues, drawing, memories, playback
 from hoptui.workspace.navigation import TABS, Place
 
 
@@ -54,7 +54,9 @@ def turn(sim: Simulator, step: int) -> None:
 
 def move(sim: Simulator, down: int, right: int) -> None:
     place, tab = sim.nav.place, sim.nav.tab_of(sim.nav.mode)
-    if tab == "one cell":
+    if sim.nav.mode == "gallery":
+        place.row = min(max(place.row + down * place.across + right, 0), len(place.names) - 1)
+    elif tab == "one cell":
         sim.do(drawing.move_cursor, down, right)
     elif tab == "matrix":
         point_at_weight(sim, place.row + down, place.column + right)
@@ -99,6 +101,50 @@ def load_state(sim: Simulator, number: int) -> None:
         sim.nav.tool, sim.nav.pages = "run", []
 
 
+def open_gallery(sim: Simulator) -> None:
+    open_page(sim, "gallery")
+    place, start = sim.nav.places["gallery"], sim.view.setup.start
+    place.names = sim.view.setup.named.names
+    place.row = sim.view.setup.named.places[start.terms[0][1]] if start.terms else 0
+
+
+def start_at(sim: Simulator, name: str = "") -> None:
+    """From a pattern on a page, back to the simulator."""
+    sim.do(cues.choose, name or _in_gallery(sim))
+    sim.nav.tool, sim.nav.pages = "run", []
+
+
+def store_or_drop(sim: Simulator, name: str = "") -> None:
+    sim.do(memories.store_or_drop, name or _in_gallery(sim))
+
+
+def _in_gallery(sim: Simulator) -> str:
+    if not sim.nav.place.names:
+        raise HoptuiError("There are no patterns yet.")
+    return sim.nav.place.names[sim.nav.place.row]
+
+
+def start_on_map(sim: Simulator, x: float, y: float) -> None:
+    if found := sim.landscape():
+        sim.do(cues.start_on_map, found, x, y)
+
+
+def pick_for_map(sim: Simulator, which: int) -> Form:
+    names, pair = cues.some_memories(sim.view.setup).names, sim.view.pair or (0, 0)
+
+    def done(row: int) -> None:
+        chosen = list(pair[::-1] if row == pair[1 - which] else pair)
+        chosen[which] = row
+        sim.do(lambda ws: ws.look(pair=tuple(names[index] for index in chosen)))
+
+    return Menu(
+        f"the map's {('first', 'second')[which]} memory",
+        sim.view.memories.labels,
+        done,
+        pair[which],
+    )
+
+
 def choices(sim: Simulator) -> list[Row]:
     """The rows of the open experiment that are on show, and can be loaded."""
     plan = sim.ws.plan
@@ -112,7 +158,9 @@ def chosen(sim: Simulator) -> int:
     return max(0, min(sim.nav.place.row, len(choices(sim)) - 1))
 
 
-def load_chosen(sim: Simulator) -> None:
+def load_chosen(sim: Simulator, clicked: int | None = None) -> None:
+    if clicked is not None:
+        sim.nav.place.row = clicked
     for row in choices(sim)[chosen(sim) :][:1]:
         sim.do(cues.load_result, sim.ws.plan, row)
         sim.ws.lab.stop()

@@ -1,11 +1,13 @@
 """The simulator without a screen: a workspace, its engine, and its place on disk."""
 
+import time
 from collections import defaultdict
 from collections.abc import Callable
 from functools import partial
 from threading import Thread
 from typing import Any
 
+from hoptui.model.landscape import Landscape, survey
 from hoptui.model.states import States
 from hoptui.workspace.engine import Engine
 from hoptui.workspace.jobs import Job, Slot, Tell
@@ -36,6 +38,22 @@ class Simulator:
             self._latest[name] = job
             job.done.wait(0.05)
         return job
+
+    def landscape(self) -> Landscape | None:
+        """The map, as fine as it has got."""
+        view = self.view
+        if not (pair := view.pair):
+            return None
+        settings = view.settings.changed(frame=None, sweeps=None)
+
+        def work() -> Landscape:
+            time.sleep(0.02)  # the key's own paint goes first
+            return survey(view.network, settings, pair)
+
+        found: Landscape | None = (
+            self._slots["map"].job((view.network, settings, pair), work).result()
+        )
+        return found
 
     def states(self) -> States | None:
         """Every state of the network, once they are worked out."""

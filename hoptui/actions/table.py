@@ -11,14 +11,15 @@ from hoptui.actions.opener import Opener
 from hoptui.actions.simulator import Simulator
 from hoptui.model import HoptuiError
 from hoptui.workspace import cues, drawing, playback, weights
-from hoptui.workspace.navigation import TABS
+from hoptui.workspace.navigation import TABS, TOOLS
 from hoptui.workspace.workspace import Workspace
 
 Run = Callable[..., object]  # of the simulator, and then the arguments
 Arguments = Sequence[tuple[object, ...]]
 
 TOOL, STEP, CURSOR = "run draw explain", "run explain", "draw explain"
-PAGES = " ".join(TABS)
+WATCH = f"{STEP} map"  # wherever the run can be watched
+PAGES, TABBED = " ".join(TABS), "lab weights help"
 EVERY = f"{TOOL} {PAGES}"
 EACH = re.compile(r"\{(.*)\}")
 
@@ -55,13 +56,21 @@ def ask(form: Run) -> Run:
 def perform(sim: Simulator, name: object, *arguments: object) -> object:
     """Do a named action. It may return a Form or a Request."""
     action = ACTIONS[str(name)]
-    if sim.nav.mode not in action.modes.split():
-        moving.pick_tool(sim, action.modes.split()[0])
+    if sim.nav.mode not in (modes := action.modes.split()):
+        if modes[0] not in TOOLS:
+            return None
+        sim.nav.pages.clear()
+        moving.pick_tool(sim, modes[0])
     try:
         return action.run(sim, *arguments)
     except HoptuiError as error:
         sim.do(Workspace.say, str(error), True)
         return None
+
+
+def _from_help(sim: Simulator, *call: object) -> object:
+    sim.nav.pages.pop()
+    return perform(sim, *call)
 
 
 def palette(sim: Simulator) -> Form:
@@ -86,50 +95,55 @@ TAB_KEYS = range(max(map(len, TABS.values())))
 # fmt: off
 GROUPS: dict[str, tuple[Action, ...]] = {
     "Run": (
-        Action("run", "space", "Run or pause", do(playback.run_or_pause), (), STEP, "Run"),
-        Action("frame", "right left", "One frame {on|back}", do(playback.step_frame), BOTH, "run", "Frame"),
-        Action("update", ". ,", "One update {on|back}", do(playback.step_update), BOTH, STEP),
-        Action("flip", "> <", "{Next|Previous} flip", do(playback.step_flip), BOTH, STEP),
-        Action("cue", "home", "Go to the cue", do(playback.to_cue), (), "run"),
-        Action("end", "end", "Go to the end", do(playback.to_end), (), "run"),
-        Action("speed", "+ -", "{Faster|Slower}", do(playback.change_speed), BOTH, STEP),
+        Action("run", "space", "Run or pause", do(playback.run_or_pause), (), WATCH, "Run"),
+        Action("frame", "right left", "One frame {on|back}", do(playback.step_frame), BOTH, "run map", "Frame"),
+        Action("flip", "> <", "{Next|Previous} flip", do(playback.step_flip), BOTH, WATCH, "Flip"),
+        Action("update", ". ,", "One update {on|back}", do(playback.step_update), BOTH, WATCH),
+        Action("cue", "home", "Go to the cue", do(playback.to_cue), (), "run map"),
+        Action("end", "end", "Go to the end", do(playback.to_end), (), "run map"),
+        Action("speed", "+ -", "{Faster|Slower}", do(playback.change_speed), BOTH, WATCH),
     ),
     "Cue": (
-        Action("next memory", "down up", "{Next|Previous} memory, cue", do(cues.choose_next), BOTH, "run"),
-        Action("memory", "1 2 3 4 5 6 7 8 9 0", "That memory, clean", do(cues.choose), DIGITS),
-        Action("noise", "n", "Add 10% noise", do(cues.add_noise), footer="Noise"),
-        Action("invert", "i", "Invert", do(cues.invert), footer="Invert"),
-        Action("mix", "m", "Mix: superpose memories", ask(memory_forms.Mixer), footer="Mix"),
-        Action("hide", "h", "Hide a half", do(cues.hide_half)),
-        Action("random", "r", "Random state", do(cues.randomise)),
+        Action("memory", "1 2 3 4 5 6 7 8 9 0", "That memory, clean", do(cues.choose), DIGITS, WATCH, "Memory"),
+        Action("next memory", "down up", "{Next|Previous} memory, cue", do(cues.choose_next), BOTH, "run map"),
+        Action("noise", "n", "Add 10% noise", do(cues.add_noise), (), WATCH, "Noise"),
+        Action("invert", "i", "Invert", do(cues.invert), (), f"{TOOL} map"),
+        Action("mix", "m", "Mix: superpose memories", ask(memory_forms.Mixer), (), WATCH),
+        Action("hide", "h", "Hide a half", do(cues.hide_half), (), WATCH),
+        Action("random", "r", "Random state", do(cues.randomise), (), WATCH),
         Action("state", "=", "Type a state", ask(memory_forms.type_state)),
         Action("last drawing", "D", "Your last drawing", do(cues.recall_drawing)),
+    ),
+    "Look": (
+        Action("explain", "x", "Why a cell flips", moving.pick_tool, [("explain",)], "run draw", "Why"),
+        Action("map", "M", "The map, full page", partial(moving.open_page, page="map"), (), WATCH, "Map"),
+        Action("gallery", "g", "Gallery of memories, cues", moving.open_gallery, (), f"{TOOL} gallery", "Gallery"),
+        Action("weights", "w", "Weights", partial(moving.open_page, page="weights")),
+        Action("states", "W", "Every state, if tiny", moving.open_states),
+        Action("mark", "v", "Mark cells that would flip", do(drawing.mark_unstable)),
+        Action("chart", "V", "Chart energy or overlaps", do(drawing.swap_chart)),
     ),
     "Files": (
         Action("open", "o", "Open patterns", ask(Opener), footer="Open"),
         Action("add file", "O", "Add patterns from a file", ask(Opener), [("more memories",)]),
-        Action("add random", "A", "Add random memories", ask(memory_forms.add_random)),
-        Action("unlike", "k", "Keep those that overlap least", ask(memory_forms.keep_unlike)),
         Action("save", "s", "Save memories, state, weights", ask(file_forms.save), (), f"{TOOL} weights", "Save"),
         Action("export", "E", "Export text, PNG or GIF", ask(file_forms.save), [("PNG filmstrip",)]),
         Action("resume", "R", "Resume a workspace", ask(file_forms.resume)),
     ),
     "Network": (
         Action("draw", "d", "Draw", moving.pick_tool, [("draw",)], STEP, "Draw"),
-        Action("explain", "x", "Explain a cell", moving.pick_tool, [("explain",)], "run draw", "Explain"),
-        Action("rule", "l", "Next learning rule", do(cues.next_rule), footer="Rule"),
-        Action("experiments", "e", "Experiments", partial(moving.open_page, page="lab"), footer="Experiments"),
-        Action("weights", "w", "Weights", partial(moving.open_page, page="weights"), footer="Weights"),
-        Action("states", "W", "Every state, if tiny", moving.open_states),
-        Action("cut", "c", "Cut 10% of the weights", do(weights.cut_more), (), f"{STEP} weights", "Cut"),
-        Action("settings", "t", "Settings", ask(memory_forms.settings), (), f"{TOOL} weights", "Settings"),
-        Action("warm", "] [", "{Warmer|Cooler} by 0.1", do(cues.warm), [(0.1,), (-0.1,)]),
-        Action("seed", "S", "New seed", do(cues.reseed)),
-        Action("mark", "v", "Mark unstable cells", do(drawing.mark_unstable)),
+        Action("rule", "l", "Next learning rule", do(cues.next_rule), (), WATCH, "Rule"),
+        Action("experiments", "e", "Experiments", partial(moving.open_page, page="lab"), (), STEP, "Experiments"),
+        Action("settings", "t", "Settings", ask(memory_forms.settings), (), f"{TOOL} weights map", "Settings"),
+        Action("cut", "c", "Cut 10% of the weights", do(weights.cut_more), (), f"{WATCH} weights", "Cut"),
+        Action("warm", "] [", "{Warmer|Cooler} by 0.1", do(cues.warm), [(0.1,), (-0.1,)], WATCH),
+        Action("seed", "S", "New seed", do(cues.reseed), (), WATCH),
+        Action("add random", "A", "Add random memories", ask(memory_forms.add_random), (), f"{STEP} gallery"),
+        Action("unlike", "k", "Keep those that overlap least", ask(memory_forms.keep_unlike), (), f"{STEP} gallery"),
     ),
     "General": (
-        Action("undo", "u U", "{Undo|Redo}", do(Workspace.travel), [(-1,), (1,)], f"{TOOL} weights", "Undo"),
-        Action("palette", ":", "Command palette", palette),
+        Action("undo", "u U", "{Undo|Redo}", do(Workspace.travel), [(-1,), (1,)], f"{TOOL} weights map gallery", "Undo"),
+        Action("palette", ":", "Command palette", palette, footer="More"),
         Action("back", "escape backspace", "Back, or cancel", moving.back, (), EVERY, "Back"),
         Action("help", "?", "Help", partial(moving.open_page, page="help"), (), EVERY, "Help"),
         Action("quit", "q ctrl+c", "Quit", file_forms.quit_or_save_elsewhere, (), EVERY, "Quit"),
@@ -151,13 +165,19 @@ GROUPS: dict[str, tuple[Action, ...]] = {
         Action("cursor", "up down left right", "Move the cursor", do(drawing.move_cursor), ARROWS, CURSOR, "Move"),
         Action("leap down", "pageup pagedown", "Ten cells {up|down}", do(drawing.move_cursor), LEAPS[:2], CURSOR),
         Action("leap right", "home end", "Ten cells {left|right}", do(drawing.move_cursor), LEAPS[2:], CURSOR),
+        Action("next unstable", "tab", "Next cell that would flip", do(drawing.next_unstable), (), "explain", "Next"),
         Action("stop explaining", "x", "Stop explaining", moving.pick_tool, [("run",)], "explain", "Done"),
     ),
+    "Map (M) and gallery (g)": (
+        Action("map memory", "a b", "The map's {first|second} memory", ask(moving.pick_for_map), [(0,), (1,)], "map", "Memories"),
+        Action("gallery start", "enter", "Start from it", moving.start_at, (), "gallery", "Start"),
+        Action("gallery store", "space", "Store it, or drop it", moving.store_or_drop, (), "gallery", "Store or drop"),
+    ),
     "Experiments (e), weights (w), help": (
-        Action("next tab", "tab", "Next page", moving.turn, [(1,)], PAGES, "Page"),
-        Action("tab", " ".join(str(n + 1) for n in TAB_KEYS), "That page", moving.turn_to, [(n,) for n in TAB_KEYS], PAGES),
-        Action("move", "up down left right", "Move or scroll", moving.move, ARROWS, PAGES, "Move"),
-        Action("scroll", "pageup pagedown", "Scroll further", moving.move, LEAPS, PAGES),
+        Action("next tab", "tab", "Next page", moving.turn, [(1,)], TABBED, "Page"),
+        Action("tab", " ".join(str(n + 1) for n in TAB_KEYS), "That page", moving.turn_to, [(n,) for n in TAB_KEYS], TABBED),
+        Action("move", "up down left right", "Move or scroll", moving.move, ARROWS, f"{TABBED} gallery", "Move"),
+        Action("scroll", "pageup pagedown", "Scroll further", moving.move, LEAPS, f"{TABBED} gallery"),
         Action("leave", "e w", "Back to the simulator", moving.back, (), "weights lab"),
         Action("enter", "enter", "Edit a weight, load a state", moving.enter, (), "weights", "Edit or load"),
         Action("load", "enter", "Load the chosen run", moving.load_chosen, (), "lab", "Load"),
@@ -168,9 +188,13 @@ GROUPS: dict[str, tuple[Action, ...]] = {
     ),
 }
 MOUSE = (
-    Action("point", "", "Put the cursor on a cell", do(drawing.point), (), "explain draw"),
+    Action("point", "", "Put the cursor on a cell", do(drawing.point), (), "explain draw weights"),
     Action("weight", "", "Put the cursor on a weight", moving.point_at_weight, (), "weights"),
     Action("load state", "", "Start from a state", moving.load_state, (), "weights"),
+    Action("seek", "", "Go to a place in the run", do(playback.go_to), (), f"{TOOL} map"),
+    Action("start at", "", "Start from a pattern", moving.start_at, (), "weights"),
+    Action("map start", "", "Start from a point on the map", moving.start_on_map, (), WATCH),
+    Action("from help", "", "Do what a line of help says", _from_help, (), "help"),
     Action("drag", "", "Carry on a stroke", do(drawing.drag), (), "draw"),
 )
 # fmt: on

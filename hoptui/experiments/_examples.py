@@ -60,7 +60,9 @@ def measure(memories: Patterns, settings: Settings, trials: int) -> Table:
         ending = example.ending if example.ending in counts else counts.most_common(1)[0][0]
         assert ending
         seed = first_seeds[index][ending]
-        run = net.start(starts[index].cue(memories, seed), replace(settings, seed=seed))
+        run = net.start(
+            starts[index].cue(memories, seed), replace(settings, seed=seed, sweeps=net.trial_limit)
+        )
         run.finish()
         head: Row = {"example": index + 1, "title": example.title.format(*memories.labels[:4])}
         odds = share_columns("odds", counts[ending], counts.total())

@@ -81,7 +81,7 @@ def report(rows: Table) -> list[Block]:
     body = [
         [f"{row['temperature']:g}", *(figure(row, k) for k in columns.values())] for row in rows
     ]
-    title = "Overlap with the first memory against temperature"
+    title = "Overlap with the start against temperature"
     chart = Chart(title, curves, y_format=".1f", y_range=(low, 1))
     return [chart, Figures("", ["T", *columns], body), THEORY if known else NO_THEORY]
 

@@ -22,7 +22,7 @@ def histogram(network: Network) -> Figures:
         report("Counting weights", cell / size)
         rows.append(np.delete(couplings.row(cell), cell))
     weights = np.concatenate(rows)
-    tiny = couplings.tolerance / couplings.scale / 1000
+    tiny = float(abs(weights).max() or 1) / 2**30
     levels, counts = np.unique((weights / tiny).round(), return_counts=True)
     labels = [short(level * tiny) for level in levels[: BINS + 1]]
     if len(levels) > BINS:

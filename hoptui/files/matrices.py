@@ -44,7 +44,7 @@ def parse_numbers(text: str, what: str) -> Numbers:
     saved = _THRESHOLDS.search(text) if what == "weights" else None
     thresholds = parse_numbers(saved[1], "threshold").values if saved else None
     rows: list[Array] = []
-    labelled = False
+    labelled = headed = False
     for words in _rows(_COMMENT.sub("", text).translate(_DASHES)):
         report("Reading")
         if len(rows) > 1:
@@ -52,18 +52,23 @@ def parse_numbers(text: str, what: str) -> Numbers:
         if len(rows) == 1 and labelled and len(words) > len(rows[0]) + 1:
             rows.clear()  # that was a title with a number in it
         labelled = _number(words[0]) is None
-        with suppress(_Heading):
+        try:
             rows.append(_row(words, len(rows) + 1))
+        except _Heading:
+            headed = len(words) > 1
     if not rows:
         raise HoptuiError(f"there are no numbers for the {what}.")
-    return _checked(what, _without_numbering(rows) if what == "weights" else rows, thresholds)
+    return _checked(
+        what, _without_numbering(rows, headed) if what == "weights" else rows, thresholds
+    )
 
 
 def is_matrix(path: Path) -> bool:
     """Whether a small file that is no set of patterns would do as weights."""
     with suppress(HoptuiError, OSError):
         if path.is_file() and (path.suffix == ".npy" or path.stat().st_size < 2**24):
-            return len(np.unique(read_numbers(str(path), "weights").values[:50])) > 2
+            values = set(read_numbers(str(path), "weights").values[:50].flat)
+            return len(values) > 2 or (min(values) < 0 and values != {-1, 1})
     return False
 
 
@@ -151,15 +156,19 @@ def _number(word: str) -> float | None:
     return None
 
 
-def _without_numbering(rows: list[Array]) -> list[Array]:
-    """Spreadsheets, pandas and R may number the columns and the rows."""
+def _without_numbering(rows: list[Array], headed: bool) -> list[Array]:
+    """Spreadsheets, pandas and R may number the columns, and then the rows too."""
 
     def counts_up(values: Any) -> bool:
         return values[0] in (0, 1) and bool((np.diff(values) == 1).all())
 
     if len(rows) > 2 and len(rows[0]) == len(rows) - 1 and counts_up(rows[0]):
-        rows = rows[1:]
-    if {len(row) for row in rows} == {len(rows) + 1} and counts_up([row[0] for row in rows]):
+        rows, headed = rows[1:], True
+    if (
+        headed
+        and {len(row) for row in rows} == {len(rows) + 1}
+        and counts_up([row[0] for row in rows])
+    ):
         rows = [row[1:] for row in rows]
     for number, row in enumerate(rows, 1):
         if len(row) != len(rows[0]):

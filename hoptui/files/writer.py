@@ -41,7 +41,7 @@ def backup_note(backup: Path | None) -> str:
 def refuse_loaded(path: Path, sources: Iterable[Source]) -> None:
     """A state, a figure or an export never takes the place of a file that was read."""
     if any(source.holds(path) for source in sources):
-        raise HoptuiError(f"{path} holds patterns that were loaded. Choose another name.")
+        raise HoptuiError(f"{path} is one of the files that were loaded. Choose another name.")
 
 
 def _would_lose(path: Path, new: Patterns, dropped: Iterable[str]) -> bool:

@@ -3,6 +3,7 @@
 import numpy as np
 
 from hoptui.model.formulas import written_sum
+from hoptui.model.kernel.couplings import Pairwise
 from hoptui.model.network import Network
 from hoptui.model.patterns import Array
 from hoptui.model.rules import in_units
@@ -17,6 +18,9 @@ class Explanation:
         self.value, self.flipped = int(values[cell]), int(flipped[cell])
         self.field, self.threshold = float(network.fields(state)[cell]), network.thresholds[cell]
         self.sum = written_sum(network, state, cell)
+        self.votes = None  # w_ij s_j, for each other cell j
+        if isinstance(network.plain, Pairwise):
+            self.votes = network.plain.row(cell) * values
         self.energy_change = None  # if it flipped
         if network.symmetric:
             step = self.flipped - self.value

@@ -26,6 +26,8 @@ def formulas(network: Network) -> list[str]:
         return [weights.replace("^n", f"^{settings.degree}") + cost]
     if settings.applies("keep_diagonal") and not settings.keep_diagonal:
         weights += ", w_ii = 0"
+    if settings.cut:
+        weights += f", {settings.cut:.0%} cut"
     field = f"h_i = Σ w_ij {v}_j" + (" - θ_i" if threshold else "")
     energy = f"E = -½ Σ w_ij {v}_i {v}_j{cost}"
     return [weights, field, energy if network.symmetric else "no energy, since w_ij ≠ w_ji"]

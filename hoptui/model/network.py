@@ -18,8 +18,17 @@ from hoptui.model.progress import slices
 from hoptui.model.rules import in_units
 from hoptui.model.run import Run
 from hoptui.model.seeds import resolve
-from hoptui.model.settings import DEFAULTS, NETWORK, RUN, SETTINGS, UPDATE, Settings, captions
-from hoptui.model.settling import longest_run, settle
+from hoptui.model.settings import (
+    DEFAULTS,
+    MAX_SWEEPS,
+    NETWORK,
+    RUN,
+    SETTINGS,
+    UPDATE,
+    Settings,
+    captions,
+)
+from hoptui.model.settling import SHORTEST_LIMIT, longest_run, settle
 from hoptui.model.threads import one_thread
 from hoptui.model.wiring import no_memories, thresholds_of, wire
 
@@ -134,15 +143,18 @@ class Network(Frozen):
     def settle(self, cues: ArrayLike, seed: int | None = None, **dynamics: Any) -> State:
         """Where each of (k, N) cues ends: row by row, the states that `recall` gives."""
         settings = self.settings.given(dynamics, UPDATE)
-        finals, _ = self.ends(self._many(cues), settings, resolve(seed))
+        limit = longest_run(self.couplings, len(self.memories))
+        finals, _ = self.ends(self._many(cues), settings, resolve(seed), limit)
         return in_units(finals, self.units).astype(np.int64)
 
     @one_thread
-    def ends(self, cues: Array, settings: Settings, seed: int) -> tuple[Array, Array]:
+    def ends(
+        self, cues: Array, settings: Settings, seed: int, limit: int = 0
+    ) -> tuple[Array, Array]:
         """The last states, as ±1, and their periods: 1 at a fixed point, and 0 if unsettled."""
         self._check_order(settings)
         finals, periods = np.empty(cues.shape, np.int8), np.empty(len(cues), int)
-        limit = longest_run(self.couplings, len(self.memories))
+        limit = limit or self.trial_limit
         for part in slices("Settling", len(cues), self.batch_size):
             finals[part], periods[part] = settle(self.couplings, cues[part], settings, seed, limit)
         return finals, periods
@@ -192,6 +204,11 @@ class Network(Frozen):
     def batch_size(self) -> int:
         """How many states to move at once."""
         return min(1024, BATCH_CELLS // max(self.size, self.couplings.width))
+
+    @property
+    def trial_limit(self) -> int:
+        """Sweeps, for one of many runs. Those that need not settle are given up on sooner."""
+        return MAX_SWEEPS if self.couplings.descends else SHORTEST_LIMIT + len(self.memories)
 
     @property
     def work(self) -> int:

@@ -81,6 +81,23 @@ def picture(state: Array, shape: Shape) -> list[str]:
     return [text[start : start + shape[1]] for start in range(0, len(text), shape[1])]
 
 
+def folded(shape: Shape) -> Shape:
+    """The shape to show. A long row or column wraps into a block, evenly if it can."""
+    size = shape[0] * shape[1]
+    if 1 not in shape or size <= 16:
+        return shape
+    rows = next((n for n in range(isqrt(size), isqrt(size // 3), -1) if size % n == 0), isqrt(size))
+    return rows, -(-size // rows)
+
+
+def as_grid(values: Array, shape: Shape) -> Array:
+    """In the shape to show, with zeros for the cells that its last row lacks."""
+    rows, cols = folded(shape)
+    if values.size < rows * cols:
+        values = np.append(values, np.zeros(rows * cols - values.size, values.dtype))
+    return values.reshape(rows, cols)
+
+
 def pack(states: Array) -> bytes:
     return np.packbits(states > 0).tobytes()
 

@@ -26,6 +26,7 @@ class Stream(IntEnum):
     TRIALS = 8
     WEIGHTS = 9
     CUT = 10
+    MAP = 11
 
 
 class _Hashed(ISeedSequence):

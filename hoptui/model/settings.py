@@ -87,7 +87,12 @@ class Settings:
         0.0, Number(0, MAX_TEMPERATURE), "how often a cell goes against its field", RUN, "T={}"
     )
     sweeps: int | None = _setting(None, Whole(0), "the longest run, in sweeps of N updates", RUN)
-    frame: int | None = _setting(None, Whole(1), "updates a frame, if not N", RUN)
+    frame: int | None = _setting(
+        None,
+        Whole(1),
+        "updates a frame. If not given, N; in the simulator, a sixth of the run",
+        RUN,
+    )
     seed: int = _setting(0, Whole(0), "decides every random choice, so that a run repeats")
 
     def __post_init__(self) -> None:

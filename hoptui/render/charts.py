@@ -1,14 +1,31 @@
 """Bars, curves and line charts, in characters."""
 
-from itertools import cycle, pairwise
+from collections.abc import Sequence
+from itertools import cycle
+from typing import NamedTuple
 
 import numpy as np
+from rich.cells import cell_len
+from rich.style import Style
 
 from hoptui.experiments.report import Chart
 from hoptui.model import Array
+from hoptui.model.progress import Progress
 from hoptui.render import theme
 from hoptui.render.grid import draw
-from hoptui.render.lines import Glyph, Line, clip, flow, indent, joined, text
+from hoptui.render.lines import (
+    Glyph,
+    Line,
+    clip,
+    fit,
+    flow,
+    indent,
+    joined,
+    linked,
+    spread,
+    text,
+    width_of,
+)
 
 Path = list[tuple[int, float]]  # columns, and rows from the top
 MARGIN = 7
@@ -21,27 +38,108 @@ def bar(share: float, width: int) -> str:
     return ("█" * whole + " ▏▎▍▌▋▊▉"[eighths].strip()).ljust(width)
 
 
+def progress_line(progress: Progress, width: int) -> Line:
+    words = text(f"{progress.task}… ")
+    if progress.share is not None:
+        words += text(bar(progress.share, 20), theme.ACCENT) + text(f"▏{progress.share:.0%}")
+    return spread(words, linked(text("esc", theme.KEY) + text(" Cancel"), "back"), width)
+
+
 def signed_bar(value: float, width: int) -> Line:
-    """From -1 to +1, either side of an axis."""
+    """From -1 to +1, either side of an axis. It is thin, so that neighbours do not fuse."""
     half = (width - 1) // 2
-    whole, rest = divmod(round(min(max(-value, 0), 1) * half * 2), 2)
-    return (
-        text(("▐" * rest + "█" * whole).rjust(half), theme.NEGATIVE)
-        + text("│", theme.FAINT)
-        + text(bar(value, half), theme.POSITIVE)
-    )
+    whole, rest = divmod(round(min(abs(value), 1) * half * 2), 2)
+    left = "╺" * rest + "━" * whole if value < 0 else ""
+    right = "━" * whole + "╸" * rest if value > 0 else ""
+    axis = text("│", theme.FAINT)
+    return text(left.rjust(half), theme.NEGATIVE) + axis + text(right.ljust(half), theme.POSITIVE)
 
 
-def area(
-    values: Array, points: int, low: float, high: float, width: int, height: int
+def largest(values: Array, count: int) -> list[int]:
+    """Their indices, in order."""
+    return sorted(np.argsort(-abs(values), kind="stable")[:count].tolist())
+
+
+def bar_rows(
+    names: Sequence[str],
+    values: Array,
+    shown: Sequence[int],
+    width: int,
+    lead: int | None,
+    flags: Array | None = None,
 ) -> list[Line]:
-    """The first few of `points` values, as columns of dots."""
-    picks = np.linspace(0, points - 1, 2 * width).round().astype(int)
-    shown = values[picks[picks < len(values)]]
-    tops = np.full(2 * width, -1.0)
-    tops[: len(shown)] = ((shown - low) / (high - low or 1) * (4 * height - 1)).round()
-    dots = np.arange(4 * height)[::-1, None] <= tops
-    return [text(line[0].text, theme.ACCENT) for line in draw(dots, 0.5)]
+    """A name, a value and a signed bar for each. `flags` get a '!'."""
+    name_width = max(2, min(max(map(cell_len, names[:100]), default=0), width - 15, 20))
+    rows = []
+    for index in shown:
+        flagged = flags is not None and index < len(flags) and flags[index]
+        row = text("▸" if index == lead else " ", theme.KEY)
+        row += fit(text(names[index], theme.STRONG if index == lead else None), name_width)
+        row += text("!" if flagged else " ", theme.ALARM) + text(f" {values[index]:+z.2f} ")
+        rows.append(row + signed_bar(values[index], width - name_width - 9))
+    return rows
+
+
+class Trace(NamedTuple):
+    xs: Array
+    ys: Array
+    style: Style
+    dashed: bool = False
+
+
+def time_chart(
+    traces: Sequence[Trace],
+    span: tuple[int, int],
+    scale: tuple[float, float],
+    width: int,
+    height: int,
+    labels: Sequence[tuple[float, Line]] = (),
+) -> list[Line]:
+    """Small enough for a side panel. Each label stands at its value, unless an earlier one does."""
+    ends = [f"{value:z,.{0 if scale[1] - scale[0] >= 10 else 1}f}" for value in scale]
+    margin, rows = max(map(len, ends)) + 1, max(1, height - 1)
+    aside = max((width_of(label) + 1 for _, label in labels), default=0) * (width >= 28)
+    cols = max(2, width - margin - aside)
+    scale = scale if scale[0] < scale[1] else (scale[0], scale[0] + 1)
+    cells: list[list[Glyph]] = [[(" ", None)] * cols for _ in range(rows)]
+    for xs, ys, style, dashed in traces:
+        across = np.interp(xs, (span[0], span[1] + 1e-9), (0, 2 * cols - 1))
+        dots = polyline(across, np.interp(ys, scale, (4 * rows - 1, 0)), 4 * rows, 2 * cols)
+        dots[:, 1::2] &= not dashed
+        _overlay(cells, dots, style)
+    beside = {
+        int(np.interp(y, scale, (4 * rows - 1, 0)) + 0.5) // 4: label for y, label in labels[::-1]
+    }
+    lines = []
+    for y, row in enumerate(cells):
+        tick = {0: ends[1], rows - 1: ends[0]}.get(y)
+        axis = text((f"{tick}┤" if tick else "│").rjust(margin), theme.FAINT)
+        lines.append(axis + joined(row) + (text(" ") + beside[y] if aside and y in beside else []))
+    first, last = f"{span[0]:,}", f"{span[1]:,}"
+    unit = "updates" if cols > len(first + last) + 8 else ""
+    ticks = first + unit.center(cols - len(first + last)) + last
+    return [*lines, text(" " * margin + ticks, theme.FAINT)]
+
+
+def polyline(xs: Array, ys: Array, height: int, width: int) -> Array:
+    """The dots along a path, which is given in dots."""
+    lengths = np.maximum(abs(np.diff(xs)), abs(np.diff(ys)))
+    along = np.concatenate([[0], lengths.cumsum()])
+    steps = np.linspace(0, along[-1], 2 * int(along[-1]) + 2)
+    dots = np.zeros((height, width), bool)
+    dots[*(np.interp(steps, along, values).round().astype(int) for values in (ys, xs))] = True
+    return dots
+
+
+def braille(dots: Array) -> list[str]:
+    return [line[0].text for line in draw(dots, 0.5)]
+
+
+def _overlay(cells: list[list[Glyph]], dots: Array, style: Style | None) -> None:
+    for y, line in enumerate(braille(dots)):
+        if not line.isspace():
+            pairs = zip(cells[y], line, strict=True)
+            cells[y] = [old if new == " " else (new, style) for old, new in pairs]
 
 
 def chart(spec: Chart, width: int, height: int) -> list[Line]:
@@ -75,10 +173,8 @@ def _plot(paths: list[Path], looks: list[Glyph], rows: int, cols: int) -> list[l
     """All the lines first, so that no line hides a marker."""
     cells: list[list[Glyph]] = [[(" ", None)] * cols for _ in range(rows)]
     for path, (_, style) in zip(paths, looks, strict=True):
-        for y, line in enumerate(_braille(path, rows, cols)):
-            for x, dots in enumerate(line):
-                if dots != " ":
-                    cells[y][x] = dots, style
+        xs, ys = (np.array(path) * (2, 4) + (1, 2)).astype(int).T
+        _overlay(cells, polyline(xs, ys, 4 * rows, 2 * cols), style)
     for path, look in zip(paths, looks, strict=True):
         if look != _FAINT_LINE:
             for x, depth in path:
@@ -95,12 +191,3 @@ def _ticks(column_of: dict[float, int], x_format: str, width: int) -> str:
         if start > len(ticks):
             ticks = ticks.ljust(start) + label
     return ticks
-
-
-def _braille(path: Path, rows: int, cols: int) -> list[str]:
-    dots = np.zeros((4 * rows, 2 * cols))
-    points = (np.array(path) * (2, 4) + (1, 2)).astype(int)
-    for start, stop in pairwise([points[0], *points]):
-        x, y = np.linspace(start, stop, abs(stop - start).max() + 1).round().astype(int).T
-        dots[y, x] = 1
-    return [line[0].text for line in draw(dots, 0.5)]

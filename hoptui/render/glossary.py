@@ -1,26 +1,34 @@
-"""The model in a dozen lines."""
+"""Every word that the screen uses."""
 
 from hoptui.render import theme
 from hoptui.render.lines import Line, beside, fit, text, wrap
 
 MODEL = (
-    ("state", "N cells s_i, each +1 (red) or -1 (black), and p memories ξ"),
-    ("weights", "w_ij = (1/N) Σ ξ_i ξ_j over the memories (Hebb), with w_ii = 0"),
-    ("units", "or 0 and 1, if binary; the w page shows the formulas in force"),
-    ("field", "h_i = Σ w_ij s_j: what the others want cell i to be, less any threshold"),
-    ("update", "one cell takes the sign of its field; a tie gives +1, or stays"),
-    ("sweep", "N updates, in a new random order each time; also one frame"),
-    ("energy", "E = -(1/2) Σ w_ij s_i s_j, which no single update can raise"),
-    ("overlap", "m = (1/N) Σ ξ_i s_i: +1 at a memory, and -1 at its inverse"),
-    ("noise", "flips that share of the cells: 50% is random, 100% the inverse"),
-    ("heat", "at temperature T, P(+1) = 1 / (1 + exp(-2h/T))"),
+    ("cell", "on (+1, red) or off (-1, or 0 in binary units). A state is all N of them"),
+    ("memory", "a pattern ξ that was stored. There are p. A cue is where a run starts"),
+    ("weights", "w_ij = (1/N) Σ ξ_i ξ_j over the memories, under Hebb's rule"),
+    ("diagonal", "a cell's weight to itself, w_ii, which is usually left at zero"),
+    ("field", "h_i = Σ w_ij s_j, less any threshold: the other cells' vote on cell i"),
+    ("pull", "one memory's part of a field. The nearest's is signal, the rest crosstalk"),
+    ("update", "one cell turns on if its field is positive, and off if it is negative"),
+    ("tie", "a field of exactly zero. The cell turns on, or with 'keep' it stays"),
+    ("sweep", "N updates, by default in a new random order each time"),
+    ("stable", "no cell would flip: a fixed point. ! marks a memory that is not"),
     (
-        "the end",
-        "a fixed point, where no cell would change: a memory, an inverse, "
-        "a mixture of 3 or 5, near a memory, or else a spin glass",
+        "energy",
+        "E = -½ Σ w_ij s_i s_j, which no update can raise. It is negative because each pair of "
+        "cells that agrees with its weight counts below zero. A random state is near 0, and a "
+        "memory near -N/2",
     ),
+    ("overlap", "m = (1/N) Σ ξ_i s_i: +1 at a memory, 0 if unrelated, -1 at its inverse"),
+    ("noise", "flips that share of the cells: 50% is random, 100% the inverse"),
+    ("heat", "at temperature T, a cell turns on with chance 1 / (1 + exp(-2h/T))"),
+    ("false ends", "a mixture is the majority of 3 or 5 memories; a spin glass is like none"),
+    ("basin", "the cues that end at one place. The map (M) colours them"),
     ("capacity", "Hebb holds about 0.14 N random memories, and fewer similar ones"),
-    ("cures", "projection, perceptron, storkey and exponential hold more: press l"),
+    ("load", "p/N. Density is the share of cells that are on"),
+    ("robustness", "the most noise from which a memory still always returns"),
+    ("seed", "the number behind every random choice: the same seed gives the same run"),
 )
 
 
@@ -28,5 +36,5 @@ def glossary(width: int) -> list[Line]:
     return [
         line
         for term, meaning in MODEL
-        for line in beside([[fit(text(term, theme.KEY), 10)], wrap(meaning, min(width - 10, 70))])
+        for line in beside([[fit(text(term, theme.KEY), 12)], wrap(meaning, min(width - 12, 90))])
     ]

@@ -8,6 +8,7 @@ import numpy as np
 from rich.segment import Segment
 
 from hoptui.model import Array, Shape
+from hoptui.model.patterns import as_grid, folded
 from hoptui.render import theme
 from hoptui.render.lines import Line, box
 
@@ -28,6 +29,7 @@ def zooms(largest: float = MAX_ZOOM) -> Iterator[float]:
 
 def size_at(shape: Shape, zoom: float) -> tuple[int, int]:
     """The width and height in characters."""
+    shape = folded(shape)
     if zoom >= 1:
         return int(shape[1] * zoom), ceil(shape[0] * zoom / 2)
     step = round(0.5 / zoom)
@@ -42,10 +44,16 @@ def best_zoom(shape: Shape, width: int, height: int, largest: float = MAX_ZOOM) 
     return zoom
 
 
-def draw(grid: Array, zoom: float, marks: Marks | None = None) -> list[Line]:
-    ink = grid > 0
+def draw(
+    grid: Array, zoom: float, marks: Marks | None = None, dotted: bool = False, dim: bool = False
+) -> list[Line]:
+    """`dotted` puts a dot in each empty cell, to draw by."""
+    ink = as_grid(grid, grid.shape) > 0
     if zoom >= 2:
         codes = _HALVES[3 * ink].repeat(int(zoom) // 2, axis=0).repeat(int(zoom), axis=1)
+        if dotted:
+            middles = codes[int(zoom) // 4 :: int(zoom) // 2, (int(zoom) - 1) // 2 :: int(zoom)]
+            middles[~ink] = ord("·")
     elif zoom == 1:
         pairs = _tiles(ink, 2, 1)
         codes = _HALVES[pairs[:, 0, :, 0] + 2 * pairs[:, 1, :, 0]]
@@ -67,7 +75,7 @@ def draw(grid: Array, zoom: float, marks: Marks | None = None) -> list[Line]:
             codes[spot] = ord(glyphs[0])
         marked[spot] = 1 + ink[row, column]
     rows = np.ascontiguousarray(codes).view(f"U{codes.shape[1]}")[:, 0].tolist()
-    lines = [[Segment(row, theme.GRID)] for row in rows]
+    lines = [[Segment(row, theme.DIM_GRID if dim else theme.GRID)] for row in rows]
     for y in np.flatnonzero(marked.any(axis=1)):
         edges = [0, *(np.flatnonzero(np.diff(marked[y])) + 1), codes.shape[1]]
         lines[y] = [
@@ -89,13 +97,13 @@ def card(
     caption: Line | None = None,
     *,
     lit: bool = False,
-    marks: Marks | None = None,
+    dim: bool = False,
     least: int = 8,
 ) -> list[Line]:
     """A picture in a frame that is at least `least` wide inside, for its title."""
     inner = card_size(grid.shape, zoom, least)[0] - 2
     margin = [Segment(" " * ((inner - size_at(grid.shape, zoom)[0]) // 2))]
-    return box([margin + line for line in draw(grid, zoom, marks)], inner, title, caption, lit)
+    return box([margin + line for line in draw(grid, zoom, dim=dim)], inner, title, caption, lit)
 
 
 def _tiles(ink: Array, tall: int, wide: int) -> Array:

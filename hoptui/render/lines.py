@@ -12,6 +12,7 @@ from rich.style import Style
 from hoptui.render import theme
 
 Line = list[Segment]
+Call = tuple[object, ...]  # an action's name, and then its arguments
 Glyph = tuple[str, Style | None]
 Align = Literal["left", "centre", "right"]
 
@@ -23,6 +24,11 @@ def text(words: str, style: Style | None = None) -> Line:
 def joined(glyphs: Iterable[Glyph]) -> Line:
     runs = groupby(glyphs, lambda glyph: glyph[1])
     return [Segment("".join(glyph for glyph, _ in run), style) for style, run in runs]
+
+
+def linked(line: Line, *call: object) -> Line:
+    """A click on it performs an action."""
+    return [Segment(part.text, theme.clickable(*call, style=part.style)) for part in line]
 
 
 def width_of(line: Line) -> int:
@@ -107,11 +113,6 @@ def box(
         *(side + fit(line, inner) + side for line in body),
         edge(bottom_left, caption or [], bottom_right),
     ]
-
-
-def panel(title: Line, body: Sequence[Line], width: int, height: int) -> list[Line]:
-    """A box of this outer size, with a margin inside."""
-    return box(indent(pad(body, width - 4, height - 2), 1), width - 2, title)
 
 
 def table(

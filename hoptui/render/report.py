@@ -14,7 +14,7 @@ from hoptui.model.patterns import from_picture
 from hoptui.render import theme
 from hoptui.render.charts import bar, chart
 from hoptui.render.grid import best_zoom, card
-from hoptui.render.lines import Line, beside, fit, flow, table, text, width_of, wrap
+from hoptui.render.lines import Line, beside, fit, flow, linked, table, text, width_of, wrap
 from hoptui.render.runs import filmstrip
 
 NAME_WIDTH = 12
@@ -76,6 +76,8 @@ def _add_entries(
     lines: list[Line], entries: list[Entry], width: int, chosen: int | None
 ) -> range | None:
     drawn = [_entry(entry, index == chosen, width) for index, entry in enumerate(entries)]
+    if chosen is not None:
+        drawn = [[linked(line, "load", n) for line in lines] for n, lines in enumerate(drawn)]
     widest = width if entries[0].frames else max(width_of(entry[0]) for entry in drawn)
     across, span = max(1, width // widest), None
     for start in range(0, len(drawn), across):

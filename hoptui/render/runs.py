@@ -12,9 +12,9 @@ from hoptui.model.formulas import value_text, written_sum
 from hoptui.model.patterns import Array, Patterns, from_picture
 from hoptui.model.rules import in_units
 from hoptui.render import theme
+from hoptui.render.charts import bar_rows, largest
 from hoptui.render.grid import best_zoom, card
 from hoptui.render.lines import Line, flow, text, wrap
-from hoptui.render.side import bar_rows
 
 MAX_CARDS = 120
 MOST_WORKED = 200  # updates
@@ -61,9 +61,8 @@ def recall_report(record: Row, names: Sequence[str], width: int) -> list[Line]:
         overlaps = np.array(record["overlaps"])
         most = "" if len(names) <= 10 else f", the largest 10 of {len(names):,}"
         lines += [[], text(f"Final overlap{most}:")]
-        lines += bar_rows(
-            names, overlaps, min(width, 60), 10, int(abs(overlaps).argmax()), np.zeros(0)
-        )
+        nearest = int(abs(overlaps).argmax())
+        lines += bar_rows(names, overlaps, largest(overlaps, 10), min(width, 60), nearest)
     return lines
 
 

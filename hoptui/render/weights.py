@@ -1,5 +1,6 @@
 """Three looks at what was learnt: the matrix, one cell's couplings, and the memories' overlaps."""
 
+from collections.abc import Callable
 from itertools import product
 
 import numpy as np
@@ -7,8 +8,10 @@ from rich.style import Style
 
 from hoptui.model import Array, HoptuiError, Network, Shape
 from hoptui.model.formulas import short
+from hoptui.model.patterns import as_grid
 from hoptui.render import theme
 from hoptui.render.lines import (
+    Call,
     Glyph,
     Line,
     beside,
@@ -16,10 +19,12 @@ from hoptui.render.lines import (
     clip,
     fit,
     joined,
+    linked,
     text,
     width_of,
     wrap,
 )
+from hoptui.workspace.story import cell_name
 
 _SIGNS: list[Glyph] = [(sign, None) for sign in "=- +#"]  # the five levels, with no colour
 _HALVES: list[Glyph] = [
@@ -44,17 +49,22 @@ def matrix(network: Network, cursor: Shape, width: int, height: int, colour: boo
 def heat_map(
     network: Network, cursor: Shape | None, width: int, height: int, colour: bool
 ) -> list[Line]:
-    size = network.size
-    room = min(width - LEGEND_WIDTH - 4, (height - 2) * 2) // (1 if colour else 2)
-    edges = np.arange(min(size, room)) * size // min(size, room)
+    size, width = network.size, width - LEGEND_WIDTH - 4
+    side = min(size, min(width, (height - 2) * 2) // (1 if colour else 2))
+    edges = np.arange(side) * size // side
     weights = network.pairwise().mean_weights(edges)
     about = f"The {size:,} by {size:,} matrix, with the cells numbered row by row."
-    if len(edges) < size:
-        about += f" It is averaged down to {len(edges)} by {len(edges)}."
+    if side < size:
+        about += f" It is averaged down to {side} by {side}."
     if cursor:
         row, column = (np.searchsorted(edges, cursor, "right") - 1).tolist()
         cursor = row, column
-    return _figure(weights, room // len(edges), "weights", about, colour, cursor)
+
+    def click(row: int, column: int) -> Call:
+        return "weight", int(edges[row]), int(edges[column])
+
+    picture = heat(weights, cursor, (width, height - 2), colour, click)
+    return _figure(picture, weights, "weights", about, colour)
 
 
 def _numbers(network: Network, cursor: Shape, width: int) -> list[Line]:
@@ -82,22 +92,11 @@ def _numbers(network: Network, cursor: Shape, width: int) -> list[Line]:
 
 
 def couplings(network: Network, cell: int, width: int, height: int, colour: bool) -> list[Line]:
-    shape = network.shape
-    weights = network.pairwise().row(cell).reshape(shape)
-    row, column = divmod(cell, shape[1])
-    tall, wide = (
-        (height - 2) * 2 // (1 if colour else 2),
-        (width - LEGEND_WIDTH - 4) // (1 if colour else 2),
-    )
-    step = max(-(-shape[0] // tall), -(-shape[1] // wide))
-    shown = weights[row % step :: step, column % step :: step]
-    zoom = min(tall // shown.shape[0], wide // shown.shape[1])
-    about = (
-        "Its weight to every other cell. It wants to match the positive ones, and oppose the rest."
-    )
-    about += f" One cell in {step**2:,} is shown." if step > 1 else ""
-    title = f"row {row + 1}, column {column + 1}"
-    return _figure(shown, zoom, title, about, colour, (row // step, column // step))
+    weights = as_grid(network.pairwise().row(cell), network.shape)
+    cursor, room = divmod(cell, weights.shape[1]), width - LEGEND_WIDTH - 4
+    picture = heat(weights, cursor, (room, height - 2), colour, point)
+    about = "Its weight to each other cell. It wants to match the positive, and oppose the rest."
+    return _figure(picture, weights, cell_name(cell, network.shape), about, colour)
 
 
 def overlaps(network: Network, corner: Shape, width: int, height: int, _: bool) -> list[Line]:
@@ -112,18 +111,28 @@ def overlaps(network: Network, corner: Shape, width: int, height: int, _: bool) 
         for col, value in zip(cols, network.overlaps(memories[row])[cols], strict=True):
             style = theme.ALARM if abs(value) >= 0.5 and row != col else None
             lines[-1] = lines[-1] + text(("·" if row == col else f"{value:+z.2f}").rjust(7), style)
+    for place, name in enumerate(memories.names[corner[0] :][: len(lines) - 1], 1):
+        lines[place] = linked(lines[place], "start at", name)
     about = "Overlaps between memories. Large ones, of either sign, make crosstalk. Arrows scroll."
     return [*lines, [], *wrap(about, width, theme.FAINT)]
 
 
-def _figure(
-    values: Array, zoom: int, title: str, about: str, colour: bool, cursor: tuple[int, int] | None
+def point(row: int, column: int) -> Call:
+    return "point", row, column
+
+
+def heat(
+    values: Array, cursor: Shape | None, room: Shape, colour: bool, click: Callable[..., Call]
 ) -> list[Line]:
-    """A heat map in five levels, beside its legend."""
-    # A few strong weights must not wash out the rest.
-    peak = float(np.quantile(abs(values), 0.95)) or float(abs(values).max()) or 1.0
-    levels = 2 + (np.sign(values) * np.digitize(abs(values), [0.2 * peak, 0.6 * peak])).astype(int)
+    """In five levels, as large as fits. A grid that is too large is sampled, through the cursor."""
+    width, height = room
+    (row, column), peak = cursor or (0, 0), _peak(values)
+    tall, wide = (2 * height, width) if colour else (height, width // 2)
+    step = max(-(-values.shape[0] // max(1, tall)), -(-values.shape[1] // max(1, wide)))
+    shown = values[row % step :: step, column % step :: step]
+    zoom = max(1, min(tall // shown.shape[0], wide // shown.shape[1]))
     zoom -= zoom % 2 if zoom > 1 and colour else 0
+    levels = 2 + (np.sign(shown) * np.digitize(abs(shown), [0.2 * peak, 0.6 * peak])).astype(int)
     pixels = levels.repeat(zoom, axis=0).repeat(zoom, axis=1)
     if colour:  # two pixels to a character
         pixels = np.pad(pixels, ((0, len(pixels) % 2), (0, 0)), constant_values=2)
@@ -131,23 +140,35 @@ def _figure(
     else:
         codes = pixels.repeat(2, axis=1)
     glyphs = _HALVES if colour else _SIGNS
-    rows = [[glyphs[code] for code in row] for row in codes.tolist()]
-    if cursor:
-        scale = zoom * (1 if colour else 2)
-        for y in range(cursor[0] * scale // 2, -(-(cursor[0] + 1) * scale // 2)):
-            rows[y][cursor[1] * scale : (cursor[1] + 1) * scale] = [("▓", theme.MARK)] * scale
-    body = [joined(row) for row in rows]
-    words = (
-        f"below {-0.6 * peak:+.2g}",
-        "negative",
-        f"within ±{0.2 * peak:.2g}",
-        "positive",
-        f"above {0.6 * peak:+.2g}",
-    )
-    swatches = glyphs[::6] if colour else glyphs
-    legend = [
-        joined([each] * 2) + text(f" {word}") for each, word in zip(swatches, words, strict=True)
-    ]
-    picture = box(body, max(width_of(body[0]), min(len(title), 18)), text(title, theme.STRONG))
+    rows = [[glyphs[code] for code in line] for line in codes.tolist()]
+    if not cursor:
+        return [joined(line) for line in rows]
+    scale = zoom * (1 if colour else 2)
+    for y in range(row // step * scale // 2, -(-(row // step + 1) * scale // 2)):
+        rows[y][column // step * scale : (column // step + 1) * scale] = [("▓", theme.MARK)] * scale
+    for y, line in enumerate(rows):
+        down = min(2 * y // scale, len(shown) - 1) * step + row % step
+        for x, (glyph, style) in enumerate(line):
+            call = click(down, x // scale * step + column % step)
+            line[x] = glyph, theme.clickable(*call, style=style)
+    return [joined(line) for line in rows]
+
+
+def swatch(level: int, colour: bool) -> Line:
+    return joined([_HALVES[6 * level] if colour else _SIGNS[level]] * 2)
+
+
+def _peak(values: Array) -> float:
+    """A few strong weights must not wash out the rest."""
+    return float(np.quantile(abs(values), 0.95)) or float(abs(values).max()) or 1.0
+
+
+def _figure(picture: list[Line], values: Array, title: str, about: str, colour: bool) -> list[Line]:
+    """A heat map beside its legend."""
+    peak = _peak(values)
+    words = f"below {-0.6 * peak:+.2g}", "negative", f"within ±{0.2 * peak:.2g}", "positive"
+    labels = enumerate([*words, f"above {0.6 * peak:+.2g}"])
+    legend = [swatch(level, colour) + text(f" {label}") for level, label in labels]
+    framed = box(picture, max(width_of(picture[0]), min(len(title), 18)), text(title, theme.STRONG))
     notes = [[], *legend[::-1], [], *wrap(about, LEGEND_WIDTH, theme.FAINT)]
-    return beside([picture, [fit(line, LEGEND_WIDTH) for line in notes]], 2)
+    return beside([framed, [fit(line, LEGEND_WIDTH) for line in notes]], 2)

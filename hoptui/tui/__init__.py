@@ -61,5 +61,5 @@ def _farewell(app: Hoptui, waiting: list[str]) -> list[str]:
     if folder != Store().folder:
         return [f"To carry on: hoptui --resume {printable(shlex.quote(str(folder)))}"]
     if app.sim.engine.view.setup.unsaved:
-        return ["Your unsaved drawings are kept: hoptui --resume brings them back."]
-    return ["Earlier unsaved drawings are kept: start hoptui, and press R."] if waiting else []
+        return ["Your unsaved work is kept: hoptui --resume brings it back."]
+    return ["Earlier unsaved work is kept: start hoptui, and press R."] if waiting else []

@@ -65,7 +65,7 @@ class Dialog(ModalScreen[None]):
             yield Canvas(self._foot, id="foot")
 
     def on_mount(self) -> None:
-        self.set_focus(next(iter(self._inputs), None))
+        self.set_focus(self._inputs[self.form.first_field] if self._inputs else None)
         self.on_resize()
         self._show_form()
 

@@ -1,6 +1,7 @@
 """The one screen: the simulator or a page, over the footer."""
 
-from collections.abc import Iterator
+import sys
+from collections.abc import Sequence
 
 from rich.segment import Segment
 from textual import events
@@ -8,13 +9,15 @@ from textual.app import ComposeResult
 from textual.screen import Screen
 from textual.widgets import Tab, Tabs
 
-from hoptui.actions.keys import footer, spare_keys
+from hoptui.actions.keys import footer
 from hoptui.actions.simulator import Simulator
 from hoptui.actions.table import BINDINGS
 from hoptui.render import theme
-from hoptui.render.lines import Line, pad, wrap
-from hoptui.render.simulator import simulator
-from hoptui.render.stage import Window
+from hoptui.render.glyphs import has_blocks
+from hoptui.render.lines import Call, Line, pad, wrap
+from hoptui.render.screen.board import Zone
+from hoptui.render.screen.page import Extras, plan_for, simulator
+from hoptui.render.screen.stage import Corner
 from hoptui.tui.canvas import WHEEL, Canvas, too_small
 from hoptui.tui.pages import Pages
 from hoptui.workspace.navigation import TABS
@@ -26,8 +29,9 @@ class MainScreen(Screen[None]):
         self._sim, self._canvas = sim, Canvas(self._draw)
         self._pages = Pages(sim)
         self._tabs: dict[str, Tabs] = {}
-        self._window = Window()
-        self._stroke: tuple[int, int] | None = None  # where a drag has got to
+        self._corner = Corner()
+        self._zones: list[Zone] = []
+        self._held: Zone | None = None  # where the button went down
 
     def compose(self) -> ComposeResult:
         yield self._canvas
@@ -37,7 +41,9 @@ class MainScreen(Screen[None]):
 
     async def update(self) -> None:
         mode, active = self._sim.nav.mode, f"tab{self._sim.nav.place.tab}"
-        if mode in TABS and mode not in self._tabs:  # the first paint need not wait for these
+        if (
+            len(TABS.get(mode, ())) > 1 and mode not in self._tabs
+        ):  # the first paint need not wait for these
             tabs = (Tab(f"{n + 1} {name}", id=f"tab{n}") for n, name in enumerate(TABS[mode]))
             self._tabs[mode] = Tabs(*tabs, active=active)
             self._tabs[mode].can_focus = False
@@ -48,45 +54,45 @@ class MainScreen(Screen[None]):
                 row.active = active
         self._canvas.update()
 
-    def calls_for(self, event: events.MouseEvent) -> Iterator[tuple[object, ...]]:
+    def calls_for(self, event: events.MouseEvent) -> Sequence[Call]:
         """The actions that the mouse stands for."""
         mode, x, y = self._sim.nav.mode, event.screen_x, event.screen_y
-        cell = None if mode in TABS else self._window.cell_at(x, y)
+        if key := WHEEL.get(type(event)):
+            if mode in ("run", "explain", "map"):
+                return [("flip", 1 if key == "down" else -1)]
+            return [BINDINGS[mode, key]]
         if isinstance(event, events.MouseDown):
-            yield from self._press(x, y, cell)
-        elif isinstance(event, events.MouseUp):
-            self._stroke = None
-        elif mode in TABS and type(event) in WHEEL:
-            yield BINDINGS[mode, WHEEL[type(event)]]
-        elif mode == "draw" and cell and self._stroke and cell != self._stroke:
-            self._stroke = cell
-            yield "drag", *cell
+            return self._press(x, y)
+        if isinstance(event, events.MouseUp) or not (zone := self._held) or not zone.drag:
+            self._held = None
+            return []
+        return zone.drag(x - zone.rect.x, y - zone.rect.y)
 
-    def _press(self, x: int, y: int, cell: tuple[int, int] | None) -> Iterator[tuple[object, ...]]:
+    def _press(self, x: int, y: int) -> Sequence[Call]:
         widget = next((widget for widget, _ in self.get_widgets_at(x, y)), None)
         if isinstance(widget, Tab):
-            yield "tab", int(str(widget.id).removeprefix("tab"))
-        elif cell:
-            yield "point", *cell
-            if self._sim.nav.mode == "draw":
-                self._stroke = cell
-                yield ("toggle",)
-        elif call := self.get_style_at(x, y).meta.get("action"):
-            yield call
+            return [("tab", int(str(widget.id).removeprefix("tab")))]
+        if call := self.get_style_at(x, y).meta.get("action"):
+            return [call]
+        self._held = zone = next((each for each in self._zones if each.holds(x, y)), None)
+        return zone.press(x - zone.rect.x, y - zone.rect.y) if zone else []
 
     def _draw(self, width: int, height: int) -> list[Line]:
+        self._zones = []
         if complaint := too_small(width, height):
             return wrap(complaint, width)
-        sim, mode = self._sim, self._sim.nav.mode
-        last, spill = footer(mode, width, sim.view.status == "running")
-        if mode in TABS:
-            lines = self._pages.draw(width, height - 1 - bool(spill), not self.app.no_color)
+        sim, view = self._sim, self._sim.view
+        keys = footer(sim.nav.mode, width, height, view.status == "running")
+        room, colour = height - len(keys), not self.app.no_color and has_blocks(sys.__stderr__)
+        if sim.nav.pages:
+            lines, self._zones = self._pages.draw(width, room, colour)
         else:
-            status = sim.engine.progress, sim.autosave.problem, spare_keys(mode)
-            lines, self._window = simulator(sim.view, *status, width, height - 1, self._window)
-        lines = pad(lines, width, height - 1)
+            mapped = plan_for(view, width, room).map and sim.nav.tool != "explain"
+            landscape = sim.landscape() if mapped else None
+            extras = Extras(
+                sim.engine.progress, sim.autosave.problem, landscape, self._corner, colour
+            )
+            lines, self._zones, self._corner = simulator(view, extras, width, room)
         if not self.is_active:  # behind a dialog, which has keys of its own
             return [[Segment(part.text, theme.FAINT) for part in line] for line in lines]
-        if not any(part.text.strip() for part in lines[-1]):  # a message comes first
-            lines[-1] = spill
-        return [*lines, last]
+        return [*pad(lines, width, room), *keys]

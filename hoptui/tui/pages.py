@@ -1,6 +1,5 @@
 """What the pages show under their tabs."""
 
-import sys
 from collections.abc import Callable
 from functools import partial
 
@@ -8,15 +7,19 @@ from hoptui.actions import moving
 from hoptui.actions.keys import key_columns
 from hoptui.actions.simulator import Simulator
 from hoptui.experiments.histogram import histogram
-from hoptui.model import HoptuiError
+from hoptui.model import HoptuiError, counted
 from hoptui.model.formulas import formulas
+from hoptui.model.patterns import as_grid
 from hoptui.model.states import States
-from hoptui.render import states, theme, weights
+from hoptui.render import gallery, states, theme, weights
+from hoptui.render.charts import progress_line
 from hoptui.render.glossary import glossary
-from hoptui.render.glyphs import has_blocks
-from hoptui.render.lines import Line, fit, indent, text, wrap
+from hoptui.render.grid import best_zoom, draw
+from hoptui.render.landscape import MAP_HELP, map_pane
+from hoptui.render.lines import Line, fit, indent, pad, spread, text, wrap
 from hoptui.render.report import byline, lay_out
-from hoptui.render.simulator import progress_line
+from hoptui.render.screen.board import Board, Rect, Zone
+from hoptui.render.screen.page import Extras, header, notes
 
 Content = tuple[Line, list[Line]]  # a subtitle, and the lines that scroll
 WORKING = [text("Working…")]
@@ -33,9 +36,50 @@ class Pages:
         self._sim = sim
         self._colour = True
 
-    def draw(self, width: int, height: int, colour: bool) -> list[Line]:
+    def draw(self, width: int, height: int, colour: bool) -> tuple[list[Line], list[Zone]]:
+        self._colour = colour
+        if self._sim.nav.mode == "map":
+            return self._map(width, height)
+        if self._sim.nav.mode == "gallery":
+            return self._gallery(width, height), []
+        return self._tabbed(width, height), []
+
+    def _map(self, width: int, height: int) -> tuple[list[Line], list[Zone]]:
+        sim, view, board = self._sim, self._sim.view, Board(width, height - 2)
+        board.put(0, 0, header(view.setup, width))
+        area, side = Rect(1, 2, width - 2, height - 5).cut_left(
+            width - 3 - (31 if width >= 100 else 22)
+        )
+        map_pane(board, view, sim.landscape(), area, self._colour)
+        picture, words = side.cut_top(side.height // 2 if side.height > 14 else side.height // 3)
+        grid = as_grid(view.state, view.network.shape)
+        state = draw(grid, best_zoom(grid.shape, picture.width, picture.height))
+        board.picture(picture, text("now ", theme.KEY) + text(view.status), state)
+        board.pane(
+            words, text("how to read it", theme.STRONG), indent(wrap(MAP_HELP, words.width - 2), 1)
+        )
+        extras = Extras(sim.engine.progress, sim.autosave.problem)
+        return [*board.lines(), *indent(notes(view, extras, width - 2), 1)], board.zones
+
+    def _gallery(self, width: int, height: int) -> list[Line]:
+        sim, view, place = self._sim, self._sim.view, self._sim.nav.place
+        named = view.setup.named
+        place.names = tuple(dict.fromkeys(n for n in (*place.names, *named.names) if n in named))
+        place.row = max(0, min(place.row, len(place.names) - 1))
+        place.across = gallery.pages(view, len(named), width, height - 3)[1]
+        cues = counted(len(named) - len(view.memories), "cue")
+        title = f" {counted(len(view.memories), 'memory')} stored, and {cues} to start from"
+        count = text(f"{place.row + 1:,} of {len(named):,} " if named else "", theme.FAINT)
+        cards = gallery.gallery(view, place.names, place.row, width, height - 3)
+        said = notes(view, Extras(sim.engine.progress, sim.autosave.problem), width - 2)
+        return [
+            spread(text(title, theme.STRONG), count, width),
+            *pad(cards, width, height - 3),
+            *indent(said, 1),
+        ]
+
+    def _tabbed(self, width: int, height: int) -> list[Line]:
         nav, room = self._sim.nav, height - 2
-        self._colour = colour and has_blocks(sys.__stderr__)
         page = {"lab": self._lab, "weights": self._weights, "help": self._help}[nav.mode]
         try:
             subtitle, lines = page(width - 2, room)
@@ -80,8 +124,8 @@ class Pages:
         cursor = min(place.row, view.network.size - 1), min(place.column, view.network.size - 1)
         where = cursor, view.focus.cursor, (place.top, place.left), None
         arguments = view.network, where[place.tab], width, height - len(rest), self._colour
-        draw = WEIGHTS[place.tab]
-        job = self._sim.side_job("weights", (draw, arguments), partial(draw, *arguments))
+        figure = WEIGHTS[place.tab]
+        job = self._sim.side_job("weights", (figure, arguments), partial(figure, *arguments))
         return subtitle, [*rest, *(job.result() or WORKING)]
 
     def _states(self, table: States, tab: str, width: int, height: int) -> Content:
@@ -105,5 +149,5 @@ class Pages:
         if self._sim.nav.place.tab:
             return [], glossary(width)
         keys = key_columns(width)
-        both = [*keys, text("The model", theme.STRONG), *glossary(width)]
+        both = [*keys, text("Words", theme.STRONG), *glossary(width)]
         return [], both if len(both) <= height else keys

@@ -6,6 +6,7 @@ from typing import Any
 from hoptui.experiments.table import Row
 from hoptui.model import SETTINGS, HoptuiError, Patterns, brief, counted, pack
 from hoptui.model.cues import SIDES, Cells, noise_count, noise_share
+from hoptui.model.landscape import Landscape
 from hoptui.model.rules import rules_after
 from hoptui.model.seeds import short_seed
 from hoptui.model.settings import MAX_TEMPERATURE, Settings
@@ -78,6 +79,14 @@ def randomise(ws: Workspace) -> None:
     _start(ws, start, "A random state.", settings)
 
 
+def start_on_map(ws: Workspace, found: Landscape, x: float, y: float) -> None:
+    """The map keeps its two memories, whichever are now the nearest."""
+    if found.slice.memories is not ws.memories:
+        raise HoptuiError("The memories have changed since that map.")
+    ws.look(pair=tuple(ws.memories.names[index] for index in found.slice.pair))
+    start_at(ws, Start(bits=pack(found.state_near(x, y)), origin="a point on the map"))
+
+
 def start_at(ws: Workspace, start: Start) -> None:
     _start(ws, start, f"The cue is {start}. Space runs, and . makes one update.")
 
@@ -118,7 +127,8 @@ def configure(ws: Workspace, changes: dict[str, Any]) -> None:
         ws.running = running
     else:
         frame = counted(ws.run.frame_size(settings.frame), "update")
-        ws.amend(f"A frame is {frame}.", settings=settings)
+        note = f"A frame is {frame}." if settings.frame else "The frames span the run."
+        ws.amend(note, settings=settings)
         ws.running = running
 
 
@@ -126,9 +136,14 @@ def _changed(ws: Workspace, changes: dict[str, Any]) -> Settings:
     """A rule that is chosen takes over from given weights."""
     changes = {name: value for name, value in changes.items() if name != "noise"}
     if "rule" in changes and "weights" not in changes:
-        if ws.setup.weights_unsaved:
-            raise HoptuiError("These weights are in no file. Save them (s), or clear them (t).")
         changes["weights"] = None
+    if "weights" in changes and ws.setup.weights_unsaved:
+        new, old = (
+            getattr(each, "path", None) for each in (changes["weights"], ws.settings.weights)
+        )
+        cleared = changes["weights"] is None and "rule" not in changes
+        if not (cleared or new in ("", old)):  # typing over them, or reloading, is no surprise
+            raise HoptuiError("These weights are in no file. Save them (s), or clear them (t).")
     return ws.settings.changed(**changes)
 
 
@@ -163,7 +178,7 @@ def load_result(ws: Workspace, plan: Plan, row: Row) -> None:
     start, note = plan.experiment.start(row, memory_set.memories)
     settings = plan.settings
     if "seed" in row:  # it is a whole run
-        settings = replace(settings, seed=row["seed"], frame=None)
+        settings = replace(settings, seed=row["seed"], frame=memory_set.memories.size)
     if memory_set.key != ws.setup.key:
         ws.visit(Moment(Setup(replace(memory_set, key=new_key()), settings, start)), note)
     elif memory_set.memories == ws.memories:

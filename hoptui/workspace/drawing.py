@@ -2,27 +2,52 @@
 
 import numpy as np
 
-from hoptui.model import Array, Start, pack
+from hoptui.model import Array, HoptuiError, Start, pack
+from hoptui.model.kernel.batch import Batch
+from hoptui.model.patterns import as_grid, folded
+from hoptui.workspace import story
+from hoptui.workspace.playback import last_flip
 from hoptui.workspace.setup import DRAWING
 from hoptui.workspace.workspace import Workspace
 
 HINTS = {
     "run": "Space runs, and the arrows step.",
     "draw": "Move with the arrows and toggle with Space, or click and drag.",
-    "explain": "Move with the arrows, or click a cell, to see its field.",
+    "explain": "Pick a cell with the arrows or a click. Tab finds one that would flip.",
 }
 
 
 def introduce_tool(ws: Workspace, tool: str) -> None:
-    ws.look(mark_flip=False)
+    """Explaining opens on the last flip, or else on a cell that is unstable or wrong."""
     ws.running = False
     ws.say(HINTS[tool])
+    if tool != "explain":
+        ws.look(mark_flip=False)
+    elif (cell := last_flip(ws)) is not None:
+        ws.look(cursor=cell)
+    elif cells := _of_interest(ws):
+        ws.look(cursor=cells[0])
+
+
+def next_unstable(ws: Workspace) -> None:
+    if not (cells := _of_interest(ws)):
+        raise HoptuiError("No cell would flip, and none is wrong.")
+    ws.look(cursor=next((cell for cell in cells if cell > ws.focus.cursor), cells[0]))
+
+
+def _of_interest(ws: Workspace) -> list[int]:
+    unstable = Batch(ws.network.couplings, ws.state[None], ws.settings.tie).unstable()
+    target = story.wanted(ws)
+    return np.flatnonzero(unstable).tolist() or (story.wrong_cells(ws, target) if target else [])
 
 
 def move_cursor(ws: Workspace, down: int, right: int) -> None:
-    rows, cols = ws.network.shape
-    row, col = divmod(ws.focus.cursor, cols)
-    ws.look(cursor=min(max(row + down, 0), rows - 1) * cols + min(max(col + right, 0), cols - 1))
+    row, col = divmod(ws.focus.cursor, folded(ws.network.shape)[1])
+    point(ws, row + down, col + right)
+
+
+def swap_chart(ws: Workspace) -> None:
+    ws.look(chart_overlaps=not ws.focus.chart_overlaps)
 
 
 def mark_unstable(ws: Workspace) -> None:
@@ -32,8 +57,9 @@ def mark_unstable(ws: Workspace) -> None:
 
 
 def point(ws: Workspace, row: int, col: int) -> None:
-    now = divmod(ws.focus.cursor, ws.network.shape[1])
-    move_cursor(ws, row - now[0], col - now[1])
+    rows, cols = folded(ws.network.shape)
+    cell = min(max(row, 0), rows - 1) * cols + min(max(col, 0), cols - 1)
+    ws.look(cursor=min(cell, ws.network.size - 1))
 
 
 def toggle(ws: Workspace) -> None:
@@ -44,13 +70,13 @@ def toggle(ws: Workspace) -> None:
 
 def drag(ws: Workspace, row: int, col: int) -> None:
     """Carry on a stroke, in a line from the cursor: a quick hand skips cells."""
-    grid = ws.state.reshape(ws.network.shape)
+    grid = as_grid(ws.state, ws.network.shape)
     start = divmod(ws.focus.cursor, grid.shape[1])
     point(ws, row, col)
     stop = divmod(ws.focus.cursor, grid.shape[1])
     line = np.linspace(start, stop, abs(np.subtract(start, stop)).max() + 1).round().astype(int)
     grid[*line.T] = grid[start]
-    _draw(ws, grid, HINTS["draw"], merge=True)
+    _draw(ws, grid.ravel()[: ws.network.size], HINTS["draw"], merge=True)
 
 
 def clear(ws: Workspace) -> None:

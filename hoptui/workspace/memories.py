@@ -9,7 +9,7 @@ from hoptui.model import HoptuiError, Patterns, Shape, Start, brief, counted, pa
 from hoptui.model.unlike import most_unlike
 from hoptui.workspace.drawing import blank
 from hoptui.workspace.memory_set import MemorySet, Part
-from hoptui.workspace.setup import opening_start
+from hoptui.workspace.setup import invitation, opening_start
 from hoptui.workspace.workspace import Workspace
 
 
@@ -47,6 +47,14 @@ def keep_unlike(ws: Workspace, count: int) -> None:
     ws.change(note, memory_set=kept, start=opening_start(kept, ws.settings))
 
 
+def store_or_drop(ws: Workspace, name: str) -> None:
+    """A memory becomes a cue, or a cue a memory."""
+    names, drop = ws.memories.names, name in ws.memories
+    kept = [each for each in names if each != name] if drop else [*names, name]
+    note = f"{brief(name)} is now {'only a cue' if drop else 'stored'}. Press u to undo."
+    _restock(ws, ws.setup.memory_set.storing(kept), note)
+
+
 def start_blank(ws: Workspace, shape: Shape) -> None:
     empty = MemorySet.of("new set", Part(Patterns(np.ones((0, *shape)))))
     note = f"A blank {size_text(shape)} set. Draw, then press a to add a memory."
@@ -65,8 +73,8 @@ def open_source(ws: Workspace, source: Source, add: bool = False) -> None:
         _restock(ws, ws.setup.memory_set.extended(source.title, part), f"Added {said}.")
     else:
         opened, settings = MemorySet.of(source.title, part), ws.settings.fitted(part.patterns.size)
-        note = f"Read {said}." + (" Press u for your drawings." if ws.setup.unsaved else "")
-        start = opening_start(opened, settings)
+        start, back = opening_start(opened, settings), " Press u for your unsaved work."
+        note = f"Read {said}.{back if ws.setup.unsaved else ''}\n{invitation(start, opened)}"
         ws.change(note, memory_set=opened, settings=settings, start=start, drawing=b"")
 
 

@@ -60,7 +60,8 @@ class Part:
             for index, name in enumerate(now.names)
             if same_in_both(name, now, self.patterns) or same_in_both(name, now, memories)
         ]
-        return replace(fresh, patterns=now.take(held) if held else self.patterns.take([]))
+        kept = now.take(held) if held else self.patterns.take([])
+        return replace(fresh, patterns=kept, cues=self.cues)  # the start may be one of those
 
 
 @dataclass(frozen=True)

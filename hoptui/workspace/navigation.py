@@ -9,7 +9,9 @@ TOOLS = ("run", "draw", "explain")
 TABS = {
     "lab": tuple(EXPERIMENTS),
     "weights": ("matrix", "one cell", "overlaps", "histogram", "states", "graph"),
-    "help": ("keys", "model"),
+    "map": ("map",),
+    "gallery": ("memories and cues",),
+    "help": ("keys", "words"),
 }
 
 
@@ -20,6 +22,8 @@ class Place:
     left: int = 0
     row: int = 0  # the one that is chosen
     column: int = 0
+    across: int = 1  # how many stand in a row, where they form a grid
+    names: tuple[str, ...] = ()  # the gallery's, in an order that stands while it is open
 
 
 class Navigation:

@@ -1,10 +1,9 @@
 """Moving through the run: stepping, seeking and running."""
 
 import time
-from math import isclose, log
+from math import log
 
-from hoptui.model import counted
-from hoptui.model.formulas import value_text, written_sum
+from hoptui.workspace import frames, story
 from hoptui.workspace.workspace import Workspace
 
 RECALL_SECONDS = 3
@@ -13,29 +12,27 @@ TICK_WORK = 0.02  # seconds of simulating between two paints, at most
 
 
 def step_frame(ws: Workspace, direction: int) -> None:
-    size = ws.run.frame_size(ws.settings.frame)
-    frame = ws.position // size + 1 if direction > 0 else (ws.position - 1) // size
-    _go(ws, frame * size)
+    go_to(ws, frames.next_frame(ws.run, ws.position, direction))
 
 
 def step_update(ws: Workspace, direction: int) -> None:
-    _go(ws, ws.position + direction * ws.run.stride, single=True)
+    go_to(ws, ws.position + direction * ws.run.stride, single=True)
 
 
 def step_flip(ws: Workspace, direction: int) -> None:
     find = ws.run.next_flip if direction > 0 else ws.run.previous_flip
-    _go(ws, find(ws.position), single=True)
+    go_to(ws, find(ws.position), single=True)
 
 
 def to_cue(ws: Workspace) -> None:
-    _go(ws, 0)
+    go_to(ws, 0)
 
 
 def to_end(ws: Workspace) -> None:
     if ws.run.settings.temperature:
-        return _go(ws, ws.furthest)
+        return go_to(ws, ws.furthest)
     ws.run.finish()
-    return _go(ws, ws.run.updates)
+    return go_to(ws, ws.run.updates)
 
 
 def run_or_pause(ws: Workspace) -> None:
@@ -47,7 +44,9 @@ def run_or_pause(ws: Workspace) -> None:
         ws.seek(_cycle_start(ws) if ws.looping else 0)
     ws.running = not ws.at_end
     ws.look(mark_flip=False)
-    return ws.say("Updating. Space stops; + and - change the speed." if ws.running else _ending(ws))
+    return ws.say(
+        "Updating. Space stops; + and - change the speed." if ws.running else story.ending(ws)
+    )
 
 
 def pause(ws: Workspace) -> None:
@@ -85,18 +84,19 @@ def advance(ws: Workspace, seconds: float) -> None:
     goal = ws.position + int(steps) * stride
     while ws.position < goal and not ws.at_end and time.monotonic() < deadline:
         ws.seek(min(goal, ws.position + ws.run.size))
+    _follow(ws)
     if ws.at_end and ws.looping:
         ws.seek(_cycle_start(ws))
     elif ws.at_end:
         ws.running = False
-        ws.say(_ending(ws))
+        ws.say(story.ending(ws))
 
 
 def _cycle_start(ws: Workspace) -> int:
     return ws.run.updates - (ws.run.period or 0) * ws.run.size
 
 
-def _go(ws: Workspace, update: int, single: bool = False) -> None:
+def go_to(ws: Workspace, update: int, single: bool = False) -> None:
     before = ws.position
     ws.seek(update)
     single = single and ws.run.stride == 1 and ws.position > 0
@@ -104,58 +104,25 @@ def _go(ws: Workspace, update: int, single: bool = False) -> None:
     ws.look(mark_flip=single)
     if single and ws.position != before:
         ws.look(cursor=ws.run.update_at(ws.position).cell)
-        ws.say(_one_update(ws))
-    elif ws.at_end:
-        ws.say(_ending(ws))
+        ws.say(story.one_update(ws) + (f"\n{story.ending(ws)}" if ws.at_end else ""))
+        return
+    _follow(ws)
+    if ws.at_end:
+        ws.say(story.ending(ws))
     elif not ws.position:
         ws.say(f"At the cue: {ws.setup.start}.")
     else:
-        ws.say(_stretch(ws, before))
+        ws.say(story.stretch(ws, before))
 
 
-def _one_update(ws: Workspace) -> str:
-    cell, field, old, new = ws.run.update_at(ws.position)
-    row, column = divmod(cell, ws.network.shape[1])
-    why = "so" if field else "a tie, so"
-    if ws.settings.temperature and field and (field > 0) != (new > 0):
-        why = "but by chance"
-    said = written_sum(ws.network, ws.run.spins_at(ws.position - 1), cell)
-    said = said or f"Row {row + 1}, column {column + 1}: field {field:+z.2f}"
-    was, now = (value_text(value, ws.network.units) for value in (old, new))
-    if old == new:
-        return f"{said}, {why} {was} stayed."
-    return f"{said}, {why} {was} became {now}.{_energy(ws, ws.position - 1)}"
+def last_flip(ws: Workspace) -> int | None:
+    """The cell that flipped last, if any has."""
+    if not (position := ws.run.flips_at(ws.position) and ws.run.previous_flip(ws.position + 1)):
+        return None
+    changed = ws.run.spins_at(position) != ws.run.spins_at(position - ws.run.stride)
+    return int(changed.argmax())
 
 
-def _stretch(ws: Workspace, before: int) -> str:
-    run, now = ws.run, ws.position
-    flips = counted(abs(run.flips_at(now) - run.flips_at(before)), "flip")
-    if now < before:
-        return f"Back {_length(ws, before - now)}, undoing {flips}.{_energy(ws, before)}"
-    return f"{_length(ws, now - before)} made {flips}.{_energy(ws, before)}"
-
-
-def _length(ws: Workspace, updates: int) -> str:
-    stride = ws.run.stride
-    return counted(updates // stride, "step" if stride > 1 else "update")
-
-
-def _energy(ws: Workspace, before: int) -> str:
-    then, now = ws.run.energy_at(before), ws.run.energy_at(ws.position)
-    if then is None or now is None:
-        return ""
-    if isclose(then, now, rel_tol=1e-9):
-        return " Energy is the same."
-    return f" Energy {'fell' if now < then else 'rose'} by {abs(now - then):.2f}."
-
-
-def _ending(ws: Workspace) -> str:
-    run, length = ws.run, _length(ws, ws.position)
-    if not run.period:
-        return f"It has not settled after {length}, the limit for this run."
-    if not run.converged:
-        again = " Space plays it round and round." if run.period > 2 else ""
-        return f"After {length}, {run.period:,} states take turns for ever ({run.outcome}).{again}"
-    if not ws.position:
-        return f"The cue is already a fixed point: {run.outcome}. Press n for noise."
-    return f"Fixed point after {length}: {run.outcome}.".replace(": fixed point", "")
+def _follow(ws: Workspace) -> None:
+    if ws.nav.tool == "explain" and (cell := last_flip(ws)) is not None:
+        ws.look(cursor=cell)

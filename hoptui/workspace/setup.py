@@ -1,16 +1,18 @@
 """Everything that decides a run. It never changes, so undo is a list of these."""
 
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 
 import numpy as np
 
-from hoptui.model import Network, Patterns, Settings, Start
+from hoptui.model import Network, Patterns, Settings, Start, brief
+from hoptui.model.cues import Cells
+from hoptui.model.diagnosis import diagnose
 from hoptui.model.given import Numbers
 from hoptui.model.run import Checkpoint, Run
 from hoptui.workspace.memory_set import MemorySet
 
 DRAWING = "drawing"  # the origin of a cue that the user drew
-OPENING_NOISES = (0.3, 0.2, 0.1, 0.05)
+OPENING_NOISES = (0.3, 0.2, 0.1, 0.05, Cells(1), 0.0)
 MOST_EDITED = 256  # cells, whose weights can be edited in the simulator
 QUICK_WORK = 5e7  # multiplications that pass unnoticed between a key and its paint
 
@@ -84,25 +86,41 @@ class Focus:
     mark_unstable: bool = False
     mark_flip: bool = False
     speed: int = 0  # doublings of the usual pace
+    chart_overlaps: bool = False  # in place of the energy, where there is room for one chart
+    pair: tuple[str, ...] = ()  # the memories chosen for the map
 
 
 def opening_start(memory_set: MemorySet, settings: Settings) -> Start:
     """A memory with as much noise as it can bear, so that one press of Space shows a recall.
 
-    Where the rule does not hold that memory, the noise suits projection, the first cure.
+    The noise must suit the rule, if that holds the memory, and the cure, if one will be suggested.
     """
     memories, seed = memory_set.memories, settings.seed
     if not memories:
         return Start()
     name = memories.names[:2][-1]
     starts = [Start(((1, name),), noise=noise) for noise in OPENING_NOISES]
-    if 10 * len(memories) * memories.cells.size > QUICK_WORK or settings.weights or settings.cut:
-        return starts[0]
-    network = Network.of(memories, settings)
-    if settings.rule == "sequence":
+    to_train = memories.cells.size * (2 if settings.rule == "hebb" else len(memories))
+    if (
+        settings.rule == "sequence"
+        or settings.weights
+        or settings.cut
+        or 10 * to_train > QUICK_WORK
+    ):
         return starts[2]
-    if not network.is_stable(memories[name], settings.tie):
-        network = Network.of(memories, replace(settings, rule="projection"))
+    networks = [Network.of(memories, settings)]
+    if cure := diagnose(networks[0], settings.tie, seconds=0.15).cure:
+        networks.append(Network.of(memories, settings.changed(rule=cure)))
     cues = np.array([start.cue(memories, seed) for start in starts])
-    recalled = (network.ends(cues, settings, seed)[0] == memories[name]).all(axis=1)
+    cold, recalled = settings.changed(temperature=0.0), np.ones(len(starts), bool)
+    for network in networks:
+        if network.is_stable(memories[name], settings.tie):
+            recalled &= (network.ends(cues, cold, seed)[0] == memories[name]).all(axis=1)
     return starts[int(recalled.argmax())]
+
+
+def invitation(start: Start, memory_set: MemorySet) -> str:
+    goal = "runs the network from the cue"
+    if len(start.terms) == 1 and start.terms[0][1] in memory_set.memories and start.noise:
+        goal = f"recalls {brief(start.terms[0][1])} from this noisy cue"
+    return f"Space {goal}. > makes one flip, and says why."

@@ -1,34 +1,18 @@
-"""A frozen picture of the workspace: all that a screen needs, and nothing to work out."""
+"""A picture of the workspace at one moment: all that a screen needs, and nothing to work out."""
 
 from functools import lru_cache
-from typing import NamedTuple
 
 import numpy as np
 
-from hoptui.model import Array, Run
+from hoptui.model import Array, Network, Run
 from hoptui.model.explanation import Explanation
 from hoptui.model.kernel.batch import Batch
-from hoptui.workspace.playback import pace
+from hoptui.workspace import frames, story
+from hoptui.workspace.course import Course
 from hoptui.workspace.setup import HasSetup
 from hoptui.workspace.workspace import Workspace
 
-FILM_FRAMES = 12
-CURVE_POINTS = 96
-CURVE_SWEEPS = 32  # the most that the curve spans; a run keeps a few more than this at hand
-
-
-class Frame(NamedTuple):
-    number: int
-    position: int
-    state: Array
-
-
-class Curve(NamedTuple):
-    """Energy at even steps from the left edge, up to now."""
-
-    energies: Array
-    low: float
-    high: float
+LEVELS = 4  # memories whose energies are marked
 
 
 class View(HasSetup):
@@ -38,28 +22,42 @@ class View(HasSetup):
         self.network, self.diagnosis = ws.network, ws.diagnosis
         self.nav, self.focus = ws.nav, ws.focus
         self.note, self.alarm = ws.note, ws.alarm
-        self.position, self.end, self.pace = position, run.end, pace(ws)
-        self.status = _status(ws)
-        self.outcome = str(run.outcome) if ws.at_end else ""
-        self.cue, self.state, self.unstable = run.spins_at(0), state, _unstable(run, position)
+        self.position, self.end, self.stride = position, run.end, run.stride
+        self.status, self.failed = _status(ws), story.has_failed(ws)
+        self.outcome = run.outcome if ws.at_end else None
+        self.state, self.unstable = state, _unstable(run, position)
+        self.energy, self.flips = run.energy_at(position), run.flips_at(position)
+        self.course = Course(ws.network, run, position)
         self.overlaps = run.memories.dots(state) / run.size
-        self.nearest = (
-            int((abs(self.overlaps) + 1e-9 * self.overlaps).argmax()) if run.memories else None
-        )
-        self.energy, self.curve = (
-            run.energy_at(position),
-            _curve(ws) if ws.network.symmetric else None,
-        )
-        self.steps = position // run.size if run.stride > 1 else None
-        self.flips = run.flips_at(position)
-        self.frame_size = size = run.frame_size(ws.settings.frame)
-        latest = -(-position // size)
-        numbers = range(max(0, latest - FILM_FRAMES + 1), latest)
-        self.film = [Frame(n, n * size, run.spins_at(n * size)) for n in numbers]
-        self.film.append(Frame(latest, position, state))
-        self.last_cell = run.update_at(position).cell if ws.focus.mark_flip and position else None
+        closeness = abs(self.overlaps) + 1e-9 * self.overlaps  # a memory before its inverse
+        self.nearest = int(closeness.argmax()) if run.memories else None
+        self.ranking = _ranking(ws, self.course)
+        self.levels = {each: _level(ws.network, each) for each in self.ranking[:LEVELS]}
+        self.frames = {
+            place: run.spins_at(place) if place <= run.updates else None
+            for place in frames.strip(run, position)
+        }
+        self.last_update = run.update_at(position) if ws.focus.mark_flip and position else None
         explaining = ws.nav.tool == "explain"
         self.explanation = Explanation(ws.network, state, ws.focus.cursor) if explaining else None
+
+    def foremost(self, count: int) -> list[int]:
+        """The memories to show, in their own order. The nearest is always one of them."""
+        chosen = self.ranking[:count]
+        if chosen and self.nearest is not None and self.nearest not in chosen:
+            chosen[-1] = self.nearest
+        return sorted(chosen)
+
+    @property
+    def pair(self) -> tuple[int, int] | None:
+        """The map's memories: those that the user chose, or else those that matter most here."""
+        memories = self.memories
+        chosen = [memories.places[name] for name in self.focus.pair if name in memories]
+        candidates = [*chosen, *self.ranking]
+        for other in candidates[1:]:
+            if abs(memories.cells[candidates[0]] @ memories[other]) < memories.size:
+                return candidates[0], other
+        return None
 
 
 @lru_cache(maxsize=1)  # many keys leave the state alone, and on a large set this is most of a view
@@ -67,20 +65,29 @@ def _unstable(run: Run, position: int) -> Array:
     return Batch(run.couplings, run.spins_at(position)[None], run.settings.tie).unstable()[:, 0]
 
 
+def _ranking(ws: Workspace, course: Course) -> list[int]:
+    """The memories that matter most to this run. It stands while the run plays, to be calm."""
+    closeness = abs(ws.memories.dots(ws.run.spins_at(0))) / ws.run.size
+    if ws.run.period == 1 and course.places[-1] == ws.run.end:
+        closeness = np.maximum(closeness, abs(course.overlaps[-1]))
+    if target := story.wanted(ws):
+        closeness[target.memory] = 2
+    return list(map(int, np.argsort(-closeness, kind="stable")[:60]))
+
+
+def _level(network: Network, memory: int) -> float | None:
+    known = _levels(network)
+    if memory not in known:
+        known[memory] = network.energy(network.memories.cells[memory])
+    return known[memory]
+
+
+@lru_cache(maxsize=1)
+def _levels(network: Network) -> dict[int, float | None]:
+    return {}
+
+
 def _status(ws: Workspace) -> str:
     if ws.at_end and ws.run.period:
         return "converged" if ws.run.converged else "cycle"
     return "running" if ws.running else "paused"
-
-
-def _curve(ws: Workspace) -> Curve:
-    """A short run sets the scale from its start, so that the curve grows and never jumps."""
-    run, widest = ws.run, CURVE_SWEEPS * ws.run.size
-    if run.end is not None and run.end <= widest:
-        right = known = run.end
-    else:
-        page = 4 * run.size
-        right, known = max(1, -(-ws.position // page)) * page, ws.position
-    places = np.linspace(max(0, right - widest), right, CURVE_POINTS).round().astype(int)
-    energies = np.array([run.energy_at(place) for place in places[places <= known].tolist()])
-    return Curve(energies[: (places <= ws.position).sum()], energies.min(), energies.max())

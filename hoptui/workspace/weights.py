@@ -12,6 +12,7 @@ from hoptui.files.writer import backup_note, refuse_loaded
 from hoptui.model import HoptuiError, printable
 from hoptui.model.formulas import short
 from hoptui.model.given import Numbers
+from hoptui.model.progress import shielded
 from hoptui.workspace.cues import configure
 from hoptui.workspace.setup import MOST_EDITED
 from hoptui.workspace.workspace import Workspace
@@ -52,14 +53,15 @@ def edit(
 
 
 def save(ws: Workspace, path: Path) -> None:
-    """Given weights then follow that file. No other file that was loaded is written over."""
+    """Given weights, if uncut, may go back to their file and then follow it. No others may."""
     given, network = ws.settings.weights, ws.network
-    refuse_loaded(path, ws.loaded - {Source((place,)) for place in ws.weight_files})
+    own = ws.weight_files if isinstance(given, Numbers) and not ws.settings.cut else ()
+    refuse_loaded(path, ws.loaded - {Source((place,)) for place in own})
     backup = matrices.write_weights(network.weights, network.thresholds, path)
-    if isinstance(given, Numbers):
-        saved = matrices.load_weights(path)
-        if not ws.settings.cut:
-            ws.record(settings=replace(ws.settings, weights=saved, threshold=None))
+    if isinstance(given, Numbers) and not ws.settings.cut:
+        with shielded():
+            saved = matrices.load_weights(path)
+        ws.record(settings=replace(ws.settings, weights=saved, threshold=None))
     units = " Open them with --units binary." if network.units == "binary" else ""
     ws.say(f"Saved the weights to {printable(str(path))}.{units}{backup_note(backup)}")
 

@@ -187,9 +187,9 @@ def _as_on_disk(name: str, numbers: Numbers) -> Numbers:
 
 
 def _look_ahead(network: Network, run: Run, position: int) -> None:
-    """Find the end early where that is cheap: it sets the pace and the scale of the curve."""
+    """Find the end early where that is cheap: it sets the frames, the pace and the scales."""
     sweeps = int(QUICK_WORK // (10 * network.work + 1000 * network.size))
-    if not network.couplings.descends:  # there may be no end to find
-        sweeps = 0 if position else min(sweeps, 20)
-    if run.end is None and not run.settings.temperature:
+    if run.settings.temperature or not network.couplings.descends:  # there may be no end to find
+        sweeps = min(sweeps, 7 if position or run.settings.temperature else 20)
+    if run.end is None:
         run.reach(position + sweeps * run.size)

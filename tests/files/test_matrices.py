@@ -44,6 +44,7 @@ def test_a_matrix_as_people_write_it(text):
     ("text", "words"),
     [
         ("0 1\n1 0\n1 1\n2 2", "square"),
+        ("0 1 0.5\n1 0 0.5", "not 2 by 3"),
         ("0 1 1\n1 0\n1 1 0", "row 2 has 2"),
         ("0 1\n1 O", "'O' in row 2"),
         ("0 1\nO 1", "row 2 has 1"),
@@ -53,7 +54,7 @@ def test_a_matrix_as_people_write_it(text):
         (("0 " * 10_005 + "\n") * 3, "10,000 cells"),
         ("0 1\n1 0\n# thresholds: 1 2 3", "3 thresholds for 2"),
     ],
-    ids=range(9),
+    ids=range(10),
 )
 def test_a_bad_matrix_gets_its_cause(text, words):
     Path("w.txt").write_text(text)

@@ -31,10 +31,10 @@ def test_five_typed_letters_fail_are_cured_and_one_is_repaired(size):
     )
     with Terminal("mine.txt", "--seed", 1, size=size) as terminal:
         terminal.expect("5 patterns, 5x7", "Hebb holds", "F and P overlap by 0.83", "Press l")
-        terminal.press("3", "x", "down", "end").expect("+1 will flip to -1", "crosstalk")
+        terminal.press("3", "x").expect("row 1, column 5", "It will turn", "others")
         terminal.press("x", "l").expect("Projection holds all 5")
-        terminal.press("1", "d", "left", "left", "space", "d").expect("1 cell unstable")
-        terminal.press(">").expect("Row 2, column 3", "+1 became -1", "converged", "memory E")
+        terminal.press("1", "d", "down", "left", "left", "space", "d").expect("1 cell would flip")
+        terminal.press(">").expect("Row 2, column 3 turned off", "converged", "memory E")
         terminal.press("E", "figure", "enter").expect("Wrote figure.png")
     assert Image.open("figure.png").width > 400
 

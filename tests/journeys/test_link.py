@@ -16,13 +16,14 @@ from tests.terminal import HOPTUI, Terminal
 
 
 @pytest.mark.parametrize("source", ["classic", "letters", "pictures"])
-def test_a_flip_costs_under_1000_bytes_and_a_pause_costs_none(source):
-    with Terminal(source, "--seed", 1) as terminal:
-        terminal.expect("paused").read(0.5)
+@pytest.mark.parametrize(("size", "most"), [((80, 24), 1000), ((120, 35), 1200)], ids=str)
+def test_a_flip_costs_few_bytes_and_a_pause_costs_none(source, size, most):
+    with Terminal(source, "--seed", 1, size=size) as terminal:
+        terminal.expect("paused").until(lambda: not terminal.poll(1.5))
         for flips in range(1, 9):
             before = len(terminal.received)
             terminal.press(">").expect(f"flips {flips} ").settle()
-            assert len(terminal.received) - before <= 1000
+            assert len(terminal.received) - before <= most
         for keys in ("", "o"):  # nor does a text cursor blink
             before = len(terminal.press(keys).read(0.5).settle().received)
             assert len(terminal.read(1).received) == before
@@ -76,18 +77,18 @@ def test_resume_brings_back_the_same_screen(ending):
 def test_other_copies_and_other_sets_leave_drawings_alone():
     with Terminal() as first, Terminal("digits") as second:
         draw_and_step(first)
-        first.press("o", "letters", "enter").expect("Press u for your drawings").press("q").finish()
+        first.press("o", "letters", "enter").expect("Press u for your unsaved").press("q").finish()
         second.expect("paused").press("n", "q").finish()
     with Terminal() as third:
-        third.expect("Unsaved drawings wait in 1 workspace").press("R", "enter").expect(
-            "mine", "p=5"
+        third.expect("Unsaved work waits in 1 workspace").press("R", "enter").expect(
+            "mine", "5 memories"
         )
 
 
 def test_loading_an_example_does_not_overwrite_an_earlier_sets_drawing():
     with Terminal() as terminal:
         terminal.expect("paused").press("d", "space", "d", "e").expect("1,000 trials")
-        terminal.press("e", "o", "classic", "enter").expect("Press u for your drawings")
+        terminal.press("e", "o", "classic", "enter").expect("Press u for your unsaved")
         terminal.press("e").expect("1,000 trials").press("enter").expect("Example 1")
         terminal.press("q").finish()
     assert len(Store().tidy()) == 1

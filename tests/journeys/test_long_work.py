@@ -34,7 +34,7 @@ def test_esc_does_not_lose_a_reload():
     hoptui.save(hoptui.load(), "set.txt")
     with training("set.txt") as terminal:
         hoptui.save(hoptui.load(only="1,2"), "set.txt")
-        terminal.read(1).press("esc").expect("Reloaded", "p=2")
+        terminal.read(1).press("esc").expect("Reloaded", "2 memories of")
 
 
 def test_an_experiment_can_be_cancelled_and_run_again():
@@ -51,9 +51,9 @@ def test_results_follow_the_memories():
         terminal.expect("paused").press("e", "3").expect("200 trials", "old")
         Path("set.txt").write_text("fresh\n" + "######\n" * 3 + "#.....\n" * 3)
         terminal.expect("fresh").press("4").expect("10,000 random starts", " fresh")
-        terminal.press("enter").expect("N=36", "From the census").press("q").finish()
+        terminal.press("enter").expect("of 36 cells", "From the census").press("q").finish()
     with Terminal("--resume") as terminal:
-        terminal.expect("N=36", "converged")
+        terminal.expect("of 36 cells", "converged")
 
 
 def test_the_chosen_row_is_always_one_of_the_results():

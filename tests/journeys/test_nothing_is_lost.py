@@ -22,7 +22,7 @@ def mine():
 def test_a_state_is_never_saved_over_a_loaded_file(mine):
     with Terminal(mine) as terminal:
         terminal.expect("paused").press("d", "space", "s", "ctrl+u", "mine.txt", "enter")
-        terminal.expect("holds patterns that were loaded").press("ctrl+c").finish()
+        terminal.expect("files that were loaded").press("ctrl+c").finish()
     assert mine.read_text() == MINE
 
 
@@ -31,14 +31,16 @@ def test_a_figure_is_never_saved_over_a_loaded_image():
     before = Path("pic.png").read_bytes()
     with Terminal("pic.png") as terminal:
         terminal.expect("paused").press("s", "ctrl+u", "pic.png", "enter")
-        terminal.expect("holds patterns that were loaded").press("ctrl+c").finish()
+        terminal.expect("files that were loaded").press("ctrl+c").finish()
     assert Path("pic.png").read_bytes() == before
 
 
 def test_saving_part_of_a_file_keeps_the_rest_and_backs_up_its_comment(mine):
     with Terminal(mine, "--only", "B") as terminal:
         terminal.expect("paused").press("d", "c", "a", "D", "enter")
-        terminal.press("s", "ctrl+u", "mine.txt", "enter", "y").expect("mine.txt.bak", "p=2")
+        terminal.press("s", "ctrl+u", "mine.txt", "enter", "y").expect(
+            "mine.txt.bak", "2 memories of"
+        )
     assert hoptui.load(mine).names == ("A", "B", "C", "D")
     assert Path("mine.txt.bak").read_text() == MINE
 
@@ -47,22 +49,24 @@ def test_undo_cannot_hide_that_a_memory_is_in_no_file(mine):
     with Terminal(mine) as terminal:
         terminal.expect("paused").press("d", "f", "B", "enter")
         terminal.press("s", "ctrl+u", "mine.txt", "enter", "y").expect("Saved 2")
-        terminal.press("u").expect("p=3", "unsaved").press("q").finish()
+        terminal.press("u").expect("3 memories of", "unsaved").press("q").finish()
     with Terminal("--resume") as terminal:
-        terminal.expect("p=3", "unsaved")
+        terminal.expect("3 memories of", "unsaved")
         mine.write_text(mine.read_text() + "\nname: D\n....\n####\n....\n")
-        terminal.expect("Reloaded", "p=4", "unsaved")
+        terminal.expect("Reloaded", "4 memories of", "unsaved")
 
 
 def test_a_second_copy_can_neither_take_nor_discard_a_live_workspace(home):
     with Terminal() as first:
-        first.expect("paused").press("d", "c", "space", "a", "dot", "enter").expect("p=5")
+        first.expect("paused").press("d", "c", "space", "a", "dot", "enter").expect("5 memories of")
         first.until(lambda: any('"dot"' in each.read_text() for each in home.rglob("*.json")))
         with Terminal() as other:
             other.expect("paused").press("R").expect(": dot").press("\x1b[3~", "y")
             other.expect("Another copy")
         with Terminal("--resume") as second:
-            second.expect("p=5").press("f", "dot", "enter").expect("p=4").press("q").finish()
+            second.expect("5 memories of").press("f", "dot", "enter").expect("4 memories of").press(
+                "q"
+            ).finish()
         first.hang_up()
         first.process.wait(30)
     assert any('"dot"' in each.read_text() for each in home.rglob("*.json"))

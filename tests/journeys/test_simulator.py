@@ -12,18 +12,20 @@ SHAPES += "\nhalf\n" + "######\n" * 3 + "......\n" * 3
 
 
 def frame(terminal):
-    """The column and row of the main picture's first cell, and its lines."""
-    lines = terminal.settle().lines
-    top, bottom = (next(y for y, line in enumerate(lines) if mark in line) for mark in "┏┗")
-    left, right = lines[top].index("┏") + 1, lines[top].index("┓")
-    return left, top + 1, [line[left:right] for line in lines[top + 1 : bottom]]
+    """The column and row of the state's first cell, and its lines. Its ground tells where it is."""
+    screen, lines = terminal.settle().screen, terminal.lines
+    edge = lines[1].index("┬")
+    spots = [
+        (x, y) for y in range(2, 13) for x in range(1, edge) if screen.buffer[y][x].bg != "default"
+    ]
+    (left, top), (right, bottom) = spots[0], spots[-1]
+    return left, top, [line[left : right + 1] for line in lines[top : bottom + 1]]
 
 
-def shown(terminal, cols=10, rows=None):
-    """The main picture, read back from the screen."""
+def shown(terminal, cols=10):
+    """The state, read back from the screen."""
     lines = frame(terminal)[2]
-    zoom = 2 * len(lines) // (rows or cols)
-    lines = [line[(len(line) - zoom * cols) // 2 :][: zoom * cols] for line in lines]
+    zoom = len(lines[0]) // cols
     return [
         "".join("#" if c in "█▓" else "." for c in line[::zoom]) for line in lines[:: zoom // 2]
     ]
@@ -41,13 +43,11 @@ def test_the_main_journey():
         terminal.press("i").expect("Inverted")
         assert shown(terminal, 6) == [row.translate(str.maketrans("#.", ".#")) for row in noisy]
         terminal.press("m", "1233", "enter", "nn").expect("20% noise", "+box +bars -half")
-        before = terminal.settle().lines[:-3]
+        before = terminal.settle().lines[:-4]
         for forward, back in (("right", "left"), (".", ","), (">", "<"), ("end", "home")):
             terminal.press(forward).until(lambda: "update 0 " not in terminal.text)
-            assert terminal.press(back).expect("At the cue").settle().lines[:-3] == before
-        terminal.press("space").expect("running").expect(
-            "converged", "Fixed point", "0 cells unstable"
-        )
+            assert terminal.press(back).expect("At the cue").settle().lines[:-4] == before
+        terminal.press("space").expect("running").expect("converged", "0 cells would flip")
         assert terminal.press("q").finish() == 0
         assert terminal.restored
 
@@ -69,30 +69,31 @@ def test_bad_input_is_a_notice_and_nothing_is_lost():
         terminal.expect("paused").press("9").expect("No memory is called '9'")
         terminal.press("o", "bad.txt", "enter").expect("line 2, column 3", "^")
         terminal.press("ctrl+u", "nothing", "enter").expect("no such file")
-        terminal.press("ctrl+g", "O", "pictures", "enter").expect("cannot join", "p=4")
+        terminal.press("ctrl+g", "O", "pictures", "enter").expect("cannot join", "4 memories of")
         terminal.press("t", "up", "x", "enter").expect("takes a whole number").press("esc")
         terminal.press("o", "flat.txt").expect("the size field")
-        terminal.press("tab", "3x2").expect("2 patterns, 3x2").press("enter").expect("N=6")
+        terminal.press("tab", "3x2").expect("2 patterns, 3x2").press("enter").expect("of 6 cells")
 
 
 def test_drawing_storing_and_saving():
     with Terminal() as terminal:
-        terminal.expect("paused").press("d", "b", "4x3", "enter").expect("no memories yet")
+        terminal.expect("paused").press("d", "b", "4x3", "enter").expect("no memories")
         x, y, lines = frame(terminal)
-        zoom = 2 * len(lines) // 3
-        x += (len(lines[0]) - 4 * zoom) // 2
+        zoom = len(lines[0]) // 4
         terminal.mouse(x, y)
         terminal.mouse(x + 3 * zoom, y, "drag")
         terminal.mouse(x + 3 * zoom, y, "up")
-        terminal.press("down", "space").expect("row 2, column 4", "unsaved")
-        assert shown(terminal, 4, 3) == ["####", "...#", "...."]
+        terminal.press("down", "space").expect("unsaved")
+        assert shown(terminal, 4) == ["####", "...#", "...."]
         terminal.press("uu").expect("Undone")
-        assert shown(terminal, 4, 3) == ["...."] * 3
+        assert shown(terminal, 4) == ["...."] * 3
         terminal.press("UU", "J", "a", "hook", "enter", "c", "space", "a", "dot", "enter").expect(
-            "p=2"
+            "2 memories of"
         )
         terminal.press("N", "dot", "enter", "spot", "enter").expect("Renamed dot to spot")
-        terminal.press("f", "hook", "enter").expect("p=1").press("u").expect("p=2")
+        terminal.press("f", "hook", "enter").expect("1 memory of").press("u").expect(
+            "2 memories of"
+        )
         Path("mine.txt").write_text("old")
         terminal.press("s", "mine", "enter").expect("Overwrite mine.txt?").press("enter").expect(
             "Nothing was saved"
@@ -124,8 +125,8 @@ def test_the_footer_and_the_tabs_can_be_clicked():
     with Terminal() as terminal:
         terminal.expect("paused")
         for label, words in (
-            ("Weights", "positive"),
-            ("overlaps", "crosstalk"),
+            ("Experiments", "six runs"),
+            ("census", "random starts"),
             ("Back", "paused"),
         ):
             y = next(y for y, line in enumerate(terminal.settle().lines) if label in line)
@@ -137,12 +138,12 @@ def test_a_file_saved_in_an_editor_is_reloaded():
     path = Path("shapes.txt")
     path.write_text(SHAPES)
     with Terminal(path) as terminal:
-        terminal.expect("p=3")
+        terminal.expect("3 memories of")
         path.write_text(SHAPES[:-9])
-        terminal.expect("Kept the last good memories", "p=3")
+        terminal.expect("Kept the last good memories", "3 memories of")
         Path("swap").write_text(SHAPES + "\nfull\n" + "######\n" * 6)
         Path("swap").replace(path)
-        terminal.expect("Reloaded", "p=4", "full")
+        terminal.expect("Reloaded", "4 memories of", "full")
 
 
 def test_hostile_names_are_harmless_on_every_screen():
@@ -168,7 +169,7 @@ def test_explain_weights_settings_and_palette():
     with Terminal("--seed", 1) as terminal:
         x, y, _ = frame(terminal.expect("paused"))
         terminal.mouse(x + 4, y + 1)
-        terminal.expect("row 2, column 3", "signal ring", "crosstalk").settle()
+        terminal.expect("row 2, column 3", "ring's pull").settle()
         classic = hoptui.load()
         field = hoptui.Network(classic).fields(hoptui.distort(classic["ring"], 0.3, 1))[12]
         assert re.search(r"= field +(\S+)", terminal.text)[1] == f"{field:+.2f}"
@@ -183,22 +184,24 @@ def test_explain_weights_settings_and_palette():
 
 def test_it_follows_the_window_and_says_when_it_is_too_small():
     with Terminal("--random", 2, "--size", "512x512") as terminal:
-        terminal.expect("N=262,144", "x zooms in").resize(40, 10).expect("Too small", "56x18")
-        terminal.press("o").settle().resize(20, 12).settle().press("ctrl+g")
-        terminal.resize(160, 50).expect("energy", "Next or previous flip")
-        terminal.press("end").expect("converged").press("x", "end", "pagedown").expect(
-            "row 11, column 11"
+        terminal.expect("of 262,144 cells", "x zooms in").resize(40, 10).expect(
+            "Too small", "56x18"
         )
+        terminal.press("o").settle().resize(20, 12).settle().press("ctrl+g")
+        terminal.resize(160, 50).expect("energy", "map")
+        terminal.press("end").expect("converged").press(
+            "x", *["home", "pageup"] * 52, "end", "pagedown"
+        ).expect("row 11, column 11")
 
 
 def test_everything_in_a_dialog_takes_clicks_and_the_wheel():
     with Terminal("--seed", 1) as terminal:
-        terminal.click("Settings").expect("how the memories are stored")
+        terminal.click("rule hebb").expect("how the memories are stored")
         terminal.click("bipolar   ").click("binary   ").expect("cells of ±1").click("OK")
-        terminal.expect("hebb  binary").click("Mix").click("[ ] 1 cross").click("[ ] 3 stairs")
+        terminal.expect("hebb  binary").press("m").click("[ ] 1 cross").click("[ ] 3 stairs")
         terminal.expect("+cross +stairs").click("[+] 3", "wheel").click("Subtract").click("Mix  ")
         terminal.expect("Superposed +cross +stairs -arrow").click("Open").click("digits (bundled)")
-        terminal.expect("10 patterns").click("Cancel").expect("q Quit", "p=4")
+        terminal.expect("10 patterns").click("Cancel").expect("q Quit", "4 memories of")
         terminal.press(":", "nxtrul").click("Next learning rule").expect("Projection holds all")
 
 

@@ -46,7 +46,7 @@ def test_the_attractors_of_three_small_memories_are_counted_exactly(size):
             draw(terminal, name, row)
         terminal.press("d", "W").expect("6 attractors", "256 states", "memory x")
         change(terminal, keep_diagonal=True).expect("14 attractors (all fixed points)")
-        terminal.press("enter").expect("converged", "N=8")
+        terminal.press("enter").expect("converged", "The cue is #")
 
 
 def test_weights_are_cut_while_watching_and_asymmetric_ones_need_not_settle(size):
@@ -64,9 +64,9 @@ def test_weights_are_cut_while_watching_and_asymmetric_ones_need_not_settle(size
                 lambda held=held: len(re.findall(r"[DJCM] *! ", terminal.text)) == 4 - held
             )
         assert held < 4
-        terminal.press("uuuu").until(lambda: "cut" not in terminal.lines[0])
+        terminal.press("uuuu").until(lambda: not re.search("cut [1-9]", terminal.lines[0]))
         change(terminal, weights="gaussian", order="sync").expect("energy none", "gaussian")
-        terminal.press("end").expect("take turns for ever", "cycle")
+        terminal.press("end").expect("-cycle", "do not hold it")
         change(terminal, weights="symmetric", order="shuffle").press("end").expect("converged")
 
 
@@ -77,7 +77,7 @@ def test_a_checkerboards_weights_are_read_and_their_histogram_drawn(size):
         terminal.expect("w(1,2) = -0.0625", "w_ij = (1/N) Σ ξ_i ξ_j", " 16 ")
         terminal.press("4").expect("All 240 weights")
         assert re.search(r"-0.0625 +128 .*\n *0.0625 +112 ", terminal.settle().text)
-        terminal.press("w", "A", "2", "enter").expect("p=3").press("w").expect("0.1875")
+        terminal.press("w", "A", "2", "enter").expect("3 memories of").press("w").expect("0.1875")
 
 
 def test_an_exam_network_is_typed_followed_drawn_saved_and_resumed(size):
@@ -85,9 +85,9 @@ def test_an_exam_network_is_typed_followed_drawn_saved_and_resumed(size):
         change(
             terminal.expect("paused"), weights="0 1 -2; 1 0 1; -2 1 0", units=True, order="2,3,1"
         )
-        terminal.expect("N=3").press("w", "right", "enter", "down", "0.5", "enter", "w")
+        terminal.expect("for 3 cells").press("w", "right", "enter", "down", "0.5", "enter", "w")
         terminal.press("=", "1,0,1", "enter", ".").expect("h2 = 1·1 + 1·1 = 2, so 0 became 1")
-        terminal.press(".", "x").expect("cell 3", "h3 = (-2)·1 + 1·1", "0 will stay")
+        terminal.press(".", "x").expect("cell 3", "h3 = (-2)·1 + 1·1", "It will stay off")
         terminal.press("left", "left").expect("h1 = 1·1 + (-2)·0", "- 0.5 = 0.5")
         terminal.press("w", "6").expect("(##.)", "(.##)", "▾").click("#.#").expect("The cue is #.#")
         assert terminal.press("q").finish() == 0
@@ -95,15 +95,13 @@ def test_an_exam_network_is_typed_followed_drawn_saved_and_resumed(size):
         terminal.expect("unsaved", "binary", "2,3,1").press("s", "exam", "enter").expect("exam.txt")
         assert "unsaved" not in terminal.settle().text
         Path("exam.txt").write_text("0 -1\n1 0\n")
-        terminal.expect("Reloaded exam.txt", "N=2", "energy none").press("u").expect(
-            "N=3", "unsaved"
-        )
+        terminal.expect("Reloaded exam.txt", "energy none").press("u").expect("unsaved")
 
 
 def test_the_four_least_alike_letters_are_stored_and_a_spurious_state_found(size):
     with Terminal("letters", "--seed", 1, size=size) as terminal:
         names = hoptui.most_unlike(hoptui.load("letters"), 4).names
-        terminal.expect("paused").press("k", "enter").expect("p=4", ", ".join(names[:2]))
+        terminal.expect("paused").press("k", "enter").expect("4 memories of", ", ".join(names[:2]))
         terminal.press("m", "123", "enter", "end").expect("converged", f"mixture +{names[0]}")
         terminal.press("4", "down").expect("The cue is A")
 
@@ -112,7 +110,7 @@ def test_files_open_as_cues_and_as_weights(size):
     np.savetxt("w.txt", hoptui.Network(hoptui.load()).weights * 3)
     with Terminal("--seed", 1, size=size) as terminal:
         terminal.expect("paused").press("o", "digits", "shift+tab", "right", "right", "enter")
-        terminal.expect("as cues", "p=4").press("down").expect("The cue is 1,")
+        terminal.expect("as cues", "4 memories of").press("down").expect("The cue is 1,")
         terminal.press("o", "w.txt").expect("matrix of numbers. Open it as")
         terminal.press("shift+tab", "left", "enter").expect("weights w.txt")
         terminal.press("up", "up", "end").expect("memory arrow", "energy -14")
@@ -123,6 +121,4 @@ def test_a_film_plays_round_and_round(size):
     with Terminal("spiral", size=size) as terminal:
         terminal.expect("paused").press("t", "left", "enter").expect("sequence", "sync")
         terminal.press("right").expect("1 step made").press("end").expect("8-cycle")
-        terminal.press("space").expect("running", "nearest turn 8").expect(
-            "running", "nearest turn 3"
-        )
+        terminal.press("space").expect("running", "with turn 8").expect("running", "with turn 3")

@@ -217,3 +217,8 @@ def test_thresholds_and_units_need_no_matrix():
     memories = random_patterns(3, (400, 400), density=0.1, seed=1)
     net = Network(memories, "covariance", units="binary", threshold=0.04)
     assert net.recall(distort(memories[0], 0.01, 1), 1).outcome.terms == [1]
+
+
+def test_one_large_weight_or_threshold_makes_no_ties_elsewhere():
+    net = Network.from_weights([[0, 1e6, 0], [1e6, 0, 1e-4], [0, 1e-4, 0]], threshold=[1e12, 0, 0])
+    assert net.is_stable([-1, -1, -1])

@@ -13,10 +13,10 @@ import hoptui
 from hoptui import HoptuiError
 from hoptui.files.sources import Source
 from hoptui.model.cues import Cells
+from hoptui.model.landscape import survey
 from hoptui.model.patterns import picture
 from hoptui.model.settings import ORDERS, Settings
-from hoptui.render.simulator import simulator
-from hoptui.render.stage import Window
+from hoptui.render.screen.page import Extras, simulator
 from hoptui.workspace import cues, drawing, memories, playback, saving, weights
 from hoptui.workspace.memory_set import MemorySet, Part
 from hoptui.workspace.setup import Moment, Setup, opening_start
@@ -47,8 +47,10 @@ def snapshot(ws):
     return codec.Snapshot(ws.moment, ws.focus, ws.nav.tool, ws.note)
 
 
-def screen(ws, width=80, height=23):
-    return simulator(View(ws), None, "", [], width, height, Window())[0]
+def screen(ws, width=80, height=22):
+    pair = ws.network.size < 200 and View(ws).pair
+    landscape = survey(ws.network, ws.settings, pair) if pair else None
+    return simulator(View(ws), Extras(landscape=landscape), width, height).lines
 
 
 ACTIONS = [
@@ -323,3 +325,33 @@ def test_patterns_that_became_cues_stay_in_their_file():
     assert hoptui.load("set.txt") == hoptui.load("letters")
     saving.save_memories(ws, Path("four.txt"))
     assert (len(hoptui.load("four.txt")), len(ws.setup.named)) == (4, 26)
+
+
+def test_weights_are_not_lost_to_a_cut_copy_or_to_other_weights():
+    Path("w.txt").write_text("0 1\n1 0\n")
+    ws = workspace()
+    cues.configure(ws, {"weights": hoptui.load_weights("w.txt")})
+    weights.cut_more(ws)
+    with pytest.raises(HoptuiError, match="were loaded"):
+        weights.save(ws, Path("w.txt"))
+    weights.edit(ws, (0, 1), 7, True, 0)
+    for changes in (
+        {"weights": "gaussian"},
+        {"weights": hoptui.load_weights("w.txt")},
+        {"rule": "hebb"},
+    ):
+        with pytest.raises(HoptuiError, match="in no file"):
+            cues.configure(ws, changes)
+    weights.save(ws, Path("w.txt"))
+    assert (Path("w.txt").read_text(), ws.setup.unsaved) == ("0 7\n7 0\n", False)
+
+
+def test_undo_reaches_a_cue_that_has_left_its_file():
+    hoptui.save(hoptui.load(), "set.txt")
+    ws = workspace()
+    memories.open_source(ws, Source(("set.txt",), only=("cross",)))
+    cues.choose(ws, "arrow")
+    hoptui.save(hoptui.load(only="1-2"), "set.txt")
+    memories.reload(ws, ws.setup.memory_set.parts[0].source)
+    undo(ws)
+    assert np.array_equal(ws.state, hoptui.load()["arrow"])

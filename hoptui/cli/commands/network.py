@@ -70,6 +70,8 @@ def states(options: Options) -> None:
         output.print_data("states", options, document, rows)
         return
     lines = _heading(said, network, settings) + wrap(drawn.summary(table), width, theme.STRONG)
+    update = "all cells at once" if settings.order == "sync" else "any one cell, in any order"
+    lines += wrap(f"An update is that of {update}.", width)
     lines += drawn.listing(table, range(min(len(found), MOST_LISTED)), width)
     if len(texts) <= MOST_LISTED:
         lines += [[], *drawn.listing(table, range(len(found), drawn.row_count(table)), width)]
@@ -81,7 +83,7 @@ def states(options: Options) -> None:
 
 
 def _heading(said: str, network: Network, settings: Settings) -> list[Line]:
-    in_force = captions(settings.network | settings.in_force(UPDATE))
+    in_force = captions(settings.network | {"tie": settings.tie})
     lines = wrap(f"{said}; {', '.join(in_force)}", output.width(), theme.STRONG)
     return [*lines, *wrap(";  ".join(formulas(network)), output.width(), theme.FAINT), []]
 

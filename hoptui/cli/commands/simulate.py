@@ -10,7 +10,7 @@ from hoptui.cli import inputs, output
 from hoptui.cli.options import COMMANDS, START, Options
 from hoptui.files.places import expand
 from hoptui.model import HoptuiError
-from hoptui.workspace.setup import Focus, Moment, Setup, opening_start
+from hoptui.workspace.setup import Focus, Moment, Setup, invitation, opening_start
 from hoptui.workspace.storage.codec import Snapshot
 from hoptui.workspace.storage.store import Store
 from hoptui.workspace.workspace import Workspace
@@ -53,9 +53,6 @@ def _new(options: Options) -> Snapshot:
     said = said.removeprefix(f"{memory_set.title}: ")  # which the header shows
     given = START.keys() & options.keys()
     start = inputs.start(options, memory_set) if given else opening_start(memory_set, settings)
+    stored = ": the memories" if memory_set.memories is memory_set.named and start.terms else ""
     moment = Moment(Setup(memory_set, settings, start))
-    return Snapshot(
-        moment,
-        Focus(),
-        note=f"Read {said}. Press Space to {'recall' if memory_set.memories else 'run'}.",
-    )
+    return Snapshot(moment, Focus(), note=f"Read {said}{stored}.\n{invitation(start, memory_set)}")

@@ -25,7 +25,7 @@ class Biased(Couplings):
         self._bias = pull - against
         self._constant = float(against.sum() - pull.sum() / 2) if binary else 0.0
         smallest = min(plain.tolerance, ROUNDING * plain.scale)
-        self.tolerance = max(smallest, 1e-13 * float(abs(against).max()))
+        self.tolerance = max(smallest, 1e-15 * float(abs(pull).max()))
 
     def summary(self, states: Array) -> Array:
         return self._plain.summary(states)

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from hoptui.model.kernel.couplings import ROUNDING, Block, Pairwise, below_diagonal
+from hoptui.model.kernel.couplings import Block, Pairwise, below_diagonal
 from hoptui.model.patterns import Array
 from hoptui.model.progress import slices
 
@@ -17,8 +17,8 @@ class Matrix(Pairwise):
         self.dtype, self.width = weights.dtype, len(weights)
         self.diagonal = weights.diagonal()[:, None].copy()
         largest = float(max(weights.max(), -weights.min()))
-        self.tolerance = 0.5 if exact else ROUNDING * (largest or 1)
-        self.symmetric = _is_symmetric(weights, self.tolerance / 1000)
+        self.tolerance = 0.5 if exact else 1e-13 * len(weights) * (largest or 1)
+        self.symmetric = _is_symmetric(weights, 1e-12 * largest)
         # A flip changes the fields by one column, and rows are far quicker to fetch.
         self._out_of = weights if self.symmetric else np.ascontiguousarray(weights.T)
 

@@ -68,7 +68,7 @@ class Autosave:
         mine = self._opening.moment.setup.key
         if waiting := [saved for saved in self.store.tidy() if saved.key != mine]:
             count = counted(len(waiting), "workspace")
-            note = f"Unsaved drawings wait in {count}. Press R to resume."
+            note = f"Unsaved work waits in {count}. Press R to resume."
             self._engine.do(lambda ws: ws.say(f"{ws.note}\n{note}".strip(), alarm=True))
         while True:
             time.sleep(PERIOD)

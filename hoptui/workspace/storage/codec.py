@@ -121,7 +121,8 @@ def _snapshot(document: Json) -> Snapshot:
     settings = Settings(**{name: _from_setting(v) for name, v in document["settings"].items()})
     settings.check_fit(memories.size)
     setup = Setup(memory_set, settings, Start(**start), drawing)
-    focus, position = Focus(**document["focus"]), document["position"]
+    pair = tuple(map(str, document["focus"].pop("pair", ())))
+    focus, position = Focus(**document["focus"], pair=pair), document["position"]
     # What is going to fail must fail here.
     setup.start.cue(setup.named, setup.settings.seed)
     Choice(TOOLS).check("tool", tool)
@@ -144,7 +145,7 @@ def _setting(value: Any) -> Any:
     """A large matrix stays in its file, and is read again on resuming."""
     if not isinstance(value, Numbers):
         return value
-    whole = not value.path or value.values.size <= MOST_EDITED**2
+    whole = not value.path or value.missing or value.values.size <= MOST_EDITED**2
     return {
         "shape": value.values.shape,
         "values": _text(value.values.astype("<f8").tobytes()) if whole else None,

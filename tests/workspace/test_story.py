@@ -1,0 +1,79 @@
+"""Frames, verdicts and the opening cue."""
+
+import numpy as np
+import pytest
+
+import hoptui
+from hoptui.model.settings import ORDERS
+from hoptui.workspace import cues, drawing, playback
+from hoptui.workspace.view import View
+from tests.workspace.test_workspace import workspace
+
+
+@pytest.mark.parametrize("order", ORDERS[:3])
+@pytest.mark.parametrize("source", ["classic", "pictures"])
+def test_six_frames_span_the_run_and_the_arrows_visit_each(source, order):
+    ws = workspace(source, order=order)
+    places, visited = list(View(ws).frames), [0]
+    while not ws.at_end:
+        playback.step_frame(ws, 1)
+        visited.append(ws.position)
+    assert (visited, len(places)) == (places, 7)
+    playback.step_frame(ws, -1)
+    assert ws.position == places[-2]
+
+
+def test_a_frame_that_is_set_is_kept():
+    assert list(View(workspace(frame=10)).frames) == [0, 10, 20, 30, 40, 50, 60]
+
+
+def test_a_failure_names_what_was_wanted_what_came_and_what_to_try():
+    ws = workspace("letters")
+    playback.to_end(ws)
+    wrong = (ws.state != ws.memories["B"]).sum()
+    assert View(ws).failed
+    verdict, advice = ws.note.split("\n")
+    assert verdict == f"Failed: wanted B, got spin glass ({wrong} cells wrong)."
+    assert advice == "It is not stable. Press l for projection."
+    cues.next_rule(ws)
+    playback.to_end(ws)
+    assert (View(ws).failed, ws.note[:18]) == (False, "Recalled: memory B")
+
+
+def test_a_mixture_or_a_random_start_cannot_fail():
+    ws = workspace()
+    cues.superpose(ws, ((1, "ring"), (1, "cross"), (1, "arrow")))
+    cues.add_noise(ws)
+    playback.to_end(ws)
+    assert (View(ws).failed, "Never stored: mixture" in ws.note) == (False, True)
+
+
+@pytest.mark.parametrize("seed", range(12))
+@pytest.mark.parametrize(
+    ("count", "shape"), [(3, (7, 5)), (2, (2, 2)), (12, (10, 10)), (60, (10, 10))]
+)
+def test_space_shows_a_success_wherever_the_rule_or_its_cure_holds_the_memories(count, shape, seed):
+    ws = workspace(hoptui.random_patterns(count, shape, seed=seed))
+    if cure := ws.diagnosis.cure:
+        cues.configure(ws, {"rule": cure})
+    playback.to_end(ws)
+    assert View(ws).failed <= (not ws.diagnosis.all_held)
+
+
+def test_why_opens_on_the_last_flip_or_an_unstable_cell_and_follows_the_stepping():
+    ws = workspace()
+    ws.nav.tool = "explain"
+    drawing.introduce_tool(ws, "explain")
+    unstable = np.flatnonzero(View(ws).unstable)
+    assert ws.focus.cursor == unstable[0]
+    drawing.next_unstable(ws)
+    assert ws.focus.cursor == unstable[1]
+    for _ in range(3):
+        before = ws.state
+        playback.step_flip(ws, 1)
+        (flipped,) = np.flatnonzero(ws.state != before)
+        assert ws.focus.cursor == flipped
+    drawing.point(ws, 0, 0)
+    drawing.introduce_tool(ws, "explain")
+    why = View(ws).explanation
+    assert (ws.focus.cursor, why.votes.sum()) == (flipped, pytest.approx(why.field))
