@@ -1,4 +1,4 @@
-"""python -m benchmarks [peers] [wide] [link] [busy]: see docs/performance.md."""
+"""python -m benchmarks [peers] [sampler] [wide] [link] [busy]: see docs/performance.md."""
 
 import compileall
 import os
@@ -8,6 +8,6 @@ from importlib import import_module
 os.environ |= {"MPLBACKEND": "Agg"}  # for a peer
 compileall.compile_dir("hoptui", quiet=1)  # as an install does
 
-for name in sys.argv[1:] or ("peers", "wide", "link", "busy"):
+for name in sys.argv[1:] or ("peers", "sampler", "wide", "link", "busy"):
     import_module(f"benchmarks.{name}").main()
     print()

@@ -179,7 +179,7 @@ def main():
     table = partial(experiments.capacity, seed=1)
     compare(
         "The default `capacity` table",
-        20,
+        40,
         lambda tool: best(table) if tool is Ours else peer_capacity(tool),
     )
     row("Store and recall, 512x512, p = 100", largest(), "not run", "not run", "", "1 GB")

@@ -18,7 +18,8 @@ from benchmarks.timing import best, duration, heading, row
 from hoptui import Network, experiments
 from hoptui.model.outcomes import classify
 from hoptui.model.rules import RULES
-from hoptui.render.export import export
+from hoptui.render.export import export_run
+from hoptui.workspace.frames import for_figure
 from tests.terminal import HOPTUI
 
 SMALL, LARGE = (45, 50), (150, 150)  # N = 2,250 and 22,500
@@ -66,7 +67,7 @@ def reading(kind, count):
 
 def exporting(suffix, shape):
     run = recall(shape)()
-    return partial(export, run, None, Path(f"run.{suffix}"), run.updates)
+    return partial(export_run, run, for_figure(run, run.updates), Path(f"run.{suffix}"), "")
 
 
 def headless(line, shape):

@@ -1,5 +1,6 @@
 """hoptui: the Hopfield associative memory, as a library, a command line and a simulator."""
 
+from hoptui import experiments
 from hoptui.files.matrices import load_weights
 from hoptui.files.sources import load
 from hoptui.files.writer import save
@@ -19,6 +20,7 @@ __all__ = [
     "Patterns",
     "Run",
     "distort",
+    "experiments",
     "load",
     "load_weights",
     "mask",

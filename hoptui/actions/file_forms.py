@@ -12,40 +12,46 @@ from hoptui.files.places import expand
 from hoptui.files.reader import IMAGES
 from hoptui.files.writer import refuse_loaded
 from hoptui.model import HoptuiError, counted, printable, size_text
-from hoptui.render.export import export
-from hoptui.workspace import playback, saving, weights
+from hoptui.workspace import saving, weights
 from hoptui.workspace.setup import DRAWING
 from hoptui.workspace.storage.store import Saved
 from hoptui.workspace.workspace import Workspace
 
 WRITERS = {"memories": saving.save_memories, "state": saving.save_state, "weights": weights.save}
-SUFFIXES = {"final state": ".txt", "PNG filmstrip": ".png", "GIF": ".gif"}
 ELSEWHERE = "the workspace cannot be saved"
 
 
-def save(sim: Simulator, what: str = "") -> Form:
-    setup = sim.view.setup
-    just_drawn = setup.drawing and setup.start.origin == DRAWING and not setup.memory_set.drawn
+def save(sim: Simulator) -> Form:
+    setup, what = sim.view.setup, "memories"
     if sim.nav.mode == "weights" or (setup.weights_unsaved and not setup.memory_set.unsaved):
-        what = what or "weights"
-    what = what or ("state" if just_drawn else "memories")
+        what = "weights"
+    elif setup.drawing and setup.start.origin == DRAWING and not setup.memory_set.drawn:
+        what = "state"
 
     def done(name: str, what: str) -> Form | None:
-        path, what = _target(name, what)
-        if what not in ("memories", "weights"):
+        path = typed_path(name, ".txt")
+        is_picture = path.suffix.lower() in IMAGES | {".svg", ".pdf", ".npy", ".json", ".pbm"}
+        if what == "weights":
+            matrices.check_path(path)
+        elif what == "state" or is_picture:
             refuse_loaded(path, sim.ws.loaded)
-        write = partial(sim.do, WRITERS.get(what, _export), path, is_save=True)
+        if is_picture and what != "weights":
+            raise HoptuiError(
+                f"Patterns are text, so hoptui does not write {path.suffix} here. E exports."
+            )
+        write = partial(sim.do, WRITERS[what], path, is_save=True)
         if not os.path.lexists(path):
             return write()
         sim.do(Workspace.say, "Nothing was saved.")
         return Confirm(f"Overwrite {printable(path.name)}?", write)
 
     fields = (
-        Field("file", _own_file(sim) if what == "memories" else "", "such as mine.txt or run.png"),
-        Field("write", what, "what goes into the file", [*WRITERS, *SUFFIXES]),
+        Field("file", _own_file(sim) if what == "memories" else "", "such as mine.txt"),
+        Field("write", what, "what goes into the file", list(WRITERS)),
     )
-    about = "Patterns are saved as text that you can edit. A filmstrip or GIF shows the whole run."
-    return Form("save", fields, done, about)
+    return Form(
+        "save", fields, done, "They are saved as text that you can edit. E exports figures."
+    )
 
 
 def _own_file(sim: Simulator) -> str:
@@ -57,30 +63,13 @@ def _own_file(sim: Simulator) -> str:
     return places[0].removeprefix(f"{Path.cwd()}{os.sep}")
 
 
-def _target(name: str, what: str) -> tuple[Path, str]:
-    """Where to write, and what. A suffix that was typed outranks the choice."""
+def typed_path(name: str, usual_suffix: str) -> Path:
     path = expand(name)
-    suffix, run = path.suffix.lower(), what in SUFFIXES
     if not name or os.path.isdir(path):
         raise HoptuiError("Type the name of a file.")
     if not os.path.isdir(path.parent):
         raise HoptuiError(f"There is no folder {path.parent}.")
-    if not suffix:
-        return Path(f"{path}{SUFFIXES.get(what, '.txt')}"), what
-    if what == "weights":
-        matrices.check_path(path)
-        return path, what
-    if suffix in (".png", ".gif") or (run and suffix == ".txt"):
-        return path, "final state"
-    if run or suffix in IMAGES | {".npy", ".json", ".pbm"}:
-        raise HoptuiError(f"hoptui does not write {suffix} files. Use .txt, .png or .gif.")
-    return path, what
-
-
-def _export(ws: Workspace, path: Path) -> None:
-    refuse_loaded(path, ws.loaded)
-    playback.to_end(ws)
-    ws.say(export(ws.run, ws.settings.frame, path, ws.position))
+    return path if path.suffix else Path(f"{path}{usual_suffix}")
 
 
 def resume(sim: Simulator) -> Form:

@@ -7,7 +7,6 @@ from typing import Any
 from hoptui.actions.form import Form, Menu
 from hoptui.actions.memory_forms import edit_weight
 from hoptui.actions.simulator import Simulator
-from hoptui.experiments.report import Entry
 from hoptui.experiments.table import Row
 from hoptui.model import HoptuiError
 from hoptui.model.rules import rules_after
@@ -149,8 +148,8 @@ def choices(sim: Simulator) -> list[Row]:
     """The rows of the open experiment that are on show, and can be loaded."""
     plan = sim.ws.plan
     with suppress(HoptuiError):
-        if plan.experiment.start and (table := sim.ws.lab.job(plan).result()):
-            return table[: sum(isinstance(b, Entry) for b in plan.experiment.report(table))]
+        if plan.experiment.load and (table := sim.ws.lab.job(plan).result()):
+            return table[: plan.experiment.most_shown]
     return []
 
 

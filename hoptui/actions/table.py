@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from typing import NamedTuple
 
-from hoptui.actions import file_forms, memory_forms, moving
+from hoptui.actions import exporting, file_forms, memory_forms, moving, sweep_form
 from hoptui.actions.form import Form, Menu, Request
 from hoptui.actions.opener import Opener
 from hoptui.actions.simulator import Simulator
@@ -127,14 +127,13 @@ GROUPS: dict[str, tuple[Action, ...]] = {
         Action("open", "o", "Open patterns", ask(Opener), footer="Open"),
         Action("add file", "O", "Add patterns from a file", ask(Opener), [("more memories",)]),
         Action("save", "s", "Save memories, state, weights", ask(file_forms.save), (), f"{TOOL} weights", "Save"),
-        Action("export", "E", "Export text, PNG or GIF", ask(file_forms.save), [("PNG filmstrip",)]),
         Action("resume", "R", "Resume a workspace", ask(file_forms.resume)),
     ),
     "Network": (
         Action("draw", "d", "Draw", moving.pick_tool, [("draw",)], STEP, "Draw"),
         Action("rule", "l", "Next learning rule", do(cues.next_rule), (), WATCH, "Rule"),
         Action("experiments", "e", "Experiments", partial(moving.open_page, page="lab"), (), STEP, "Experiments"),
-        Action("settings", "t", "Settings", ask(memory_forms.settings), (), f"{TOOL} weights map", "Settings"),
+        Action("settings", "t", "Settings", ask(memory_forms.settings), (), f"{TOOL} weights map lab", "Settings"),
         Action("cut", "c", "Cut 10% of the weights", do(weights.cut_more), (), f"{WATCH} weights", "Cut"),
         Action("warm", "] [", "{Warmer|Cooler} by 0.1", do(cues.warm), [(0.1,), (-0.1,)], WATCH),
         Action("seed", "S", "New seed", do(cues.reseed), (), WATCH),
@@ -142,6 +141,7 @@ GROUPS: dict[str, tuple[Action, ...]] = {
         Action("unlike", "k", "Keep those that overlap least", ask(memory_forms.keep_unlike), (), f"{STEP} gallery"),
     ),
     "General": (
+        Action("export", "E", "Export what is on show", ask(exporting.ask_for_file), (), f"{TOOL} lab weights map gallery", "Export"),
         Action("undo", "u U", "{Undo|Redo}", do(Workspace.travel), [(-1,), (1,)], f"{TOOL} weights map gallery", "Undo"),
         Action("palette", ":", "Command palette", palette, footer="More"),
         Action("back", "escape backspace", "Back, or cancel", moving.back, (), EVERY, "Back"),
@@ -181,6 +181,7 @@ GROUPS: dict[str, tuple[Action, ...]] = {
         Action("leave", "e w", "Back to the simulator", moving.back, (), "weights lab"),
         Action("enter", "enter", "Edit a weight, load a state", moving.enter, (), "weights", "Edit or load"),
         Action("load", "enter", "Load the chosen run", moving.load_chosen, (), "lab", "Load"),
+        Action("sweep", "v", "Vary: choose a sweep", ask(sweep_form.choose_sweep), (), "lab", "Sweep"),
         Action("lab memories", "m", "Your memories or random", moving.switch_memories, (), "lab", "Memories"),
         Action("lab rule", "l", "Next rule", moving.next_rule, (), "lab", "Rule"),
         Action("compare", "c", "Compare rules' capacity", moving.compare_rules, (), "lab", "Compare"),

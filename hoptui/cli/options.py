@@ -1,15 +1,25 @@
 """The commands and their options. An option that is not given is absent, so defaults stand once."""
 
 import argparse
-import shlex
 from collections.abc import Sequence
 from typing import Any, NamedTuple, NoReturn
 
 from hoptui import __version__
 from hoptui.experiments import EXPERIMENTS
-from hoptui.files.options import DENSITY, INK, ONLY, RANDOM, SIZE, TYPED, UNLIKE
+from hoptui.files.options import (
+    DENSITY,
+    INK,
+    ONLY,
+    RANDOM,
+    SIZE,
+    TYPED,
+    UNLIKE,
+    flag,
+    flag_words,
+    shell_line,
+)
 from hoptui.files.places import BUNDLED
-from hoptui.model import HoptuiError, printable
+from hoptui.model import HoptuiError
 from hoptui.model.cues import SIDES
 from hoptui.model.kinds import Choice, Kind, Switch
 from hoptui.model.settings import NETWORK, UPDATE, Setting, names_of
@@ -51,8 +61,13 @@ START = {
     "noise": NOISE,
 }
 DATA = {"json": _switch("print JSON"), "csv": _switch("print CSV")}
-OUT = Setting(None, Kind(), "write the end (.txt), a filmstrip (.png) or an animation (.gif)")
-WEIGHTS_OUT = Setting(None, Kind(), "write the weights, as .txt, .csv or .npy")
+OUT = Setting(
+    None, Kind(), "write a figure (.png, .svg, .pdf), the frames (.csv, .gif) or the end (.txt)"
+)
+WEIGHTS_OUT = Setting(
+    None, Kind(), "write the weights (.txt, .csv, .npy) or a figure (.png, .svg, .pdf)"
+)
+FIGURE = Setting(None, Kind(), "write a figure (.png, .svg, .pdf) or the rows (.csv)")
 RESUME = _switch("reopen the last workspace, of those in a folder if one is given")
 COMMANDS = {
     "": Command(
@@ -77,13 +92,13 @@ COMMANDS = {
     ),
     "states": Command(
         "every state of a network of up to 16 cells, and its attractors",
-        MEMORIES | _settings(*names_of(NETWORK, UPDATE)) | DATA,
+        MEMORIES | _settings(*names_of(NETWORK, UPDATE)) | {"out": FIGURE} | DATA,
         ("--random 3 --size 8x1", "--weights '0,1,-2;1,0,1;-2,1,0' --threshold 0.5 --units binary"),
     ),
 } | {
     name: Command(
         each.summary,
-        MEMORIES | _settings(*names_of(NETWORK, UPDATE)) | each.options | DATA,
+        MEMORIES | _settings(*names_of(NETWORK, UPDATE)) | each.options | {"out": FIGURE} | DATA,
         each.usage,
     )
     for name, each in EXPERIMENTS.items()
@@ -96,16 +111,14 @@ class _Parser(argparse.ArgumentParser):
         raise HoptuiError(f"{message[0].upper()}{message[1:]}. See {self.prog} --help.")
 
 
-def flag(name: str) -> str:
-    return {"shape": "--size"}.get(name, "--" + name.replace("_", "-"))
-
-
 def parse(arguments: Sequence[str]) -> tuple[str, Options]:
     command = arguments[0] if arguments and arguments[0] in COMMANDS else ""
     declared = COMMANDS[command].options
     words = _joined(arguments[bool(command) :], declared)
     given = vars(_parser(command).parse_intermixed_args(words))
     for name, value in given.items():
+        if name != "sources" and isinstance(value, list):
+            value = ";".join(value)
         if isinstance(value, str):
             given[name] = declared[name].kind.read(flag(name), value)
     for one, other in EXCLUSIVE:
@@ -116,12 +129,9 @@ def parse(arguments: Sequence[str]) -> tuple[str, Options]:
 
 def command_line(command: str, options: Options) -> str:
     """The line that gives these options."""
-    words = ["hoptui", command, *options["sources"]]
-    for name, option in COMMANDS[command].options.items():
-        if name in options:
-            is_switch = isinstance(option.kind, Switch)
-            words += [flag(name)] if is_switch else [flag(name), option.kind.show(options[name])]
-    return printable(shlex.join(words))
+    return shell_line(
+        ["hoptui", command, *options["sources"], *flag_words(options, COMMANDS[command].options)]
+    )
 
 
 def _joined(arguments: Sequence[str], declared: dict[str, Setting]) -> list[str]:
@@ -160,5 +170,6 @@ def _parser(command: str) -> _Parser:
         if isinstance(option.kind, Switch):
             parser.add_argument(flag(name), dest=name, action="store_true", help=about)
         else:
-            parser.add_argument(flag(name), dest=name, metavar="X", help=about)
+            how = "append" if option.kind.repeats else "store"
+            parser.add_argument(flag(name), dest=name, action=how, metavar="X", help=about)
     return parser

@@ -1,26 +1,27 @@
 """Results to standard output, and progress to standard error."""
 
-import csv
 import json
-import re
+import os
 import shutil
 import sys
 import time
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from typing import Any
+from pathlib import Path
 
+from hoptui.cli.inputs import files_read
 from hoptui.cli.options import Options, command_line
 from hoptui.experiments.table import Row
-from hoptui.model import Settings
+from hoptui.files.tables import write_csv
+from hoptui.files.writer import refuse_loaded
+from hoptui.model import HoptuiError, Settings
 from hoptui.model.progress import Progress, watching
 from hoptui.model.settings import as_data
 from hoptui.render.charts import bar
+from hoptui.render.export import USUAL, check_path
 from hoptui.render.lines import Line
 
 QUIET_SECONDS = 0.5  # a shorter job shows no progress
-# A spreadsheet runs a cell that starts so, and in many countries it splits cells at semicolons.
-_FORMULA = re.compile(r'(^|;)(?=[ "]*[=+@-])')
 
 
 def width() -> int:
@@ -55,20 +56,23 @@ def print_data(
     if "json" in options:
         print(json.dumps(document | {"command": command_line(command, options)}))
         return
-    seed = {"seed": document["seed"]} if "seed" in document else {}
-    settings = seed | document["settings"]
-    writer = csv.writer(sys.stdout, lineterminator="\n")
-    for index, row in enumerate(rows):
-        row = row | {name: value for name, value in settings.items() if name not in row}
-        if not index:
-            writer.writerow(map(_cell, row))
-        writer.writerow(map(_cell, row.values()))
+    write_csv(sys.stdout, rows, document)
 
 
-def _cell(value: Any) -> Any:
-    if isinstance(value, list):
-        value = json.dumps(value, ensure_ascii=False)
-    return _FORMULA.sub(r"\1'", value) if isinstance(value, str) else value
+def check_out(options: Options, suffixes: Sequence[str] = USUAL) -> Path | None:
+    """Where --out will write. What can be known to fail is refused before any work."""
+    if "out" not in options:
+        return None
+    check_path(path := Path(options["out"]), suffixes)
+    refuse_loaded(path, [files_read(options)])
+    if not os.path.isdir(path.parent):
+        raise HoptuiError(f"Cannot write {path}: there is no folder {path.parent}.")
+    return path
+
+
+def caption(command: str, options: Options) -> str:
+    """The line that makes a figure again."""
+    return command_line(command, {n: v for n, v in options.items() if n not in ("json", "csv")})
 
 
 @contextmanager
@@ -77,6 +81,7 @@ def progress_bar() -> Iterator[None]:
     live = sys.stderr.isatty()
     due = time.monotonic() + (QUIET_SECONDS if live else 5)
     best: Progress | None = None
+    began = time.monotonic()
     drawn = 0
 
     def watch(progress: Progress) -> None:
@@ -85,9 +90,10 @@ def progress_bar() -> Iterator[None]:
             best = progress
         if (now := time.monotonic()) < due:
             return
-        task, share, _ = best
+        task, share, *_ = best
         due = now + (0.1 if live else 5)
-        words = f"{task}…" if share is None else f"{task} {bar(share, 30)}▏{share:.0%}"
+        left = best.timed(now - began).time_left if best.so_far else ""
+        words = f"{task}…" if share is None else f"{task} {bar(share, 30)}▏{share:.0%}{left}"
         drawn = max(drawn, len(words))  # wiped with spaces, which any console understands
         print(f"\r{words:{drawn}}" if live else f"{words}\n", end="", file=sys.stderr, flush=True)
 

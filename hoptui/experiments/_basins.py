@@ -5,68 +5,80 @@ from typing import Any
 
 import numpy as np
 
+from hoptui.experiments.charting import curves
 from hoptui.experiments.experiment import Experiment, trials
-from hoptui.experiments.intervals import share_columns
-from hoptui.experiments.report import Block, Chart, Figures, Series, left_out, percent, series
+from hoptui.experiments.points import measure_points
+from hoptui.experiments.report import (
+    Block,
+    Figures,
+    Question,
+    Series,
+    left_out,
+    percent,
+)
 from hoptui.experiments.table import Row, Table
-from hoptui.model import SETTINGS, Network, Patterns, Setting, Settings, brief, progress
-from hoptui.model.cues import Noise, distort_rows, noise_share
+from hoptui.experiments.trials import Point
+from hoptui.model import SETTINGS, Patterns, Setting, Settings, brief
+from hoptui.model.cues import Noise, noise_share
 from hoptui.model.kinds import Many
-from hoptui.model.seeds import Stream, child, stream
 
 MAX_ROWS = 200
 
 
 def measure(memories: Patterns, settings: Settings, noise: list[Any], trials: int) -> Table:
     """The share of noisy cues that return exactly, for each memory and noise."""
-    net = Network.of(memories, settings)
-    noise = [noise_share(level, net.size) for level in noise]
-    rng = stream(settings.seed, Stream.TRIALS)
-    hits, tries = np.zeros((len(noise), len(memories)), int), np.zeros(len(memories), int)
+    levels = list(dict.fromkeys(noise_share(level, memories.size) for level in noise))
+    points = [
+        Point(
+            {"memory": name, "noise": level},
+            settings,
+            len(memories),
+            memories.shape,
+            0.5,
+            level,
+            index,
+        )
+        for index, name in enumerate(memories.names)
+        for level in levels
+    ]
+    rule = {"rule": None if settings.weights else SETTINGS["rule"].kind.show(settings.rule)}
 
-    rule = None if settings.weights else SETTINGS["rule"].kind.show(settings.rule)
+    def table(rows: list[Row]) -> Table:
+        return Table((row | rule for row in rows), settings, trials=trials)
 
-    def table() -> Table:
-        rows: list[Row] = []
-        for index in np.flatnonzero(tries):
-            for level, hit in zip(noise, hits[:, index].tolist(), strict=True):
-                row = {"memory": memories.names[index], "noise": level, "rule": rule}
-                rows.append(row | share_columns("recalled", hit, int(tries[index])))
-        return Table(rows, settings, trials=trials)
-
-    # A trial is one visiting order, so the cues behind any one figure are independent.
-    for trial in range(trials):
-        for part in progress.slices("Settling", len(memories), net.batch_size // len(noise) or 1):
-            progress.report("Basins", (trial + part.start / len(memories)) / trials, table)
-            targets = memories.cells[part]
-            finals, periods = net.ends(distort_rows(targets, noise, rng), settings, child(rng))
-            back = (finals.reshape(len(noise), *targets.shape) == targets).all(axis=2)
-            back &= periods.reshape(back.shape) == 1  # a cycle may pass through the memory
-            hits[:, part] += back
-            tries[part] += 1
-    return table()
+    return measure_points("Basins", points, memories, ["recalled"], trials, table)
 
 
 def report(rows: Table) -> list[Block]:
     groups = [(brief(name), list(group)) for name, group in groupby(rows, lambda r: r["memory"])]
-    curves = [series(name, group, "noise", "recalled") for name, group in groups]
-    heads = ["recall %", *(f"{100 * level:.4g}%" for level in curves[0].xs)]
+    chart = curves(groups, "noise", "recalled")
+    heads = ["recall %", *(f"{100 * level:.4g}%" for level in chart.series[0].xs)]
     body = [
         [name, *(percent(row, "recalled", 0).replace(" ", "") for row in group)]
         for name, group in groups[:MAX_ROWS]
     ]
-    chart = Chart("Exact recall against noise", _few(curves), ".0%")
-    return [chart, Figures("", heads, body), *left_out(len(groups) - MAX_ROWS, "memories")]
-
-
-def _few(curves: list[Series]) -> list[Series]:
-    """Many memories are charted as their mean, best and worst."""
-    if len(curves) <= 6:
-        return curves
-    worst, *_, best = sorted(curves, key=lambda curve: sum(curve.ys))
-    mean = np.mean([curve.ys for curve in curves], axis=0).tolist()
+    means = np.mean([line.ys for line in chart.series], axis=0)
+    borne = [level for level, mean in zip(chart.series[0].xs, means, strict=True) if mean >= 0.9]
+    answer = f"Nine cues in ten return from up to {max(borne, default=0):.0%}."
     return [
-        Series(f"mean of {len(curves):,}", best.xs, mean),
+        Question(
+            "How much noise can the memories bear?",
+            answer if borne else "At no level tried do nine cues in ten return.",
+        ),
+        chart._replace(series=_few(list(chart.series)), y_range=(0, 1), y_format=".0%"),
+        Figures("", heads, body),
+        *left_out(len(groups) - MAX_ROWS, "memories"),
+    ]
+
+
+def _few(lines: list[Series]) -> list[Series]:
+    """Many memories are charted as their mean, best and worst."""
+    if len(lines) <= 6:
+        return lines
+    worst, *_, best = sorted(lines, key=lambda curve: sum(curve.ys))
+    mean = np.mean([curve.ys for curve in lines], axis=0).tolist()
+    return [
+        Series(f"mean of {len(lines):,}", best.xs, mean),
         best._replace(label=f"best: {best.label}"),
         worst._replace(label=f"worst: {worst.label}"),
     ]

@@ -1,16 +1,16 @@
 """Where random starts end."""
 
 from collections import Counter
-from copy import copy
+from copy import deepcopy
 
 import numpy as np
 
-from hoptui.experiments.experiment import Experiment, trials
-from hoptui.experiments.intervals import Mean, columns
+from hoptui.experiments.experiment import REPORT, Experiment, Loaded, is_reports_job, trials
+from hoptui.experiments.intervals import Means, columns
 from hoptui.experiments.record import energy_text, outcome_row
-from hoptui.experiments.report import Block, Entry, Figures, left_out, percent
+from hoptui.experiments.report import Block, Entry, Figures, Question, left_out, percent
 from hoptui.experiments.table import Row, Table
-from hoptui.model import Network, Settings, Start, progress
+from hoptui.model import Network, Settings, Start, counted, progress
 from hoptui.model.cues import coins
 from hoptui.model.kernel.batch import Batch
 from hoptui.model.outcomes import KINDS, Outcome, end_of
@@ -18,7 +18,7 @@ from hoptui.model.patterns import Array, Patterns, from_picture, pack, picture, 
 from hoptui.model.seeds import Stream, child, stream
 
 MAX_LISTED = 1000  # false attractors; beyond these, they count towards their kind alone
-MAX_SHOWN = 48
+MOST_COUNTED = 5000
 
 
 class _Tally:
@@ -26,7 +26,7 @@ class _Tally:
 
     def __init__(self, batch: int) -> None:
         self.starts = 0
-        self._shares = Mean(reach=2 / batch)
+        self._shares = Means(reach=2 / batch)
 
     def add(self, starts: int, batch: int) -> None:
         self.starts += starts
@@ -34,8 +34,7 @@ class _Tally:
 
     def columns(self, name: str, batches: int, started: int) -> Row:
         """No start came here in the batches that were not added."""
-        shares = copy(self._shares)
-        shares.add(0, times=batches - shares.count)
+        shares = deepcopy(self._shares).add(np.zeros((batches - self._shares.count, 1)))
         return columns(name, self.starts / max(1, started), shares.interval())
 
 
@@ -47,20 +46,26 @@ def measure(memories: Patterns, settings: Settings, trials: int) -> Table:
     kinds = {kind: _Tally(trials // batches) for kind in KINDS}
     attractors: dict[bytes, tuple[Row, _Tally]] = {}
     done = started = 0
+    seen: set[int] = set()  # the attractors, counted past those that are listed
+    reports_job = is_reports_job(memories, settings)
 
     def table() -> Table:
         rows = [row | tally.columns("share", done, started) for row, tally in attractors.values()]
         rows.sort(key=lambda row: -row["share"])  # equals stay in the order in which they came
         shares = {kind: tally.columns("kinds", done, started) for kind, tally in kinds.items()}
         facts = {key: {kind: shares[kind][key] for kind in KINDS} for key in shares["memory"]}
-        return Table(rows, settings, trials=started, **facts)
+        return Table(
+            rows, settings, trials=started, attractors=len(seen), reports_job=reports_job, **facts
+        )
 
     for batch in range(batches):
         progress.report("Census", batch / batches, table)
         count = trials * (batch + 1) // batches - started
-        finals, periods = net.ends(coins(rng, (count, net.size)), settings, child(rng))
+        finals, periods, _ = net.ends(coins(rng, (count, net.size)), settings, child(rng))
         by_kind = Counter({"unsettled": int((periods == 0).sum())})
         for (key, period), starts in _attractors(net, settings, finals, periods).items():
+            if len(seen) < MOST_COUNTED:
+                seen.add(hash(key))
             if key not in attractors:
                 outcome = end_of(memories, unpack(key, net.size), period)
                 if len(attractors) >= room and outcome.kind not in ("memory", "inverse"):
@@ -105,14 +110,20 @@ def report(rows: Table) -> list[Block]:
         for kind, share in shares.items()
     ]
     title = f"Of {rows.facts['trials']:,} random starts"
-    blocks: list[Block] = [Figures(title, ["kind", "%"], body, [*shares.values()])]
-    if rows.settings["weights"] is None:
+    errors = [rows.facts["kinds_ci"][kind] or 0 for kind in shares]
+    found, kinds = rows.facts["attractors"], rows.facts["kinds"]
+    answer = f"They found {'at least ' * (found == MOST_COUNTED)}{counted(found, 'attractor')}"
+    if not kinds["fixed-point"]:
+        answer += f", and {kinds['memory'] + kinds['inverse']:.0%} ended at a memory or its inverse"
+    blocks: list[Block] = [Question("Where do random starts end?", f"{answer}.")]
+    blocks.append(Figures(title, ["kind", "%"], body, [*shares.values()], errors))
+    if rows.facts["reports_job"]:
         blocks.append(_claims(rows))
-    for row in rows[:MAX_SHOWN]:
+    for row in rows[: census.most_shown]:
         words = f"{percent(row, 'share')}%", energy_text(row["energy"])
         pictures = [row[key] for key in ("picture", "next_picture") if row[key]]
         blocks.append(Entry(row["label"], words, pictures))
-    return blocks + left_out(len(rows) - MAX_SHOWN, "attractors")
+    return blocks + left_out(len(rows) - census.most_shown, "attractors")
 
 
 def _claims(rows: Table) -> str:
@@ -126,12 +137,13 @@ def _claims(rows: Table) -> str:
     }
     verdicts = [f"- {claim}: {'yes' if holds else 'no'}." for claim, holds in claims.items()]
     tilt = "The first is exact with ties kept. Ties going up can tilt it by a few points."
-    return "\n".join(["The report's claims:", *verdicts, tilt])
+    return "\n".join([f"{REPORT} It makes three claims about this:", *verdicts, tilt])
 
 
-def start(row: Row, _: Patterns) -> tuple[Start, str]:
+def load(row: Row, memories: Patterns, settings: Settings, _: Row) -> Loaded:
     cue = Start(bits=pack(from_picture(row["picture"])), origin="census state")
-    return cue, f"From the census: {row['label']}. Press n to see how firm it is."
+    note = f"From the census: {row['label']}. Press n to see how firm it is."
+    return Loaded(memories, settings, cue, note)
 
 
 census = Experiment(
@@ -142,5 +154,5 @@ census = Experiment(
     options={"trials": trials(10_000, "random starts")},
     usage=("--order sync --trials 2000",),
     needs=0,
-    start=start,
+    load=load,
 )

@@ -6,10 +6,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from hoptui.experiments.experiment import Experiment, trials
+from hoptui.experiments.experiment import REPORT, Experiment, Loaded, is_reports_job, trials
 from hoptui.experiments.intervals import share_columns
 from hoptui.experiments.record import ending_of, record
-from hoptui.experiments.report import Block, Entry, percent
+from hoptui.experiments.report import Block, Entry, Question, percent
 from hoptui.experiments.table import Row, Table
 from hoptui.model import Network, Patterns, Settings, Start, progress
 from hoptui.model.outcomes import end_of
@@ -55,6 +55,8 @@ def measure(memories: Patterns, settings: Settings, trials: int) -> Table:
     endings: list[Counter[Ending]] = [Counter() for _ in EXAMPLES]
     first_seeds: list[dict[Ending, int]] = [{} for _ in EXAMPLES]
 
+    reports_job = is_reports_job(memories, settings)
+
     def row(index: int) -> Row:
         example, counts = EXAMPLES[index], endings[index]
         ending = example.ending if example.ending in counts else counts.most_common(1)[0][0]
@@ -70,12 +72,12 @@ def measure(memories: Patterns, settings: Settings, trials: int) -> Table:
 
     def table() -> Table:
         rows = [row(index) for index, counts in enumerate(endings) if counts]
-        return Table(rows, settings, trials=trials)
+        return Table(rows, settings, trials=trials, reports_job=reports_job)
 
     for trial, seed in enumerate(range(settings.seed, settings.seed + trials)):
         progress.report("Examples", trial / trials, table)
         cues = np.array([start.cue(memories, seed) for start in starts])
-        finals, periods = net.ends(cues, settings, seed)
+        finals, periods, _ = net.ends(cues, settings, seed)
         for index, period in enumerate(periods.tolist()):
             outcome = end_of(memories, finals[index], period)
             ending = outcome.kind, tuple(outcome.terms)
@@ -93,12 +95,20 @@ def report(rows: Table) -> list[Block]:
         )
         for row in rows
     ]
-    return ["The report's six runs. A frame has its update above, and its energy below.", *entries]
+    same = sum(row["odds"] > 0.5 for row in rows)
+    answer = f"{same} of these {len(rows)} endings are the likely ones: each run gives its odds."
+    about = [f"{REPORT} These are its six runs."] * rows.facts["reports_job"]
+    about.append("A frame has its update count above, and its energy below.")
+    return [Question("How do six kinds of cue end?", answer), " ".join(about), *entries]
 
 
-def start(row: Row, memories: Patterns) -> tuple[Start, str]:
-    cue = EXAMPLES[row["example"] - 1].start(memories)
-    return cue, f"Example {row['example']}: {row['title']}. Press Space."
+def load(row: Row, memories: Patterns, settings: Settings, _: Row) -> Loaded:
+    cue, chosen = (
+        EXAMPLES[row["example"] - 1].start(memories),
+        {"seed": row["seed"], "frame": memories.size},
+    )
+    note = f"Example {row['example']}: {row['title']}. Press Space."
+    return Loaded(memories, settings.changed(**chosen), cue, note)
 
 
 examples = Experiment(
@@ -110,5 +120,5 @@ examples = Experiment(
     usage=("--rule projection",),
     seed=1,
     needs=4,
-    start=start,
+    load=load,
 )

@@ -3,14 +3,14 @@
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 from numpy.typing import ArrayLike
 
 from hoptui.experiments.report import Block
-from hoptui.experiments.table import Row, Table
+from hoptui.experiments.table import Table
 from hoptui.files.sources import load
-from hoptui.model import DEFAULTS, NETWORK, UPDATE, HoptuiError, Setting, Settings, Start
+from hoptui.model import DEFAULTS, NETWORK, SETTINGS, UPDATE, HoptuiError, Setting, Settings, Start
 from hoptui.model.kinds import Whole
 from hoptui.model.patterns import Patterns, as_patterns
 from hoptui.model.seeds import resolve
@@ -18,6 +18,18 @@ from hoptui.model.threads import one_thread
 from hoptui.model.wiring import no_memories
 
 DRAWING = ("random", "shape", "density")  # the options of one that can draw its own memories
+
+
+REPORT = '"The report" is Mahiar Hamedi\'s, from Chalmers: "Memories based on the Hopfield model".'
+
+
+class Loaded(NamedTuple):
+    """A row as a run to step through."""
+
+    memories: Patterns
+    settings: Settings
+    start: Start
+    note: str
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,7 +43,11 @@ class Experiment:
     always_draws: bool = False  # unless it is given memories; the others then take `classic`
     seed: int | None = None  # in place of a fresh one
     needs: int = 1  # memories
-    start: Callable[[Row, Patterns], tuple[Start, str]] | None = None  # a row's cue, and a note
+    load: Callable[..., Loaded] | None = (
+        None  # of a row, the memories, the settings and the options
+    )
+
+    most_shown: int = 48  # of its rows, which can then be loaded
 
     def __call__(self, memories: Patterns | ArrayLike | None = None, **keywords: Any) -> Table:
         options = {name: keywords.pop(name) for name in self.options if name in keywords}
@@ -40,7 +56,13 @@ class Experiment:
         return self.run(None if memories is None else as_patterns(memories), settings, options)
 
     def settings(self, values: dict[str, Any], options: dict[str, Any]) -> Settings:
-        """Where rules are compared, a setting need apply under only one of them."""
+        """A setting that goes with a rule or a cut may apply at only some of the points."""
+        if options.get("vary"):  # a sweep checks that itself
+            for name in values:
+                DEFAULTS.given(
+                    {name: SETTINGS[name].default if name in SETTINGS else None}, NETWORK, UPDATE
+                )
+            return DEFAULTS.changed(**values)
         rules = self.options["rule"].check("rule", options["rule"]) if options.get("rule") else []
         for rule in rules[:-1]:
             with suppress(HoptuiError):
@@ -51,17 +73,20 @@ class Experiment:
     @one_thread
     def run(self, memories: Patterns | None, settings: Settings, options: dict[str, Any]) -> Table:
         given = {name: value for name, value in options.items() if value is not None}
-        if memories is None and not (self.always_draws or "random" in given):
+        draws = "random" in given or (self.always_draws and not (settings.weights and self.load))
+        if memories is None and not draws:
             memories = (
                 no_memories(settings, given.pop("shape", None)) if settings.weights else load()
             )
         if memories is not None:
             self._check_memories(memories, given)
-        chosen = {
-            name: option.check(name, given.get(name, option.default))
-            for name, option in self.options.items()
-        }
-        return self.measure(memories, settings, **chosen)
+        table = self.measure(memories, settings, **self.completed(given))
+        table.describe = self.report
+        return table
+
+    def completed(self, options: dict[str, Any]) -> dict[str, Any]:
+        """Checked, and with the defaults."""
+        return {n: each.check(n, options.get(n, each.default)) for n, each in self.options.items()}
 
     def _check_memories(self, memories: Patterns, given: dict[str, Any]) -> None:
         if len(memories) < self.needs:
@@ -74,3 +99,9 @@ class Experiment:
 
 def trials(default: int, what: str) -> Setting:
     return Setting(default, Whole(1), f"how many {what}")
+
+
+def is_reports_job(memories: Patterns | None, settings: Settings) -> bool:
+    """The report has a say only on `classic`, or on random memories, with nothing else changed."""
+    usual = settings.in_force(NETWORK, UPDATE) == DEFAULTS.in_force(NETWORK, UPDATE)
+    return usual and (memories is None or memories == load())

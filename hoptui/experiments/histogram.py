@@ -4,7 +4,7 @@ from math import ceil
 
 import numpy as np
 
-from hoptui.experiments.report import Figures
+from hoptui.experiments.report import Block, Figures, Heat
 from hoptui.model import Network
 from hoptui.model.formulas import short
 from hoptui.model.progress import report
@@ -36,5 +36,16 @@ def histogram(network: Network) -> Figures:
     title = f"All {which}" if len(cells) == size else f"A sample of {which}"
     title += f": mean {weights.mean():z.3g}, deviation {weights.std():.3g}"
     body = [[label, f"{count:,}"] for label, count in zip(labels, counts, strict=True)]
-    heads = ["about" if len(levels) > BINS else "weight", "count"]
-    return Figures(title, heads, body, (counts / counts.max()).tolist())
+    heads = ["weight", "count"]
+    return Figures(title, heads, body, (counts / counts.sum()).tolist())
+
+
+def weights_report(network: Network) -> list[Block]:
+    side = min(network.size, 400)
+    edges = np.arange(side) * network.size // side
+    cells, title = (edges + 1).tolist(), "The weights" + ", averaged down" * (side < network.size)
+    values = network.pairwise().mean_weights(edges)
+    return [
+        Heat(title, cells, cells, values, ("from cell", "into cell"), signed=True),
+        histogram(network),
+    ]

@@ -10,53 +10,82 @@ from functools import lru_cache
 from math import sqrt
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 TAIL = 0.025
 Z = 1.96
 
 
-class Mean:
-    """The mean of values from `floor` to 1, in constant memory.
+class Means:
+    """A mean for each of some points, over the same trials, in constant memory.
 
-    `reach` is how far beyond the values seen a rare one may lie. With none, it may lie anywhere.
+    `reach` is how far beyond the values seen a rare one may lie, as a share of the bounds. With
+    none, it may lie anywhere within them. Values with no bounds get Student's interval,
+    widened by what one more trial would add if it lay the whole range away.
     """
 
-    def __init__(self, floor: float = 0.0, reach: float | None = None) -> None:
+    def __init__(
+        self,
+        points: int = 1,
+        bounds: tuple[float, float] | None = (0, 1),
+        reach: float | None = None,
+    ) -> None:
         self.count = 0
-        self._floor, self._reach = floor, reach
-        # Of the values moved onto the scale from 0 to 1.
-        self._sum = self._squares = self._most = 0.0
-        self._least = 1.0
+        self._bounded, self._reach = bounds is not None, reach
+        low, high = bounds or (0.0, 1.0)
+        self._floor, self._range = low, high - low
+        self._waiting: list[float] = []  # lone values, which are quicker to add together
+        self._sums, self._squares = np.zeros((2, points))
+        self._least, self._most = np.full(points, np.inf), np.full(points, -np.inf)
 
-    def add(self, value: float, times: int = 1) -> None:
-        share = (float(value) - self._floor) / (1 - self._floor)
-        self.count += times
-        self._sum += share * times
-        self._squares += share**2 * times
-        if times:
-            self._least = min(self._least, share)
-            self._most = max(self._most, share)
+    def add(self, values: ArrayLike) -> "Means":
+        """One value for all the points, or (trials, points) of them."""
+        if isinstance(values, int | float):
+            self._waiting.append(values)
+            self.count += 1
+            if len(self._waiting) == 1000:
+                self._take([])
+        else:
+            self.count += len(trials := np.atleast_2d(values))
+            self._take(trials)
+        return self
 
-    @property
-    def value(self) -> float:
-        return self._unscaled(self._sum / self.count)
+    def columns(self, name: str, point: int = 0, exact: bool = False) -> dict[str, float | None]:
+        """One trial has no interval, unless nothing in it is left to chance."""
+        self._take([])
+        value = self._floor + self._range * float(self._sums[point]) / self.count
+        return columns(name, value, (value, value) if exact else self.interval(point))
 
-    def interval(self) -> tuple[float, float] | None:
-        """One trial has none."""
+    def interval(self, point: int = 0) -> tuple[float, float] | None:
+        self._take([])
         if self.count < 2:
             return None
+        total, squares = float(self._sums[point]), float(self._squares[point])
+        if not self._bounded:
+            mean = total / self.count
+            variance = max(0.0, squares - total * mean) / (self.count - 1) / self.count
+            rare = float(self._most[point] - self._least[point]) / (self.count + 1)
+            margin = _student(self.count - 1) * sqrt(variance) + rare
+            return mean - margin, mean + margin
         reach = 1.0 if self._reach is None else self._reach
-        low = self._end(max(0.0, self._least - reach), TAIL)
-        high = self._end(min(1.0, self._most + reach), 1 - TAIL)
-        return self._unscaled(low), self._unscaled(high)
+        low = self._end(total, squares, max(0.0, float(self._least[point]) - reach), TAIL)
+        high = self._end(total, squares, min(1.0, float(self._most[point]) + reach), 1 - TAIL)
+        return self._floor + self._range * low, self._floor + self._range * high
 
-    def columns(self, name: str) -> dict[str, float | None]:
-        return columns(name, self.value, self.interval())
+    def _take(self, trials: ArrayLike) -> None:
+        for values in (np.array(self._waiting)[:, None], np.asarray(trials)):
+            if values.size:
+                shares = (values.astype(float) - self._floor) / self._range
+                self._sums = self._sums + shares.sum(axis=0)
+                self._squares = self._squares + (shares**2).sum(axis=0)
+                self._least = np.minimum(self._least, shares.min(axis=0))
+                self._most = np.maximum(self._most, shares.max(axis=0))
+        self._waiting = []
 
-    def _end(self, imagined: float, level: float) -> float:
+    def _end(self, total: float, squares: float, imagined: float, level: float) -> float:
         count = self.count + 1
-        mean = (self._sum + imagined) / count
-        variance = ((self._squares + imagined**2) / count - mean**2) / (count + 1)
+        mean = (total + imagined) / count
+        variance = ((squares + imagined**2) / count - mean**2) / (count + 1)
         if self._reach is not None:  # then the spread is known from the sample alone
             variance *= (_student(self.count - 1) / Z) ** 2 * (count + 1) / (count - 2)
         if variance < 1e-30 or not 0 < mean < 1:
@@ -65,9 +94,6 @@ class Mean:
         if weight <= 0:  # as wide as values from 0 to 1 can be
             return round(level)
         return _beta_quantile(mean * weight, (1 - mean) * weight, level)
-
-    def _unscaled(self, share: float) -> float:
-        return self._floor + share * (1 - self._floor)
 
 
 def share_columns(name: str, hits: int, tries: int) -> dict[str, float | None]:

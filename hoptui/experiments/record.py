@@ -1,7 +1,10 @@
 """A run as plain data, for JSON and for filmstrips."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
+import numpy as np
+
+from hoptui.experiments.report import Block, Chart, Pictures, Series
 from hoptui.experiments.table import Row
 from hoptui.model import HoptuiError, Run, counted
 from hoptui.model.outcomes import Outcome
@@ -60,3 +63,39 @@ def ending_of(record: Row) -> str:
 
 def energy_text(energy: float | None) -> str:
     return "no energy" if energy is None else f"energy {energy:z,.2f}"
+
+
+def frame_rows(record: Row, memories: Patterns) -> Iterator[Row]:
+    heads = [f"overlap {name}" for name in memories.names]
+    for frame in record["frames"]:
+        overlaps = dict(zip(heads, frame["overlaps"], strict=True))
+        yield {
+            "update": frame["update"],
+            "energy": frame["energy"],
+            **overlaps,
+            "picture": frame["picture"],
+        }
+
+
+def run_report(run: Run, frames: Sequence[int]) -> list[Block]:
+    """The memories that matter most, the frames, and energy and overlaps against time."""
+    memories, stride = run.memories, run.stride
+    unit = "step" if stride > 1 else "update"
+    steps = np.unique(np.linspace(0, frames[-1] // stride, 200).round().astype(int)).tolist()
+    overlaps, energies = np.empty((len(steps), len(memories))), []
+    for index, step in enumerate(steps):
+        report("Drawing", index / len(steps))
+        overlaps[index] = memories.dots(run.spins_at(step * stride)) / run.size
+        energies.append(run.energy_at(step * stride) or 0.0)
+    shown = sorted(np.argsort(-abs(overlaps).max(axis=0), kind="stable")[:8].tolist())
+    grids = [(f"{unit} {n // stride:,}", run.spins_at(n).reshape(memories.shape)) for n in frames]
+    blocks: list[Block] = [Pictures(f"The run: {run.outcome}", grids)]
+    if run.couplings.symmetric:
+        span, line = (min(energies), max(energies)), Series("measured", steps, energies)
+        blocks.append(Chart("Energy", [line], (f"{unit}s", "energy"), y_format="g", y_range=span))
+    if memories:
+        title = "The memories" if len(shown) == len(memories) else "The nearest memories"
+        blocks.insert(0, Pictures(title, [(memories.labels[n], memories.grids[n]) for n in shown]))
+        lines = [Series(memories.labels[n], steps, overlaps[:, n].tolist()) for n in shown]
+        blocks.append(Chart("Overlaps", lines, (f"{unit}s", "overlap"), y_format="g"))
+    return blocks

@@ -4,6 +4,14 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from hoptui.experiments.table import Row
+from hoptui.model import Array
+
+
+class Question(NamedTuple):
+    """What a page opens with."""
+
+    question: str
+    answer: str
 
 
 class Series(NamedTuple):
@@ -11,14 +19,28 @@ class Series(NamedTuple):
     xs: Sequence[float]
     ys: Sequence[float]
     faint: bool = False  # a line to compare with: it has no markers
+    lows: Sequence[float | None] = ()  # the ends of the intervals
+    highs: Sequence[float | None] = ()
 
 
 class Chart(NamedTuple):
     title: str
     series: Sequence[Series]
+    labels: tuple[str, str]  # of the axes
     x_format: str = "g"
     y_format: str = ".0%"
     y_range: tuple[float, float] = (0, 1)
+    ticks: Sequence[str] = ()  # where x is a choice, and counts from 0
+
+
+class Heat(NamedTuple):
+    title: str
+    xs: Sequence[float]
+    ys: Sequence[float]
+    values: Array  # (ys, xs), with NaN for those to come
+    labels: tuple[str, str]
+    line: Series | None = None
+    signed: bool = False
 
 
 class Figures(NamedTuple):
@@ -28,6 +50,13 @@ class Figures(NamedTuple):
     heads: Sequence[str]
     rows: Sequence[Sequence[str]]
     bars: Sequence[float] = ()
+    errors: Sequence[float] = ()
+    loadable: bool = False
+
+
+class Pictures(NamedTuple):
+    title: str
+    pictures: Sequence[tuple[str, Array]]
 
 
 class Entry(NamedTuple):
@@ -39,11 +68,12 @@ class Entry(NamedTuple):
     frames: Sequence[Row] = ()
 
 
-Block = str | Chart | Figures | Entry
+Block = str | Question | Chart | Heat | Figures | Pictures | Entry
 
 
 def series(label: str, rows: Sequence[Row], x: str, y: str, faint: bool = False) -> Series:
-    return Series(label, [row[x] for row in rows], [row[y] for row in rows], faint)
+    ends = [[row[key] for row in rows if key in row] for key in (f"{y}_low", f"{y}_high")]
+    return Series(label, [row[x] for row in rows], [row[y] for row in rows], faint, *ends)
 
 
 def figure(row: Row, key: str, places: int = 3, scale: int = 1) -> str:

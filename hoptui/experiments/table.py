@@ -1,6 +1,6 @@
 """What experiments return."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from typing import Any
 
 from hoptui.model import NETWORK, UPDATE, Settings
@@ -18,3 +18,19 @@ class Table(list[Row]):
         in_force |= facts.pop("varied", {})
         self.settings = in_force  # whole, where `facts` has them as text
         self.facts = {"seed": settings.seed, "settings": as_data(in_force), **facts}
+        self.describe: Callable[[Table], list[Any]] | None = None
+
+    def forget(self, name: str) -> None:
+        """A setting that varies from row to row is no fact of them all."""
+        self.settings.pop(name, None)
+        self.facts["settings"].pop(name, None)
+
+    def report(self) -> list[Any]:
+        assert self.describe
+        return self.describe(self)
+
+    def plot(self) -> Any:
+        """A Matplotlib figure."""
+        from hoptui.render.export import plot_table
+
+        return plot_table(self)

@@ -2,13 +2,16 @@
 
 import os
 import re
+import shlex
+from collections.abc import Mapping
+from typing import Any
 
 from hoptui.files.hints import parse_size
 from hoptui.files.matrices import parse_numbers, read_numbers
-from hoptui.model import SETTINGS, Setting
+from hoptui.model import SETTINGS, Setting, printable
 from hoptui.model.errors import HoptuiError
 from hoptui.model.given import GENERATORS, Numbers, Thresholds, Weights
-from hoptui.model.kinds import SHARE, Kind, Many, Whole
+from hoptui.model.kinds import SHARE, Kind, Many, Switch, Whole
 from hoptui.model.patterns import MAX_MEMORIES, Shape, size_text
 
 
@@ -68,3 +71,24 @@ ONLY = Setting((), Many(Kind()), "names or numbers, as A,B or 1-3: the rest stay
 UNLIKE = Setting(None, Whole(2), "store only this many memories: those that overlap least")
 RANDOM = Setting(None, Whole(1), "this many random memories, of --size or added to a SOURCE")
 DENSITY = Setting(0.5, SHARE, "the share of +1 cells in random memories")
+
+
+def flag(name: str) -> str:
+    return "--size" if name == "shape" else "--" + name.replace("_", "-")
+
+
+def flag_words(values: Mapping[str, Any], declared: Mapping[str, Setting]) -> list[str]:
+    """The flags that give these values."""
+    words = []
+    for name, option in declared.items():
+        if name in values and isinstance(option.kind, Switch):
+            words.append(flag(name))
+        elif name in values:
+            shown = option.kind.show(values[name])
+            for each in shown.split(";") if option.kind.repeats else [shown]:
+                words += [flag(name), each]
+    return words
+
+
+def shell_line(words: list[str]) -> str:
+    return printable(shlex.join(filter(None, words)))

@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass
+from fractions import Fraction
 from math import inf
 from numbers import Integral, Real
 from typing import Any
@@ -13,6 +14,7 @@ class Kind:
     """Any text. `what` is the setting's name, for messages."""
 
     choices: Collection[str] = ()
+    repeats = False  # whether its flag may be given several times, which ";" then parts
     open = False  # whether it takes more than its choices
     convert: type = str
 
@@ -139,7 +141,8 @@ class Share(Kind):
         return float(value)
 
     def show(self, value: float) -> str:
-        return f"{100 * value:.15g}%"
+        percent, fraction = f"{100 * value:.15g}%", Fraction(value).limit_denominator(1000)
+        return str(fraction) if len(percent) > 10 and float(fraction) == value else percent
 
 
 @dataclass

@@ -114,7 +114,7 @@ def _basins(network: Network, settings: Settings, states: Array, pair: tuple[int
         finals, resting = batch.states.T, np.ones(len(states), bool)
     else:
         limit = 0 if network.couplings.descends else LONGEST
-        finals, periods = network.ends(states, settings, settings.seed, limit)
+        finals, periods, _ = network.ends(states, settings, settings.seed, limit)
         resting, enough = periods == 1, 1
     dots = finals.astype(np.float32) @ network.memories.cells.T.astype(np.float32)
     best, own = abs(dots).max(axis=1), dots[:, pair].T

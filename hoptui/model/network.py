@@ -28,7 +28,7 @@ from hoptui.model.settings import (
     Settings,
     captions,
 )
-from hoptui.model.settling import SHORTEST_LIMIT, longest_run, settle
+from hoptui.model.settling import SHORTEST_LIMIT, Ends, longest_run, settle
 from hoptui.model.threads import one_thread
 from hoptui.model.wiring import no_memories, thresholds_of, wire
 
@@ -144,20 +144,19 @@ class Network(Frozen):
         """Where each of (k, N) cues ends: row by row, the states that `recall` gives."""
         settings = self.settings.given(dynamics, UPDATE)
         limit = longest_run(self.couplings, len(self.memories))
-        finals, _ = self.ends(self._many(cues), settings, resolve(seed), limit)
+        finals = self.ends(self._many(cues), settings, resolve(seed), limit).states
         return in_units(finals, self.units).astype(np.int64)
 
     @one_thread
     def ends(
-        self, cues: Array, settings: Settings, seed: int, limit: int = 0
-    ) -> tuple[Array, Array]:
-        """The last states, as ±1, and their periods: 1 at a fixed point, and 0 if unsettled."""
+        self, cues: Array, settings: Settings, seed: int, limit: int = 0, timed: bool = False
+    ) -> Ends:
         self._check_order(settings)
-        finals, periods = np.empty(cues.shape, np.int8), np.empty(len(cues), int)
-        limit = limit or self.trial_limit
-        for part in slices("Settling", len(cues), self.batch_size):
-            finals[part], periods[part] = settle(self.couplings, cues[part], settings, seed, limit)
-        return finals, periods
+        parts = [
+            settle(self.couplings, cues[part], settings, seed, limit or self.trial_limit, timed)
+            for part in slices("Settling", max(1, len(cues)), self.batch_size)
+        ]
+        return parts[0] if len(parts) == 1 else Ends(*map(np.concatenate, zip(*parts, strict=True)))
 
     @one_thread
     def energy(self, state: ArrayLike) -> float | None:
@@ -180,7 +179,9 @@ class Network(Frozen):
     def unstable_cells(self, states: ArrayLike, tie: str = "up") -> Array:
         """For each of (k, N) states, how many cells an update would flip."""
         SETTINGS["tie"].check("tie", tie)
-        rows = self._many(states)
+        return self.wrong_cells(self._many(states), tie)
+
+    def wrong_cells(self, rows: Array, tie: str) -> Array:
         counts = np.empty(len(rows), np.int64)
         for part in slices("Checking stability", len(rows), self.batch_size):
             counts[part] = Batch(self.couplings, rows[part], tie).unstable().sum(axis=0)

@@ -147,7 +147,7 @@ class Patterns(Frozen):
                 f"Memories come as (p, N) or (p, rows, cols), not as {given.shape}. "
                 "For a lone pattern, pass [pattern]."
             )
-        shape = given.shape[1:] if given.ndim == 3 else _likely_shape(given.shape[1])
+        shape = given.shape[1:] if given.ndim == 3 else likely_shape(given.shape[1])
         check_limits(len(given), shape)
         if names is not None and len(names) != len(given):
             raise HoptuiError(f"Give one name for each pattern: {len(given)}, not {len(names)}.")
@@ -274,7 +274,7 @@ def join(sets: Sequence[Patterns]) -> Patterns:
     return Patterns(np.concatenate([each.grids for each in sets]), names)
 
 
-def _likely_shape(cells: int) -> Shape:
+def likely_shape(cells: int) -> Shape:
     side = isqrt(cells)
     return (side, side) if side * side == cells else (1, cells)
 

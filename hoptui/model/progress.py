@@ -10,6 +10,19 @@ class Progress(NamedTuple):
     task: str
     share: float | None  # None where the end is not known
     so_far: Callable[[], Any] | None  # an experiment's table, built only if someone looks
+    seconds_left: float | None = None
+
+    def timed(self, seconds: float) -> "Progress":
+        """With the time left, from how long the work has taken so far."""
+        if not self.share or seconds < 0.2:
+            return self
+        return self._replace(seconds_left=seconds * (1 - self.share) / self.share)
+
+    @property
+    def time_left(self) -> str:
+        if (left := self.seconds_left) is None:
+            return ""
+        return f", {left / 60:,.0f} min left" if left > 90 else f", {max(1, left):.0f} s left"
 
     def outranks(self, older: "Progress") -> bool:
         """Loops nest: an experiment says more than its parts, and a share more than none."""

@@ -80,18 +80,34 @@ def _new_directions(vectors: Array, known: Array) -> tuple[Array, Array]:
 
 def perceptron(memories: Array, keep_diagonal: bool) -> Couplings:
     """w_ij and w_ji += ξ_i ξ_j wherever ξ_i h_i ≤ 10N, until it is so nowhere."""
-    size = memories.shape[1]
-    patterns = _columns(memories, np.float64)
-    added = np.zeros_like(patterns)
+    size, patterns = memories.shape[1], _exact_columns(memories)
+    gram = patterns.T @ patterns if len(memories) <= size else None
+    added, support = np.zeros(patterns.shape, np.int16), np.zeros(patterns.shape)
     for epoch in range(MAX_EPOCHS + 1):
-        left, right = np.hstack([added, patterns]), np.hstack([patterns, added])
-        couplings = Factored(left, right, keep_diagonal, exact=True)
-        support = _support(couplings, patterns, f"Training perceptron, epoch {epoch + 1}")
+        report(f"Training perceptron, epoch {epoch + 1}")
         weak = support <= 10 * size
-        if not weak.any():
+        if epoch == MAX_EPOCHS or not weak.any():
             break
-        added += patterns * weak
-    else:
+        # W gains C Xᵀ + X Cᵀ, where C is the weak part of X. Only some rows and columns count.
+        rows, cols = np.flatnonzero(weak.any(axis=1)), np.flatnonzero(weak.any(axis=0))
+        change = (patterns[rows] * weak[rows]).take(cols, axis=1)
+        added[np.ix_(rows, cols)] += change.astype(np.int16)
+        fields = np.linalg.multi_dot([patterns.take(cols, axis=1), change.T, patterns[rows]])
+        report(f"Training perceptron, epoch {epoch + 1}")
+        own = (
+            change @ patterns.take(cols, axis=1).T @ patterns
+            if gram is None
+            else change @ gram[cols]
+        )
+        if not keep_diagonal:
+            own -= 2 * abs(change).sum(axis=1, keepdims=True) * patterns[rows]
+        fields[rows] += own
+        support += fields * patterns
+    left, right = (
+        np.hstack(pair, dtype=np.float64) for pair in ([added, patterns], [patterns, added])
+    )
+    couplings = Factored(left, right, keep_diagonal, exact=True)
+    if weak.any():
         couplings.remark = f"The perceptron did not converge in {MAX_EPOCHS:,} epochs."
     couplings.scale = float(abs(support).mean()) or 1.0
     return couplings

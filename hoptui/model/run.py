@@ -1,7 +1,7 @@
 """A run: a pure function of couplings, cue and settings, worked out as far as needed."""
 
 from functools import cached_property
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -106,6 +106,12 @@ class Run:
     @cached_property
     def _ending(self) -> Outcome:
         return end_of(self.memories, self.spins_at(self.updates), self.period)
+
+    def plot(self) -> Any:
+        """A Matplotlib figure: the memories, the frames, and energy and overlaps against time."""
+        from hoptui.render.export import plot_run
+
+        return plot_run(self)
 
     def finish(self) -> None:
         if self.settings.temperature and self.settings.sweeps:  # so the progress is known

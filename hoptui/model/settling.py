@@ -1,5 +1,7 @@
 """Many cues at once, to their ends."""
 
+from typing import NamedTuple
+
 import numpy as np
 
 from hoptui.model.kernel.batch import Batch
@@ -29,11 +31,18 @@ def can_cycle(couplings: Couplings, settings: Settings) -> bool:
     return settings.order == "sync" or not couplings.descends
 
 
+class Ends(NamedTuple):
+    states: Array  # (k, N), as ±1
+    periods: Array  # 1 at a fixed point, and 0 if unsettled
+    updates: Array  # as a run counts them if they were timed, and else by whole sweeps
+
+
 def settle(
-    couplings: Couplings, cues: Array, settings: Settings, seed: int, limit: int
-) -> tuple[Array, Array]:
-    """Where each of (k, N) cues ends, and its period: 1 at a fixed point, and 0 if unsettled."""
+    couplings: Couplings, cues: Array, settings: Settings, seed: int, limit: int, timed: bool
+) -> Ends:
+    """Where each of (k, N) cues ends, within `limit` sweeps."""
     finals, periods = np.empty(cues.shape, np.int8), np.ones(len(cues), int)
+    size, last_flips, made = cues.shape[1], np.zeros(len(cues), int), np.zeros(len(cues), int)
     batch, active = Batch(couplings, cues, settings.tie), np.arange(len(cues))
     cycles = can_cycle(couplings, settings)
     seen: dict[tuple[int, int], int] = {}
@@ -55,6 +64,9 @@ def settle(
         if not active.size or number == limit:
             break
         report("Running")
-        batch.sweep(settings.order, seed, number)
+        changes = batch.sweep(settings.order, seed, number)[2]
+        made[active] = last_flips[active] = (number + 1) * size
+        if timed and settings.order != "sync":
+            last_flips[active] -= (changes[::-1] != 0).argmax(axis=0)
     finals[active], periods[active] = batch.states.T, 0
-    return finals, periods
+    return Ends(finals, periods, np.where(periods == 1, last_flips, made))

@@ -85,3 +85,10 @@ def no_memories(settings: Settings, shape: Shape | None) -> Patterns:
         return Patterns(np.ones((0, len(settings.weights.values))))
     check_limits(0, shape := shape or (10, 10))
     return Patterns(np.ones((0, *shape)))
+
+
+def all_on(memories: Patterns | None) -> Patterns | None:
+    """Given weights, such as a magnet's, may come with no memory to start from."""
+    if memories is None or memories:
+        return memories
+    return Patterns(np.ones((1, *memories.shape)), ["all on"])

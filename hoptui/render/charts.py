@@ -41,7 +41,9 @@ def bar(share: float, width: int) -> str:
 def progress_line(progress: Progress, width: int) -> Line:
     words = text(f"{progress.task}… ")
     if progress.share is not None:
-        words += text(bar(progress.share, 20), theme.ACCENT) + text(f"▏{progress.share:.0%}")
+        words += text(bar(progress.share, 20), theme.ACCENT) + text(
+            f"▏{progress.share:.0%}{progress.time_left}"
+        )
     return spread(words, linked(text("esc", theme.KEY) + text(" Cancel"), "back"), width)
 
 
@@ -161,10 +163,12 @@ def chart(spec: Chart, width: int, height: int) -> list[Line]:
         axis = f"{format(levels[y], spec.y_format)} ┤" if is_tick else "│"
         lines.append(text(axis.rjust(MARGIN), theme.FAINT) + joined(row))
     lines.append(text("└".rjust(MARGIN) + "─" * cols, theme.FAINT))
-    lines.append(text(_ticks(column_of, spec.x_format, width), theme.FAINT))
+    lines.append(text(_ticks(column_of, spec, width), theme.FAINT))
     legend = [
         [clip(text(*look) + text(f" {each.label}"), 26)]
-        for each, look in zip(spec.series, looks, strict=True)
+        for each, look in {
+            each.label: (each, look) for each, look in zip(spec.series, looks, strict=True)
+        }.values()
     ]
     return lines + indent(flow(legend, cols, 2), MARGIN)
 
@@ -182,12 +186,12 @@ def _plot(paths: list[Path], looks: list[Glyph], rows: int, cols: int) -> list[l
     return cells
 
 
-def _ticks(column_of: dict[float, int], x_format: str, width: int) -> str:
+def _ticks(column_of: dict[float, int], spec: Chart, width: int) -> str:
     """As many labels as fit."""
     ticks = ""
     for x, column in column_of.items():
-        label = format(x, x_format)
-        start = min(MARGIN + column - len(label) // 2, width - len(label))
+        label = spec.ticks[int(x)] if spec.ticks else format(x, spec.x_format)
+        start = min(max(1, MARGIN + column - len(label) // 2), width - len(label))
         if start > len(ticks):
             ticks = ticks.ljust(start) + label
     return ticks

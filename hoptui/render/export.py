@@ -1,83 +1,132 @@
-"""A run for a lab report: its final pattern, a filmstrip or an animation, dark red on white."""
+"""Whatever is on show, to a file: a figure, or its numbers. Matplotlib loads only when needed."""
 
-from io import BytesIO
-from math import isqrt
+from collections.abc import Callable, Iterable, Sequence
+from io import StringIO
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import Any
 
-import numpy as np
-
-from hoptui.files import disk
+from hoptui.experiments.histogram import weights_report
+from hoptui.experiments.record import frame_rows, record, run_report
+from hoptui.experiments.report import Block
+from hoptui.experiments.table import Row, Table
+from hoptui.files import disk, matrices
+from hoptui.files.tables import write_csv
 from hoptui.files.writer import backup_note, write_patterns
-from hoptui.model import HoptuiError, Patterns, Run, printable
-from hoptui.model.progress import report
+from hoptui.model import Array, HoptuiError, Network, Patterns, Run, captions, printable
+from hoptui.model.landscape import Basin, Landscape
+from hoptui.model.settings import as_data
+from hoptui.model.states import States
+from hoptui.render.film import animation
+from hoptui.render.report import byline
+from hoptui.render.states import check_drawn, state_rows
+from hoptui.workspace.frames import for_figure
 
-if TYPE_CHECKING:
-    from PIL.Image import Image
-
-SUFFIXES = (".txt", ".png", ".gif")
-STRIP_FRAMES = 40
-GIF_FRAMES = 100
-LONGEST_SIDE = 4096  # cells; a longer grid is wrapped into a square
-_PALETTE = [255, 255, 255, 139, 0, 0, 190, 190, 190, 40, 40, 40]  # paper, ink, edge, words
-_MARGIN, _CAPTION = 16, 48
-
-
-def check_path(path: Path) -> None:
-    if path.suffix.lower() not in SUFFIXES:
-        raise HoptuiError(f"Cannot tell what to write to {path}. End it in .txt, .png or .gif.")
+FIGURES = (".png", ".svg", ".pdf")
+USUAL = (*FIGURES, ".csv")
+OF_A_RUN = (*USUAL, ".txt", ".gif")
+OF_WEIGHTS = (*USUAL, ".txt", ".npy")
 
 
-def export(run: Run, frame: int | None, path: Path, last: int) -> str:
-    """Write the run up to the position `last`, and say so."""
-    check_path(path)
-    suffix, done = path.suffix.lower(), f"Wrote {printable(str(path))}."
+def check_path(path: Path, suffixes: Sequence[str] = USUAL) -> None:
+    if path.suffix.lower() not in suffixes:
+        endings = f"{', '.join(suffixes[:-1])} or {suffixes[-1]}"
+        raise HoptuiError(f"Cannot tell what to write to {path}. End it in {endings}.")
+
+
+def export_table(table: Table, path: Path, caption: str) -> str:
+    return _export(path, lambda: figure_of(table.report(), caption), lambda: table, table.facts)
+
+
+def export_blocks(blocks: Sequence[Block], rows: Iterable[Row], path: Path, caption: str) -> str:
+    return _export(path, lambda: figure_of(blocks, caption), lambda: rows, {"settings": {}})
+
+
+def export_run(run: Run, frames: Sequence[int], path: Path, caption: str) -> str:
+    """Up to the last of the frames."""
+    suffix, last = path.suffix.lower(), frames[-1]
     if suffix == ".txt":
         final = Patterns(run.spins_at(last).reshape(1, *run.memories.shape), [str(run.outcome)])
-        return done + backup_note(write_patterns(final, path))
-    data = BytesIO()
-    if suffix == ".png":
-        _strip(_panels(run, run.frames(frame, STRIP_FRAMES, last))).save(data, "PNG")
+        return _done(path) + backup_note(write_patterns(final, path))
+    if suffix == ".gif":
+        disk.write(path, animation(run, last))
+        return _done(path)
+    return _export(
+        path,
+        lambda: figure_of(run_report(run, frames), caption),
+        lambda: frame_rows(record(run, frames), run.memories),
+        {"settings": as_data(run.settings.in_force())},
+    )
+
+
+def plot_run(run: Run) -> Any:
+    caption = ", ".join(captions(run.settings.in_force()))
+    return figure_of(run_report(run, for_figure(run, run.updates)), caption)
+
+
+def plot_table(table: Table) -> Any:
+    return figure_of(table.report(), byline("", table).removeprefix("; "))
+
+
+def export_weights(network: Network, path: Path, caption: str) -> str:
+    if path.suffix.lower() in FIGURES:
+        return export_blocks(weights_report(network), [], path, caption)
+    return _done(path) + backup_note(
+        matrices.write_weights(network.weights, network.thresholds, path)
+    )
+
+
+def export_states(states: States, facts: Row, path: Path, caption: str) -> str:
+    def figure() -> Any:
+        check_drawn(states)
+        from hoptui.render.figures.network import graph_figure
+
+        return graph_figure(states, caption)
+
+    return _export(path, figure, lambda: state_rows(states), facts)
+
+
+def export_map(found: Landscape, overlaps: Array, path: Path, caption: str) -> str:
+    def figure() -> Any:
+        from hoptui.render.figures.network import map_figure
+
+        return map_figure(found, overlaps, caption)
+
+    def rows() -> Iterable[Row]:
+        last = len(found.basins) - 1
+        for y, line in enumerate(found.basins.tolist()):
+            for x, basin in enumerate(line):
+                energy = None if found.energies is None else float(found.energies[y, x])
+                yield {
+                    "x": x / last,
+                    "y": y / last,
+                    "end": Basin(basin).name.lower(),
+                    "energy": energy,
+                }
+
+    return _export(path, figure, rows, {"settings": {}})
+
+
+def figure_of(blocks: Sequence[Block], caption: str) -> Any:
+    from hoptui.render.figures import blocks as drawn
+
+    return drawn.figure_of(blocks, caption)
+
+
+def _export(
+    path: Path, figure: Callable[[], Any], rows: Callable[[], Iterable[Row]], facts: Row
+) -> str:
+    check_path(path)
+    if path.suffix.lower() == ".csv":
+        write_csv(text := StringIO(), rows(), facts)
+        data = text.getvalue().encode()
     else:
-        # A whole sweep a frame would be over in two blinks.
-        first, *rest = _panels(run, run.frames(frame or max(1, last // 40), GIF_FRAMES, last))
-        pauses = [800, *[80] * (len(rest) - 1), 2000] if rest else 2000
-        first.save(data, "GIF", save_all=True, append_images=rest, duration=pauses, loop=0)
-    disk.write(path, data.getvalue())
-    return done
+        drawn = figure()
+        from hoptui.render.figures.paper import to_bytes
+
+        data = to_bytes(drawn, path.suffix.lower()[1:])
+    disk.write(path, data)
+    return _done(path)
 
 
-def _panels(run: Run, positions: list[int]) -> list["Image"]:
-    from matplotlib import get_data_path  # its font has accents, Greek and Cyrillic
-    from PIL import Image, ImageDraw, ImageFont
-
-    rows, cols = run.memories.shape
-    if max(rows, cols) > LONGEST_SIDE:  # a GIF cannot be that long, and no page could show it
-        cols = isqrt(run.size)
-        rows = -(-run.size // cols)
-    zoom = max(1, 256 // max(rows, cols))
-    font = ImageFont.truetype(Path(get_data_path(), "fonts/ttf/DejaVuSans.ttf"), 14)
-    panels = []
-    for index, position in enumerate(positions):
-        report("Drawing frames", index / len(positions))
-        cells = (run.spins_at(position) > 0).astype(np.uint8)
-        ink = np.pad(cells, (0, rows * cols - run.size), constant_values=2).reshape(rows, cols)
-        framed = np.pad(ink.repeat(zoom, axis=0).repeat(zoom, axis=1), 1, constant_values=2)
-        right = _MARGIN + max(0, 200 - framed.shape[1])
-        panel = Image.fromarray(np.pad(framed, ((_MARGIN, _CAPTION + _MARGIN), (_MARGIN, right))))
-        panel.putpalette(_PALETTE)
-        caption = f"step {position // run.size:,}" if run.stride > 1 else f"update {position:,}"
-        if (energy := run.energy_at(position)) is not None:
-            caption += f", E = {energy:z,.1f}"
-        caption += f"\n{run.outcome}" if position == positions[-1] else ""
-        ImageDraw.Draw(panel).text((_MARGIN, _MARGIN + len(framed) + 8), caption, 3, font)
-        panels.append(panel)
-    return panels
-
-
-def _strip(panels: list["Image"]) -> "Image":
-    (width, height), across = panels[0].size, min(len(panels), 8)
-    strip = panels[0].crop((0, 0, width * across, height * -(-len(panels) // across)))
-    for index, panel in enumerate(panels):
-        strip.paste(panel, (index % across * width, index // across * height))
-    return strip
+def _done(path: Path) -> str:
+    return f"Wrote {printable(str(path))}."

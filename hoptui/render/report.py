@@ -7,13 +7,15 @@ from typing import Any, NamedTuple
 
 from rich.cells import cell_len
 
-from hoptui.experiments.report import Block, Chart, Entry, Figures
+from hoptui.experiments.report import Block, Chart, Entry, Figures, Heat, Question
 from hoptui.experiments.table import Table
 from hoptui.model import captions, counted
 from hoptui.model.patterns import from_picture
+from hoptui.model.start import noise_text
 from hoptui.render import theme
 from hoptui.render.charts import bar, chart
 from hoptui.render.grid import best_zoom, card
+from hoptui.render.heat_chart import heat_chart
 from hoptui.render.lines import Line, beside, fit, flow, linked, table, text, width_of, wrap
 from hoptui.render.runs import filmstrip
 
@@ -29,6 +31,10 @@ class Page(NamedTuple):
 def byline(memories: str, rows: Table) -> str:
     """What an experiment was run on."""
     trials, settings = counted(rows.facts["trials"], "trial"), captions(rows.settings)
+    if noise := rows.facts.get("noise"):
+        settings.append(noise_text(noise))
+    if burn_in := rows.facts.get("burn_in"):
+        settings.append(f"burn-in {burn_in}")
     return f"{memories}; {trials}; seed {rows.facts['seed']}; {', '.join(settings)}; ± covers 95%"
 
 
@@ -43,6 +49,17 @@ def lay_out(
         if kind is Chart:
             wide = width // 2 - 2 if width >= 120 and len(group) > 1 else min(width, 120)
             lines += flow([chart(each, wide, chart_height) for each in group], width, 3, 1)
+        elif kind is Heat:
+            lines += flow(
+                [heat_chart(each, min(width, 100), chart_height + 3) for each in group], width, 3, 1
+            )
+        elif kind is Question:
+            lines += wrap(group[0].question, width, theme.KEY) + wrap(
+                group[0].answer, min(width, 100)
+            )
+            continue
+        elif kind is Figures and group[0].loadable and chosen is not None:
+            span = _add_rows(lines, group[0], chosen)
         elif kind is Figures:
             lines += flow([_figures(each, width) for each in group], width, 4, 1)
         elif kind is Entry:
@@ -55,7 +72,7 @@ def lay_out(
 
 def _figures(figures: Figures, width: int) -> list[Line]:
     """A table that is too wide is cut into several, of even width."""
-    title, heads, rows, bars = figures
+    title, heads, rows, bars, *_ = figures
     widths = [max(map(cell_len, column)) + 1 for column in zip(heads, *rows, strict=True)]
     room, count = width - min(widths[0], NAME_WIDTH), len(heads) - 1
     tables = 1 if sum(widths[1:]) <= room else ceil(count / max(1, room // max(widths[1:])))
@@ -67,9 +84,20 @@ def _figures(figures: Figures, width: int) -> list[Line]:
         body = [[row[0], *row[part]] for row in rows]
         lines += [*table([heads[0], *heads[part]], body, NAME_WIDTH, gap), []]
     if bars:
-        drawn = [text(bar(share, min(60, width - 30)), theme.ACCENT) for share in bars]
+        drawn = [text(bar(share / max(bars), min(60, width - 30)), theme.ACCENT) for share in bars]
         return lines[:1] + beside([lines[1:-1], [[], *drawn]], 2)
     return lines[:-1]
+
+
+def _add_rows(lines: list[Line], figures: Figures, chosen: int) -> range:
+    """The first row is chosen with the chart still in view."""
+    head, *rows = table(figures.heads, figures.rows, NAME_WIDTH)
+    lines.append(head)
+    for index, row in enumerate(rows):
+        row = text("".join(part.text for part in row), theme.CHOSEN) if index == chosen else row
+        lines.append(linked(row, "load", index))
+    place = len(lines) - len(rows) + chosen
+    return range(place, place + 1) if chosen else range(1)
 
 
 def _add_entries(

@@ -4,6 +4,7 @@ from itertools import pairwise
 
 import numpy as np
 
+from hoptui.experiments.table import Row
 from hoptui.model import HoptuiError, counted
 from hoptui.model.formulas import short
 from hoptui.model.states import States
@@ -60,15 +61,23 @@ def _successors(states: States, state: int, room: int) -> str:
     return "a flip of " + " ".join(str(size + 1 - (each ^ state).bit_length()) for each in after)
 
 
+def state_rows(states: States) -> list[Row]:
+    columns = zip(states.texts, states.energies, states.next_texts(), strict=True)
+    return [{"state": state, "energy": energy, "next": after} for state, energy, after in columns]
+
+
+def check_drawn(states: States) -> None:
+    if states.cells.shape[1] > MOST_DRAWN:
+        raise HoptuiError(
+            f"The graph is drawn for up to {MOST_DRAWN} cells. The list, or a .csv, has them all."
+        )
+
+
 def graph(states: States, width: int, height: int, chosen: int | None = None) -> list[Line]:
     """High energy at the top, so that every run goes downhill."""
-    size = states.cells.shape[1]
-    if size > MOST_DRAWN:
-        raise HoptuiError(
-            f"The graph is drawn for up to {MOST_DRAWN} cells. The list has them all."
-        )
-    levels, margin = _levels(states), 9
-    spots, labels = _places(states, levels, width - margin, height - 3)
+    check_drawn(states)
+    levels, margin = graph_levels(states), 9
+    spots, labels = graph_places(states, levels, width - margin, height - 3)
     rows = max(y for _, y in spots.values()) + 1
     cells = _arrows(states, spots, rows, width - margin)
     resting = {state for each in states.attractors for state in each.states}
@@ -87,7 +96,7 @@ def graph(states: States, width: int, height: int, chosen: int | None = None) ->
     return [*lines, [], *wrap(about, width, theme.FAINT)]
 
 
-def _levels(states: States) -> dict[float, list[int]]:
+def graph_levels(states: States) -> dict[float, list[int]]:
     """From the lowest up. With no energy, the height is the fewest updates to an attractor."""
     count = len(states.cells)
     steps = {state: 0 for each in states.attractors for state in each.states}
@@ -100,7 +109,7 @@ def _levels(states: States) -> dict[float, list[int]]:
     return dict(sorted(levels.items()))
 
 
-def _places(
+def graph_places(
     states: States, levels: dict[float, list[int]], width: int, height: int
 ) -> tuple[dict[int, tuple[int, int]], dict[int, str]]:
     """Each state goes near those that it leads to. A level too wide for one row takes several."""

@@ -1,6 +1,7 @@
 """What the pages show under their tabs."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 
 from hoptui.actions import moving
@@ -15,10 +16,10 @@ from hoptui.render import gallery, states, theme, weights
 from hoptui.render.charts import progress_line
 from hoptui.render.glossary import glossary
 from hoptui.render.grid import best_zoom, draw
-from hoptui.render.landscape import MAP_HELP, map_pane
 from hoptui.render.lines import Line, fit, indent, pad, spread, text, wrap
 from hoptui.render.report import byline, lay_out
 from hoptui.render.screen.board import Board, Rect, Zone
+from hoptui.render.screen.map import MAP_HELP, map_pane
 from hoptui.render.screen.page import Extras, header, notes
 
 Content = tuple[Line, list[Line]]  # a subtitle, and the lines that scroll
@@ -35,6 +36,8 @@ class Pages:
     def __init__(self, sim: Simulator) -> None:
         self._sim = sim
         self._colour = True
+        self._heard = ""  # the note, as it was when this place was reached
+        self._where: object = None
 
     def draw(self, width: int, height: int, colour: bool) -> tuple[list[Line], list[Zone]]:
         self._colour = colour
@@ -80,17 +83,32 @@ class Pages:
 
     def _tabbed(self, width: int, height: int) -> list[Line]:
         nav, room = self._sim.nav, height - 2
+        where = nav.mode, replace(nav.place), self._sim.ws.plan if nav.mode == "lab" else None
+        if where != self._where:
+            self._where, self._heard = where, self._sim.view.note
+        said = self._said(width - 2)
+        room -= len(said)
         page = {"lab": self._lab, "weights": self._weights, "help": self._help}[nav.mode]
         try:
             subtitle, lines = page(width - 2, room)
         except HoptuiError as error:
             subtitle, lines = [], wrap(str(error), width - 2, theme.ALARM)
+        if progress := self._sim.engine.progress:
+            subtitle = progress_line(progress, width - 2)
         top = max(0, min(nav.place.top, len(lines) - room))
         if nav.tab_of(nav.mode) != "overlaps":  # which scrolls by memories, not by lines
             nav.place.top = top
         more = "↑" * (top > 0) + "↓" * (top + room < len(lines))
         corner = fit(text(f"{more} more " if more else "", theme.KEY), width, "right")
-        return [corner, *indent([subtitle, *lines[top : top + room]], 1)]
+        shown = pad(lines[top : top + room], width - 2, room) if said else lines[top : top + room]
+        return [corner, *indent([subtitle, *shown, *said], 1)]
+
+    def _said(self, width: int) -> list[Line]:
+        """What a key on this page has answered."""
+        view = self._sim.view
+        if view.note == self._heard or self._sim.nav.mode == "help":
+            return []
+        return wrap(view.note, width, theme.ALARM if view.alarm else theme.GOOD)[:2]
 
     def _lab(self, width: int, height: int) -> Content:
         sim, plan, place = self._sim, self._sim.ws.plan, self._sim.nav.place
@@ -99,10 +117,11 @@ class Pages:
         lines: list[Line] = []
         if table := job.result():
             subtitle = text(byline(plan.title, table), theme.FAINT)
-            blocks, chart_height = plan.experiment.report(table), min(max(height - 6, 9), 25)
+            blocks, chart_height = plan.experiment.report(table), min(max(height - 5, 9), 25)
             lines, chosen = lay_out(blocks, width, chart_height, moving.chosen(sim))
-            if chosen:
-                place.top = max(min(place.top, chosen.start), chosen.stop - height)
+            if chosen:  # the first choice leaves the question and its answer in view
+                follow = max(min(place.top, chosen.start), chosen.stop - height)
+                place.top = follow if moving.chosen(sim) else 0
         if progress := job.progress:
             subtitle = progress_line(progress, width)
         elif job.cancelled:
@@ -113,7 +132,7 @@ class Pages:
     def _weights(self, width: int, height: int) -> Content:
         view, tab = self._sim.view, self._sim.nav.tab_of("weights")
         subtitle, *rest = wrap(";  ".join(formulas(view.network)), width, theme.FAINT)
-        if view.alarm:
+        if view.alarm and view.note == self._heard:
             subtitle, *rest = wrap(view.note, width, theme.ALARM)[:3]
         if tab in ("states", "graph"):
             table = self._sim.states()

@@ -173,12 +173,10 @@ def _start(ws: Workspace, start: Start, note: str, settings: Settings | None = N
 
 def load_result(ws: Workspace, plan: Plan, row: Row) -> None:
     """Start from a row of an experiment's results."""
-    assert plan.experiment.start
+    memories, settings, start, note = plan.load(row)
     memory_set = plan.memory_set
-    start, note = plan.experiment.start(row, memory_set.memories)
-    settings = plan.settings
-    if "seed" in row:  # it is a whole run
-        settings = replace(settings, seed=row["seed"], frame=memory_set.memories.size)
+    if memories != memory_set.memories:
+        memory_set = MemorySet.of("from the sweep", Part(memories))
     if memory_set.key != ws.setup.key:
         ws.visit(Moment(Setup(replace(memory_set, key=new_key()), settings, start)), note)
     elif memory_set.memories == ws.memories:

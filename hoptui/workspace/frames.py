@@ -30,3 +30,13 @@ def next_frame(run: Run, position: int, direction: int) -> int:
     if direction < 0:
         return max((place for place in strip(run, position) if place < position), default=0)
     return min((place for place in strip(run, position + 1) if place > position), default=position)
+
+
+def for_figure(run: Run, last: int) -> list[int]:
+    """From the cue to `last`: by --frame if that is set, and else spanning it."""
+    if run.settings.frame:
+        return run.frames(run.settings.frame, 40, last)
+    steps = np.linspace(
+        0, last // run.stride, 8 if run.stride == 1 else min(last // run.stride + 1, 16)
+    )
+    return sorted(set((steps.round().astype(int) * run.stride).tolist()))

@@ -23,7 +23,7 @@ class Job(Generic[T]):
         self._progress = Progress("Working", None, None)
         self._result: T | None = None
         self._error: Exception | None = None
-        self._tell, self._due = tell, 0.0
+        self._tell, self._due, self._began = tell, 0.0, time.monotonic()
         Thread(target=self._run, args=[work], daemon=True).start()
 
     @property
@@ -59,10 +59,10 @@ class Job(Generic[T]):
         if self.cancelled:
             raise Cancelled
         if progress.so_far and (began := time.monotonic()) > self._due:
-            self._result, self._progress = progress.so_far(), progress
+            self._result, self._progress = progress.so_far(), progress.timed(began - self._began)
             self._tell()
             now = time.monotonic()
-            self._due = now + max(REFRESH, 10 * (now - began))
+            self._due = now + max(REFRESH if self._result else 0.02, 10 * (now - began))
 
 
 class Slot(Generic[T]):

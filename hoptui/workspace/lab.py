@@ -5,10 +5,11 @@ from functools import cached_property
 from typing import Any
 
 from hoptui.experiments import EXPERIMENTS
-from hoptui.experiments.experiment import Experiment
-from hoptui.experiments.table import Table
+from hoptui.experiments.axes import AXES, Vary
+from hoptui.experiments.experiment import Experiment, Loaded
+from hoptui.experiments.table import Row, Table
 from hoptui.files.sources import Source
-from hoptui.model import NETWORK, UPDATE, Settings
+from hoptui.model import NETWORK, SETTINGS, UPDATE, Settings
 from hoptui.model.rules import rules_after
 from hoptui.workspace.jobs import Job, Slot, Tell
 from hoptui.workspace.memory_set import MemorySet, Part
@@ -22,6 +23,7 @@ class Plan:
     settings: Settings
     random: bool = False
     compare: bool = False  # the rules
+    options: dict[str, Any] | None = None  # those of a sweep
 
     @classmethod
     def usual(cls, experiment: Experiment, setup: Setup) -> "Plan":
@@ -31,7 +33,9 @@ class Plan:
             settings = settings.fitted(own.memories.size)
         if experiment.seed is not None:
             settings = replace(settings, seed=experiment.seed)
-        return cls(experiment, own, settings, random=experiment.always_draws)
+        return cls(
+            experiment, own, settings, random=experiment.always_draws and not experiment.load
+        )
 
     @property
     def title(self) -> str:
@@ -44,21 +48,44 @@ class Plan:
             return MemorySet.random(len(own) or 4, self.settings.seed, shape=own.shape)
         return self.own
 
-    def run(self) -> Table:
-        settings = replace(self.settings, **self.settings.in_force(NETWORK))
+    @property
+    def draws(self) -> bool:
+        """Whether each trial draws its own memories."""
+        return self.random and "random" in self.experiment.options
+
+    @property
+    def in_force(self) -> Settings:
+        """Without what does not apply, or is varied."""
+        settings = self.settings.changed(**self.settings.in_force(NETWORK, UPDATE))
+        varied = ("keep_diagonal" if n == "diagonal" else n for n in self.chosen().get("vary", ()))
+        return settings.changed(**{n: SETTINGS[n].default for n in varied if n in SETTINGS})
+
+    def chosen(self) -> dict[str, Any]:
+        """The experiment's own options."""
         experiment, memories = self.experiment, self.memory_set.memories
+        if "vary" in experiment.options:
+            return self.options or {"vary": Vary().read("vary", f"noise={AXES['noise'].usual}")}
         options: dict[str, Any] = {}
         if self.compare:  # on fewer trials, so that the slow rules end
             options = {"rule": ["hebb", *rules_after("hebb")]}
             if self.random:
-                options |= {"p": range(5, 61, 5), "density": 0.5, "trials": 5}
-        if self.random and "random" in experiment.options:
-            if not experiment.always_draws:
-                options |= {"random": len(memories), "shape": memories.shape}
-            return experiment.run(None, settings, options)
-        if "p" in experiment.options:
-            options["p"] = range(1, len(memories) + 1, 1 + len(memories) // 40)
-        return experiment.run(memories, settings, options)
+                options |= {"p": list(range(5, 61, 5)), "density": [0.5], "trials": 5}
+        if self.draws and not experiment.always_draws:
+            options |= {"random": len(memories), "shape": memories.shape}
+        if not self.draws and "p" in experiment.options:
+            options["p"] = list(range(1, len(memories) + 1, 1 + len(memories) // 40))
+        return options
+
+    def run(self) -> Table:
+        memories = None if self.draws else self.memory_set.memories
+        return self.experiment.run(memories, self.in_force, self.chosen())
+
+    def load(self, row: Row) -> Loaded:
+        assert self.experiment.load
+        memories = None if self.draws else self.memory_set.memories
+        return self.experiment.load(
+            row, memories, self.in_force, self.experiment.completed(self.chosen())
+        )
 
 
 class Lab:
@@ -72,7 +99,11 @@ class Lab:
     def plan(self, name: str, setup: Setup) -> Plan:
         basis = setup.key, setup.memories, setup.settings.network, setup.settings.in_force(UPDATE)
         if basis != self._basis:
+            old = self._plans.get("sweep")  # its question stays, though the answer goes
             self._basis, self._plans = basis, {}
+            if old:
+                usual = Plan.usual(old.experiment, setup)
+                self.adopt(replace(usual, options=old.options, random=old.random))
         if name not in self._plans:
             self._plans[name] = Plan.usual(EXPERIMENTS[name], setup)
         return self._plans[name]

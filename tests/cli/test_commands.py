@@ -93,7 +93,7 @@ def test_exports(cli):
         assert cli("recall --from 2 --noise 0.2 --seed 1 --out", name).status == 0
     assert np.array_equal(hoptui.load("end.txt")[0], hoptui.load()["ring"])
     assert (139, 0, 0) in {
-        colour for _, colour in Image.open("strip.png").convert("RGB").getcolors()
+        colour for _, colour in Image.open("strip.png").convert("RGB").getcolors(10**5)
     }
     assert Image.open("film.gif").n_frames > 10
 
@@ -123,7 +123,7 @@ def test_standard_input():
         ("recall --seed x", "whole number"),
         ("recall --temperature -1", "from 0 to"),
         ("recall --cue pictures", "does not divide"),
-        ("recall --out x.pdf", ".txt, .png or .gif"),
+        ("recall --out x.doc", ".gif"),
         ("recall --out nowhere/x.txt", "Cannot write"),
         ("recall --temperature 1 --sweeps 100000000 --json", "Raise --frame"),
         ("recall --colour", "--help"),
@@ -197,4 +197,4 @@ def test_a_long_job_shows_progress_and_stops_on_ctrl_c():
     with Terminal("census", "--trials", 10**9) as terminal:
         terminal.expect("Census", "%").process.send_signal(signal.SIGINT)
         assert terminal.finish() == 130
-        assert not terminal.text.strip()
+        assert "which --csv lists" in terminal.text or "│" in terminal.text  # the rows so far

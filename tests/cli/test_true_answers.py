@@ -46,7 +46,7 @@ def test_the_bit_errors_theory_follows_the_tie_rule(cli):
 
 
 def test_the_censuss_verdict_agrees_with_its_figures(cli):
-    assert "equally likely: yes" in cli("census --only ring --seed 1").out
+    assert "equally likely: yes" in cli("census --seed 1").out
 
 
 @pytest.mark.parametrize("name", ["recall", "examples", "capacity", "basins", "census", "thermal"])

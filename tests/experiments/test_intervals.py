@@ -8,7 +8,7 @@ import pytest
 import hoptui
 from hoptui import experiments
 from hoptui.experiments import theory
-from hoptui.experiments.intervals import Mean, share_columns
+from hoptui.experiments.intervals import Means, share_columns
 
 REPEATS = 200
 ENOUGH = 0.92  # of that many repeats; a true 95% falls below it once in forty times
@@ -28,11 +28,10 @@ def test_a_share_is_covered_at_every_rate(tries):
 
 def test_the_ends_are_those_of_the_tables():
     assert share_columns("x", 20, 20)["x_low"] == pytest.approx(0.025 ** (1 / 20), abs=1e-4)
-    row, mean = share_columns("x", 5, 100), Mean()
+    row, mean = share_columns("x", 5, 100), Means()
     assert (row["x_low"], row["x_high"]) == pytest.approx((0.0164, 0.1128), abs=1e-4)
     assert row["x_ci"] == row["x_high"] - 0.05
-    mean.add(1, times=5)
-    mean.add(0, times=95)
+    mean.add([[1]] * 5).add([[0]] * 95)
     assert mean.columns("x") == pytest.approx(row, abs=1e-5)
 
 
@@ -49,15 +48,12 @@ def test_the_ends_are_those_of_the_tables():
 def test_a_mean_is_covered(count, draw, truth, reach):
     rng, rows = np.random.default_rng(1), []
     for _ in range(REPEATS):
-        mean = Mean(reach=reach)
-        for value in draw(rng, count):
-            mean.add(value)
-        rows.append(mean.columns("x"))
+        rows.append(Means(reach=reach).add(draw(rng, count)[:, None]).columns("x"))
     assert coverage(rows, "x", truth) >= ENOUGH
 
 
 def test_many_smooth_trials_get_about_students_interval():
-    values, mean = np.random.default_rng(1).normal(0.5, 0.05, 1000), Mean(reach=0.01)
+    values, mean = np.random.default_rng(1).normal(0.5, 0.05, 1000), Means(reach=0.01)
     for value in values:
         mean.add(value)
     assert mean.columns("x")["x_ci"] == pytest.approx(1.96 * values.std() / 1000**0.5, rel=0.1)
@@ -88,3 +84,13 @@ def test_thermal_covers_an_overlap_known_exactly():
     ]
     for rows in zip(*tables, strict=True):
         assert coverage(rows, "overlap", np.tanh(1 / rows[0]["temperature"])) >= ENOUGH
+
+
+@pytest.mark.parametrize("noise", [0.3, 0.45])
+def test_a_sweep_covers_each_measure_of_a_run(noise):
+    """The mean of all the repeats stands for the truth."""
+    measures = ["recalled", "overlap", "updates", "energy"]
+    options = {"vary": {"p": [3]}, "shape": (1, 20), "noise": noise, "measure": measures}
+    rows = [experiments.sweep(**options, trials=8, seed=n)[0] for n in range(REPEATS)]
+    for key in measures:
+        assert coverage(rows, key, np.mean([row[key] for row in rows])) >= ENOUGH, key

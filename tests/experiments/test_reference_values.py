@@ -33,7 +33,8 @@ def test_the_capacity_table(density, unstable, robustness):
     ):
         rows = table.loc[list(counts)]
         assert (abs(100 * rows[key] - np.array(expected)) <= 150 * rows[f"{key}_ci"] + 0.5).all()
-    gap = 100 * np.sqrt(((table.unstable - table.report_unstable) ** 2).mean())
+    reported = np.array(theory.REPORT["report_unstable"]) / 100
+    gap = 100 * np.sqrt(((table.unstable - reported) ** 2).mean())
     assert gap < 12 if density < 0.5 else gap == pytest.approx(47, abs=1.5)
 
 

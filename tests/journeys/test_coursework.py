@@ -98,7 +98,7 @@ def test_the_report_in_five_minutes(size):
             terminal.press("enter").expect(f"Example {number}").press("end").expect(
                 "converged", ending
             )
-        terminal.press("e", "2").expect("160 trials", "the report").press(*["pagedown"] * 9).expect(
+        terminal.press("e", "2").expect("160 trials", "The report").press(*["pagedown"] * 9).expect(
             "17  0.17"
         )
         terminal.press("4").expect("10,000 random starts", "equally likely")

@@ -61,7 +61,7 @@ def test_weights_are_cut_while_watching_and_asymmetric_ones_need_not_settle(size
             held = sum(map(net.is_stable, grids))
             change(terminal, cut=cut).expect("The cut is")
             terminal.until(
-                lambda held=held: len(re.findall(r"[DJCM] *! ", terminal.text)) == 4 - held
+                lambda held=held: len(re.findall(r"[DJCM] *! [-+]", terminal.text)) == 4 - held
             )
         assert held < 4
         terminal.press("uuuu").until(lambda: not re.search("cut [1-9]", terminal.lines[0]))

@@ -1,13 +1,18 @@
 """The command of any experiment."""
 
+from collections.abc import Callable
+from pathlib import Path
+
 from hoptui.cli import inputs, output
 from hoptui.cli.options import Options
 from hoptui.experiments import EXPERIMENTS
 from hoptui.experiments.experiment import DRAWING, Experiment
-from hoptui.experiments.table import Row
+from hoptui.experiments.table import Table
 from hoptui.model import SETTINGS, HoptuiError
+from hoptui.model.progress import Progress, watching
 from hoptui.model.seeds import short_seed
 from hoptui.render import theme
+from hoptui.render.export import export_table
 from hoptui.render.lines import wrap
 from hoptui.render.report import byline, lay_out
 
@@ -17,19 +22,38 @@ def run_experiment(name: str, options: Options) -> None:
     options.setdefault("seed", experiment.seed or short_seed())
     own = inputs.picked(options, experiment.options)
     settings = experiment.settings(inputs.picked(options, SETTINGS.keys() - own.keys()), own)
-    with output.progress_bar():
-        if _draws(experiment, options):
-            title, table = "random memories", experiment.run(None, settings, own)
-        else:
-            stored, said = inputs.memory_set(options, settings)
-            own = inputs.picked(own, own.keys() - DRAWING)
-            title, table = said, experiment.run(stored.memories, settings, own)
+    out = output.check_out(options)
+    latest: list[Callable[[], Table]] = []
+
+    def remember(progress: Progress) -> None:
+        if progress.so_far:
+            latest[:] = [progress.so_far]
+
+    try:
+        with output.progress_bar(), watching(remember):
+            title, memories = "random memories", None
+            if not _draws(experiment, options):
+                stored, title = inputs.memory_set(options, settings)
+                memories, own = stored.memories, inputs.picked(own, own.keys() - DRAWING)
+            table = experiment.run(memories, settings, own)
+    except KeyboardInterrupt:  # keep the rows so far
+        if latest and (table := latest[0]()):
+            table.facts["cancelled"], table.describe = True, experiment.report
+            _show(name, options, f"Cancelled part way. {title}", table, out)
+        raise
+    _show(name, options, title, table, out)
+
+
+def _show(name: str, options: Options, title: str, table: Table, out: Path | None) -> None:
+    about, wrote = byline(title, table), ""
+    if out:
+        wrote = export_table(table, out, f"{about}\n{output.caption(name, options)}")
     if output.for_scripts(options):
-        output.print_data(name, options, table.facts | {"rows": table}, map(_flat, table))
+        output.print_data(name, options, table.facts | {"rows": table}, table, wrote)
     else:
         width = output.width()
-        heading = wrap(byline(title, table), width, theme.FAINT)
-        output.print_lines([*heading, [], *lay_out(experiment.report(table), width).lines])
+        lines = [*wrap(about, width, theme.FAINT), [], *lay_out(table.report(), width).lines]
+        output.print_lines(lines + wrap(wrote, width))
 
 
 def _draws(experiment: Experiment, options: Options) -> bool:
@@ -37,15 +61,10 @@ def _draws(experiment: Experiment, options: Options) -> bool:
     if options["sources"] or "unlike" in options:
         return False
     if "random" not in options:
-        return experiment.always_draws and not {"only", "ink"} & options.keys()
+        needs_memories = "weights" in options and experiment.load is not None
+        return experiment.always_draws and not (needs_memories or {"only", "ink"} & options.keys())
     if draws := "random" in experiment.options:
         inputs.refuse_ink(options)
         if "only" in options:
             raise HoptuiError("Each trial draws new memories, so --only cannot pick any.")
     return draws
-
-
-def _flat(row: Row) -> Row:
-    """A row with no tables in it, for CSV."""
-    outcome: Row = row.get("outcome", {})
-    return {key: value for key, value in row.items() if key not in ("outcome", "frames")} | outcome

@@ -1,19 +1,17 @@
 """`hoptui weights` and `hoptui states`: the network itself."""
 
 import sys
-from pathlib import Path
 
 from hoptui.cli import inputs, output
 from hoptui.cli.options import Options
 from hoptui.experiments.histogram import histogram
 from hoptui.experiments.report import Figures
 from hoptui.files import matrices
-from hoptui.files.writer import backup_note, refuse_loaded
-from hoptui.model import NETWORK, UPDATE, Network, Settings, captions, printable
+from hoptui.model import NETWORK, UPDATE, Network, Settings, captions
 from hoptui.model.formulas import formulas, short
 from hoptui.model.states import States, check_size
+from hoptui.render import export, theme
 from hoptui.render import states as drawn
-from hoptui.render import theme
 from hoptui.render.lines import Line, wrap
 from hoptui.render.report import lay_out
 from hoptui.render.weights import heat_map
@@ -24,17 +22,15 @@ MOST_LISTED = 256  # states or attractors
 
 def weights(options: Options) -> None:
     settings, width = inputs.settings(options), output.width()
-    if "out" in options:
-        matrices.check_path(Path(options["out"]))
-        refuse_loaded(Path(options["out"]), [inputs.files_read(options)])
+    out = output.check_out(options, export.OF_WEIGHTS)
     with output.progress_bar():
         stored, said = inputs.memory_set(options, settings)
         network = Network.of(stored.memories, settings)
-        if "out" in options:
-            backup = matrices.write_weights(
-                network.weights, network.thresholds, Path(options["out"])
+        if out:
+            print(
+                export.export_weights(network, out, output.caption("weights", options)),
+                file=sys.stderr,
             )
-            print(f"Wrote {printable(options['out'])}.{backup_note(backup)}", file=sys.stderr)
         if "csv" in options:  # the bare matrix, which --weights reads
             sys.stdout.write(matrices.to_text(network.weights, network.thresholds, ","))
         elif "json" in options:
@@ -50,17 +46,18 @@ def weights(options: Options) -> None:
 
 def states(options: Options) -> None:
     settings, width = inputs.settings(options), output.width()
+    out = output.check_out(options)
     with output.progress_bar():
         stored, said = inputs.memory_set(options, settings)
         check_size(stored.memories.size)
         network = Network.of(stored.memories, settings)
         table = States(network, settings)
         found, texts = table.attractors, table.texts
+    if out:
+        facts, caption = output.facts(settings, NETWORK, UPDATE), output.caption("states", options)
+        print(export.export_states(table, facts, out, caption), file=sys.stderr)
     if output.for_scripts(options):
-        rows = [
-            {"state": state, "energy": energy, "next": after}
-            for state, energy, after in zip(texts, table.energies, table.next_texts(), strict=True)
-        ]
+        rows = drawn.state_rows(table)
         attractors = [
             each._asdict() | {"states": [texts[n] for n in each.states]} for each in found
         ]

@@ -1,17 +1,15 @@
 """`hoptui recall`: one run."""
 
-from pathlib import Path
-
 from hoptui.cli import inputs, output
 from hoptui.cli.options import Options
-from hoptui.experiments.record import check_frames, record
-from hoptui.files.writer import refuse_loaded
+from hoptui.experiments.record import check_frames, frame_rows, record
 from hoptui.model import Network, Run, captions, counted
 from hoptui.model.diagnosis import diagnose
 from hoptui.model.formulas import written_sum
 from hoptui.render import export, theme
 from hoptui.render.lines import wrap
 from hoptui.render.runs import filmstrip, recall_report, worked_run
+from hoptui.workspace.frames import for_figure
 from hoptui.workspace.setup import Setup
 
 FRAMES_SHOWN = 24
@@ -19,10 +17,7 @@ FRAMES_SHOWN = 24
 
 def recall(options: Options) -> None:
     settings = inputs.settings(options).bounded()
-    if "out" in options:
-        export.check_path(Path(options["out"]))
-        refuse_loaded(Path(options["out"]), [inputs.files_read(options)])
-    wrote = ""
+    out, wrote = output.check_out(options, export.OF_A_RUN), ""
     with output.progress_bar():
         memory_set, said = inputs.memory_set(options, settings)
         setup = Setup(memory_set, settings, inputs.start(options, memory_set))
@@ -32,8 +27,9 @@ def recall(options: Options) -> None:
             updates = (run.settings.sweeps or 0) * run.size
             check_frames(updates // run.frame_size(settings.frame), run.memories)
         run.finish()
-        if "out" in options:
-            wrote = export.export(run, settings.frame, Path(options["out"]), run.updates)
+        if out:
+            caption = output.caption("recall", options)
+            wrote = export.export_run(run, for_figure(run, run.updates), out, caption)
     if output.for_scripts(options):
         _as_data(options, setup, run, wrote)
     else:
@@ -44,13 +40,7 @@ def _as_data(options: Options, setup: Setup, run: Run, wrote: str) -> None:
     with output.progress_bar():
         result = record(run, run.frames(setup.settings.frame))
     names = run.memories.names
-    heads = [f"overlap {name}" for name in names]
-    rows = (
-        {"update": frame["update"], "energy": frame["energy"]}
-        | dict(zip(heads, frame["overlaps"], strict=True))
-        | {"picture": frame["picture"]}
-        for frame in result["frames"]
-    )
+    rows = frame_rows(result, run.memories)
     document = result | {"names": names, "ties": setup.start.ties(setup.named)}
     document |= output.facts(setup.settings)
     output.print_data("recall", options, document, rows, f"{run.couplings.remark} {wrote}".strip())

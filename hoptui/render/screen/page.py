@@ -9,11 +9,11 @@ from hoptui.model.progress import Progress
 from hoptui.model.start import noise_text
 from hoptui.render import theme
 from hoptui.render.charts import progress_line
-from hoptui.render.landscape import map_pane
 from hoptui.render.lines import Call, Line, clip, indent, linked, spread, text, width_of, wrap
 from hoptui.render.screen import side, stage, why
 from hoptui.render.screen.board import Board, Rect, Zone
 from hoptui.render.screen.layout import Layout, layout
+from hoptui.render.screen.map import map_pane
 from hoptui.workspace.setup import Setup
 from hoptui.workspace.story import presses
 from hoptui.workspace.view import View

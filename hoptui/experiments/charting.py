@@ -1,0 +1,125 @@
+"""A sweep's rows as curves, families of curves, or heat maps."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from hoptui.experiments import theory
+from hoptui.experiments.axes import AXES, MEASURES, SHARES, Measure
+from hoptui.experiments.report import (
+    Block,
+    Chart,
+    Figures,
+    Heat,
+    Question,
+    Series,
+    left_out,
+    series,
+)
+from hoptui.experiments.table import Row, Table
+
+MANY = 6  # values, on each of two numeric axes, for a heat map
+MOST_CURVES = 8
+MOST_ROWS = 400
+
+
+def sweep_report(rows: Table) -> list[Block]:
+    names, measures = rows.facts["vary"], rows.facts["measures"]
+    names = sorted(names, key=lambda name: isinstance(rows[0][name], str))  # numbers first
+    counts = rows.facts["counts"]
+    wide = [name for name in names if counts[name] >= MANY and not isinstance(rows[0][name], str)]
+    blocks: list[Block] = [_question(rows, names, measures[0])]
+    for measure in measures:
+        if len(wide) >= 2:
+            x, y = sorted(wide[:2], key=lambda name: name == "temperature")
+            for label, group in grouped(rows, [n for n in names if n not in (x, y)])[:MOST_CURVES]:
+                blocks.append(_heat(label, group, x, y, measure, rows.facts["edge"]))
+        else:
+            x = wide[0] if wide else names[0]
+            groups = grouped(rows, [name for name in names if name != x])
+            parts = [groups[n : n + MOST_CURVES] for n in range(0, len(groups), MOST_CURVES)]
+            blocks += [curves(part, x, measure) for part in parts[:MOST_CURVES]]
+    keys = [key for key in rows[0] if key.removesuffix("_theory") in measures]
+    keys = [key for key in keys if any(row[key] is not None for row in rows)]
+    body = [
+        [*(value_text(name, row[name]) for name in names), *(_figure(row, key) for key in keys)]
+        for row in rows[:MOST_ROWS]
+    ]
+    heads = [*names, *("theory" if key.endswith("_theory") else key for key in keys)]
+    return [
+        *blocks,
+        Figures("", heads, body, loadable=True),
+        *left_out(len(rows) - MOST_ROWS, "points"),
+    ]
+
+
+def grouped(rows: Sequence[Row], names: Sequence[str]) -> list[tuple[str, list[Row]]]:
+    groups: dict[str, list[Row]] = {}
+    for row in rows:
+        groups.setdefault(where(row, names), []).append(row)
+    return list(groups.items())
+
+
+def curves(
+    groups: Sequence[tuple[str, list[Row]]], x: str, key: str, measure: Measure | None = None
+) -> Chart:
+    """With the theory, once for each different curve of it."""
+    measure, rows = measure or MEASURES[key], [row for _, group in groups for row in group]
+    ticks = list(dict.fromkeys(row[x] for row in rows)) if isinstance(rows[0][x], str) else []
+    lines: list[Series] = []
+    for label, group in groups:
+        group = [row | {x: ticks.index(row[x])} for row in group] if ticks else group
+        lines.append(series(label or "measured", group, x, key))
+        if known := [row for row in group if row.get(f"{key}_theory") is not None]:
+            line = series("theory", known, x, f"{key}_theory", faint=True)
+            lines += [] if line in lines else [line]
+    values = [y for line in lines for y in line.ys]
+    low, high = min(0, *values), max(0, *values)
+    if measure.low is not None and key != "held":
+        low, high = -1.0 if low < -0.15 else 0.0, 1.0 if high > 0.5 or not high else high * 1.1
+    y_format = ".3g" if not measure.is_share else ".0%" if high > 0.05 else ".2%"
+    x_format = ".0%" if x in SHARES else "g"
+    title = f"{measure.label.capitalize()} against {x}"
+    labels = AXES[x].label, measure.label
+    return Chart(
+        title, lines, labels, x_format, y_format, (low, high if high > low else low + 1), ticks
+    )
+
+
+def where(row: Row, names: Sequence[str]) -> str:
+    words = (row[n] if n in ("rule", "order") else f"{n} {value_text(n, row[n])}" for n in names)
+    return ", ".join(words)
+
+
+def value_text(name: str, value: float | str) -> str:
+    if isinstance(value, str):
+        return value
+    return f"{100 * value:.4g}%" if name in SHARES else f"{value:.6g}"
+
+
+def _heat(label: str, rows: list[Row], x: str, y: str, key: str, has_edge: bool) -> Heat:
+    xs, ys = (sorted({row[name] for row in rows}) for name in (x, y))
+    values = np.full((len(ys), len(xs)), np.nan)
+    columns, lines = ({value: place for place, value in enumerate(each)} for each in (xs, ys))
+    for row in rows:
+        values[lines[row[y]], columns[row[x]]] = row[key]
+    edge = theory.edge_of_recall() if has_edge and (x, y) == ("load", "temperature") else None
+    title = MEASURES[key].label.capitalize() + (f": {label}" if label else "")
+    return Heat(title, xs, ys, values, (AXES[x].label, AXES[y].label), edge)
+
+
+def _question(rows: Table, names: list[str], key: str) -> Question:
+    """Where several points tie, the first stands for them."""
+    label, is_share = MEASURES[key].label, MEASURES[key].is_share
+    best, worst = max(rows, key=lambda row: row[key]), min(rows, key=lambda row: row[key])
+    most, least = (f"{100 * r[key]:.3g}%" if is_share else f"{r[key]:z.3g}" for r in (best, worst))
+    answer = f"It runs from {most}, at {where(best, names)}, to {least}, at {where(worst, names)}."
+    if most == least:
+        answer = f"It is {most} throughout."
+    return Question(f"How does the {label} depend on {' and '.join(names)}?", answer)
+
+
+def _figure(row: Row, key: str) -> str:
+    values = (row[key], row.get(f"{key}_ci"))
+    digits = "z.5f" if key.startswith("bit_error") else "z,.3f"
+    return " ± ".join(format(value, digits) for value in values if value is not None)

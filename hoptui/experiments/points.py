@@ -1,0 +1,193 @@
+"""The machinery behind every sweep: measure some points, over and over, in constant memory."""
+
+from collections.abc import Callable, Iterator, Sequence
+from functools import cached_property, partial
+from itertools import repeat
+
+import numpy as np
+
+from hoptui.experiments import trials as one
+from hoptui.experiments.axes import MEASURES
+from hoptui.experiments.intervals import Means
+from hoptui.experiments.table import Row, Table
+from hoptui.experiments.trials import Point, Values
+from hoptui.model import DEFAULTS, Network, Patterns, progress
+from hoptui.model.cues import coins
+from hoptui.model.kernel.stack import Stack
+from hoptui.model.seeds import Stream, child, stream
+
+CLUMP = 20  # wrong cells that a rare set may have, beyond the most in any set seen
+STATIC = ("held", "stable", "unstable", "bit_error")
+IN_A_BATCH = ("noise", "temperature", "memory")  # points that differ only in these run together
+STACK_CELLS = 2**24
+
+
+def measure_points(
+    task: str,
+    points: Sequence[Point],
+    given: Patterns | None,
+    measures: Sequence[str],
+    trials: int,
+    table: Callable[[list[Row]], Table],
+    burn_in: int = 0,
+) -> Table:
+    """A row for each point: what was varied, and each measure with its interval."""
+    places: dict[object, list[int]] = {}
+    for index, point in enumerate(points):
+        rest = [value for name, value in point.varied.items() if name not in IN_A_BATCH]
+        places.setdefault((point.settings.temperature > 0, *rest), []).append(index)
+    groups: list[Group] = []
+
+    def so_far() -> Table:
+        found: dict[int, Row] = {}
+        for group, indices in zip(groups, places.values(), strict=False):
+            found |= dict(zip(indices, group.rows(), strict=False))
+        return table([found[index] for index in sorted(found)])
+
+    def report(share: float) -> None:
+        progress.report(task, (len(groups) - 1 + share) / len(places), so_far)
+
+    for indices in places.values():
+        groups.append(Group([points[index] for index in indices], given, measures, trials))
+        groups[-1].run(burn_in, report)
+    return so_far()
+
+
+def memory_sets(point: Point, given: Patterns | None) -> Iterator[Patterns]:
+    """For each trial. Points that differ in other ways get the same ones, and so compare well."""
+    if given is not None:
+        yield from repeat(given.take(range(point.p)))
+    key = point.p, round(point.density * 1e6)
+    rng = stream(point.settings.seed, Stream.TRIALS, *key)
+    while True:
+        yield Patterns(coins(rng, (point.p, *point.shape), point.density))
+
+
+class Group:
+    """Points that share their networks."""
+
+    def __init__(
+        self, points: list[Point], given: Patterns | None, measures: Sequence[str], trials: int
+    ) -> None:
+        self._points, self._given, self._trials = points, given, trials
+        self._first, self._settings = points[0], points[0].settings
+        self._is_fixed = given is not None and not self._settings.is_seeded  # one network for all
+        self._means = {name: self._new_means(name) for name in measures}
+        self._of_runs = [name for name in measures if name not in (*STATIC, "robustness")]
+        self._rng = stream(self._settings.seed, Stream.NOISE, self._first.p)
+        self._glimpse: Callable[[], Values] = dict
+        self._finished: list[Row] = []
+
+    def rows(self) -> list[Row]:
+        if self._finished:
+            return self._finished
+        means = self._means
+        if not all(each.count for each in means.values()):  # the first long runs are under way
+            if not (values := self._glimpse()):
+                return []
+            means = {
+                name: each if each.count else self._new_means(name).add(values[name])
+                for name, each in means.items()
+            }
+        rows: list[Row] = [dict(point.varied) for point in self._points]
+        for name, each in means.items():
+            for index, row in enumerate(rows):
+                row |= each.columns(name, index, exact=self._is_fixed and name in STATIC)
+        return rows
+
+    def run(self, burn_in: int, report: Callable[[float], None]) -> None:
+        sets, done, net = memory_sets(self._first, self._given), 0, None
+        # Robustness costs far more than stability, so it is measured in fewer trials.
+        probed = min(self._trials, max(20, self._trials // 8)) * ("robustness" in self._means)
+        total = max(probed, 1) if self._is_fixed and not self._of_runs else self._trials
+        is_static = not self._means.keys().isdisjoint((*STATIC, "robustness"))
+        while done < total:
+            report(done / total)
+            batch = [next(sets) for _ in range(min(self._at_once, total - done))]
+            for trial, memories in enumerate(batch, done):
+                if not (net and self._is_fixed) and (is_static or not self._is_stacked):
+                    net = Network.of(memories, self._settings.changed(seed=self._seed(trial)))
+                    if is_static:
+                        values, stable = one.stability(net)
+                        self._add(values)
+                if net and trial < probed:
+                    self._add({"robustness": one.robustness(net, stable, self._rng)})
+            if self._of_runs:
+                report_part = partial(_report_part, report, done / total, len(batch) / total)
+                self._add(self._runs(net, batch, done, burn_in, report_part))
+            done += len(batch)
+        self._finished = self.rows()
+        self._glimpse = dict
+
+    def _runs(
+        self,
+        net: Network | None,
+        sets: list[Patterns],
+        done: int,
+        burn_in: int,
+        report: Callable[[float], None],
+    ) -> Values:
+        if net and not self._settings.temperature:
+            return one.cold_runs(net, self._points, self._of_runs, self._rng)
+
+        def look(part: float, glimpse: Callable[[], Values]) -> None:
+            self._glimpse = glimpse
+            report(part)
+
+        own = self._first.memory  # or else each memory in turn
+        targets = [
+            each.cells[n % len(each) if own is None else own] for n, each in enumerate(sets, done)
+        ]
+        if net and not self._is_stacked:
+            couplings = net.couplings
+        else:
+            memories = np.array([each.cells for each in sets]).repeat(len(self._points), axis=0)
+            couplings = Stack(memories, self._settings.keep_diagonal)
+        return one.warm_runs(couplings, np.array(targets), self._points, burn_in, self._rng, look)
+
+    @cached_property
+    def _is_stacked(self) -> bool:
+        """Plain Hebb trials move as one stack, where each is too little work on its own."""
+        settings, point = self._settings, self._first
+        plain = settings.network == DEFAULTS.network | {"keep_diagonal": settings.keep_diagonal}
+        each = len(self._points) * point.p
+        small = each <= 400 and 32 * each * point.shape[0] * point.shape[1] <= STACK_CELLS
+        many = self._trials * len(self._points) >= 32
+        warm = settings.temperature > 0 and bool(self._of_runs) and settings.order != "random"
+        return self._given is None and plain and small and many and warm
+
+    @cached_property
+    def _at_once(self) -> int:
+        """Trials."""
+        cells = len(self._points) * self._first.shape[0] * self._first.shape[1]
+        if self._is_stacked:
+            return min(STACK_CELLS // (cells * self._first.p), -(-512 // len(self._points)))
+        if self._is_fixed and self._settings.temperature:
+            return max(1, min(2**20 // cells, 512 // len(self._points)))
+        return 1
+
+    def _seed(self, trial: int) -> int:
+        """Each trial has its own cut, or its own random weights. The first has the sweep's."""
+        seed = self._settings.seed
+        return (
+            child(stream(seed, Stream.CUT, trial)) if trial and self._settings.is_seeded else seed
+        )
+
+    def _add(self, values: Values) -> None:
+        for name in values.keys() & self._means.keys():
+            self._means[name].add(values[name])
+
+    def _new_means(self, name: str) -> Means:
+        """`reach` is how far a rare trial may lie beyond those seen: a few memories or runs."""
+        point, columns = self._first, len(self._points)
+        cells = point.p * point.shape[0] * point.shape[1]
+        if name in MEASURES and MEASURES[name].low is None:
+            return Means(columns, None)
+        reaches = {"bit_error": CLUMP / cells, "robustness": 2 * one.STEP}
+        reach = reaches.get(name, 1 if name in STATIC else 4 / one.runs_a_trial(point))
+        bounds = {"held": (0, point.p), "overlap": (-1, 1)}.get(name, (0, 1))
+        return Means(columns, bounds, reach if reach < 1 else None)
+
+
+def _report_part(report: Callable[[float], None], start: float, length: float, part: float) -> None:
+    report(start + length * part)
