@@ -27,10 +27,10 @@ def thermal_noise(shape: tuple[int, int], seed: int, sweep: int) -> Array:
     rng = stream(seed, Stream.HEAT, sweep)
     if shape[1] == 1:  # saved runs replay from these draws
         return rng.logistic(scale=0.5, size=shape)
-    # For a batch, the same distribution three times as fast: artanh of a uniform on (-1, 1).
-    bits = rng.bit_generator.random_raw(-(-shape[0] * shape[1] // 2)).view(np.int32)
-    uniform = (bits[: shape[0] * shape[1]] >> 7 | 1).astype(np.float32).reshape(shape)
-    noise: Array = np.arctanh(uniform * np.float32(2**-24))
+    # For a batch, the same distribution several times as fast: the log-odds of a uniform.
+    bits = rng.bit_generator.random_raw(-(-shape[0] * shape[1] // 2)).view(np.uint32)
+    odd = (bits[: shape[0] * shape[1]] >> 8 | 1).view(np.int32).astype(np.float32).reshape(shape)
+    noise: Array = np.log(odd / (2**24 - odd)) / 2
     return noise
 
 

@@ -45,12 +45,12 @@ class Stack(Couplings):
         """
         half, was_on = summary / 2, (old + 1) / 2
         to_beat = (to_beat + self._excess * old) / 2
-        on, ones = np.empty(old.shape, bool), np.ones(self.width, self.dtype)
+        on, sum_rows = np.empty(old.shape, bool), np.ones(self.width, self.dtype).dot
         terms, total = np.empty_like(half), np.empty_like(half[0])
-        multiply, dot, greater, subtract, add = np.multiply, np.dot, np.greater, np.subtract, np.add
+        multiply, greater, subtract, add = np.multiply, np.greater, np.subtract, np.add
         for cell, bar, before, after in zip(cells.tolist(), to_beat, was_on, on, strict=True):
             rows = self._memories[cell]
-            greater(dot(ones, multiply(rows, half, terms), total), bar, after)
+            greater(sum_rows(multiply(rows, half, terms), total), bar, after)
             add(half, multiply(rows, subtract(after, before, total), terms), half)
         summary[:] = 2 * half
         return on
