@@ -25,7 +25,8 @@ STYLE: Any = {
     "axes.spines.top": False,
     "axes.spines.right": False,
     "legend.frameon": False,
-    "pdf.fonttype": 42,
+    "pdf.fonttype": 42,  # so that the caption's command can be copied
+    "svg.fonttype": "none",
 }
 _styling = RLock()  # Matplotlib's style is the whole process's
 
