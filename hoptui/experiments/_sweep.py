@@ -1,5 +1,6 @@
 """Any measure against any setting."""
 
+from collections.abc import Iterable, Iterator
 from itertools import product
 from typing import Any
 
@@ -27,10 +28,7 @@ def measure(given: Patterns | None, settings: Settings, **options: Any) -> Table
     vary, measures = Vary().check("vary", options["vary"]), options["measure"]
     given = all_on(given)
     _check(given, settings, options)
-    points = [
-        point_at(dict(zip(vary, values, strict=True)), given, settings, options)
-        for values in product(*vary.values())
-    ]
+    points = [*_points(vary, given, settings, options)]
     _check_points(points, options)
 
     def table(rows: list[Row]) -> Table:
@@ -54,14 +52,34 @@ def measure(given: Patterns | None, settings: Settings, **options: Any) -> Table
             result.forget("keep_diagonal" if name == "diagonal" else name)
         return result
 
-    edge = all(theory.is_plain(point, given) for point in points)
+    is_phase_diagram = {"load", "temperature"} <= vary.keys()
+    edge = is_phase_diagram and all(theory.is_plain(point, given) for point in points)
     by_values = {_key(point.varied, vary): point for point in points}
     return measure_points(
         "Sweep", points, given, measures, options["trials"], table, options["burn_in"]
     )
 
 
-def point_at(values: Row, given: Patterns | None, settings: Settings, options: Row) -> Point:
+def _points(vary: Row, given: Patterns | None, settings: Settings, options: Row) -> Iterator[Point]:
+    """Points that have the same settings share them, since making those takes longest."""
+    made: dict[tuple[object, ...], Settings] = {}
+    deciding = [name for name in vary if name in SETTINGS or name == "diagonal"]
+    for each in product(*vary.values()):
+        values = dict(zip(vary, each, strict=True))
+        if (key := _key(values, deciding)) not in made:
+            made[key] = _settings_at(values, settings, options)
+        yield _point_at(values, given, made[key], options)
+
+
+def _settings_at(values: Row, settings: Settings, options: Row) -> Settings:
+    changes = {name: options[name] for name in ("temperature", "sweeps")}
+    changes |= {name: value for name, value in values.items() if name in SETTINGS}
+    if "diagonal" in values:
+        changes["keep_diagonal"] = values["diagonal"] == "keep"
+    return settings.changed(**changes)
+
+
+def _point_at(values: Row, given: Patterns | None, settings: Settings, options: Row) -> Point:
     chosen = options | values
     shape = given.shape if given else options["shape"]
     shape = likely_shape(values["size"]) if "size" in values else shape
@@ -72,18 +90,14 @@ def point_at(values: Row, given: Patterns | None, settings: Settings, options: R
     check_limits(count, shape)
     if given and count > len(given):
         raise HoptuiError(f"p = {count:,} is more than the {len(given):,} patterns given.")
-    changes = {name: options[name] for name in ("temperature", "sweeps")}
-    changes |= {name: value for name, value in values.items() if name in SETTINGS}
-    if "diagonal" in values:
-        changes["keep_diagonal"] = values["diagonal"] == "keep"
     noise = noise_share(chosen["noise"], size)
     shown = values | ({"noise": noise} if "noise" in values else {})
     if "rule" in values:
         shown["rule"] = AXES["rule"].kind.show(values["rule"])
-    return Point(shown, settings.changed(**changes), count, shape, chosen["density"], noise)
+    return Point(shown, settings, count, shape, chosen["density"], noise)
 
 
-def _key(row: Row, vary: Row) -> tuple[object, ...]:
+def _key(row: Row, vary: Iterable[str]) -> tuple[object, ...]:
     return tuple(row[name] for name in vary)
 
 
@@ -106,7 +120,7 @@ def _check(given: Patterns | None, settings: Settings, options: Row) -> None:
 
 
 def _check_points(points: list[Point], options: Row) -> None:
-    cases = [point.settings for point in points]
+    cases = list({id(point.settings): point.settings for point in points}.values())
     if len({_key(point.varied, point.varied) for point in points}) < len(points):
         raise HoptuiError("Two of the values varied have one name. Give each rule its own.")
     varied = ["keep_diagonal" if name == "diagonal" else name for name in options["vary"]]
@@ -124,7 +138,7 @@ def _check_points(points: list[Point], options: Row) -> None:
 def load(row: Row, given: Patterns | None, settings: Settings, options: Row) -> Loaded:
     """The point's first trial."""
     given = all_on(given)
-    point = point_at({name: row[name] for name in options["vary"]}, given, settings, options)
+    (point,) = _points({name: [row[name]] for name in options["vary"]}, given, settings, options)
     memories = next(memory_sets(point, given))
     where = ", ".join(f"{name} {AXES[name].kind.show(row[name])}" for name in options["vary"])
     start = Start(((1, memories.names[0]),), noise=point.noise)

@@ -13,13 +13,12 @@ from hoptui.experiments.table import Row, Table
 from hoptui.experiments.trials import Point, Values
 from hoptui.model import DEFAULTS, Network, Patterns, progress
 from hoptui.model.cues import coins
-from hoptui.model.kernel.stack import Stack
+from hoptui.model.kernel.stack import STACK_CELLS, stack_of
 from hoptui.model.seeds import Stream, child, stream
 
 CLUMP = 20  # wrong cells that a rare set may have, beyond the most in any set seen
 STATIC = ("held", "stable", "unstable", "bit_error")
 IN_A_BATCH = ("noise", "temperature", "memory")  # points that differ only in these run together
-STACK_CELLS = 2**24
 
 
 def measure_points(
@@ -141,8 +140,8 @@ class Group:
         if net and not self._is_stacked:
             couplings = net.couplings
         else:
-            memories = np.array([each.cells for each in sets]).repeat(len(self._points), axis=0)
-            couplings = Stack(memories, self._settings.keep_diagonal)
+            memories = np.array([each.cells for each in sets])
+            couplings = stack_of(memories, len(self._points), self._settings.keep_diagonal)
         return one.warm_runs(couplings, np.array(targets), self._points, burn_in, self._rng, look)
 
     @cached_property
@@ -150,8 +149,7 @@ class Group:
         """Plain Hebb trials move as one stack, where each is too little work on its own."""
         settings, point = self._settings, self._first
         plain = settings.network == DEFAULTS.network | {"keep_diagonal": settings.keep_diagonal}
-        each = len(self._points) * point.p
-        small = each <= 400 and 32 * each * point.shape[0] * point.shape[1] <= STACK_CELLS
+        small = point.p <= 200 and 32 * point.p * point.shape[0] * point.shape[1] <= STACK_CELLS
         many = self._trials * len(self._points) >= 32
         warm = settings.temperature > 0 and bool(self._of_runs) and settings.order != "random"
         return self._given is None and plain and small and many and warm
@@ -159,11 +157,12 @@ class Group:
     @cached_property
     def _at_once(self) -> int:
         """Trials."""
-        cells = len(self._points) * self._first.shape[0] * self._first.shape[1]
+        size = self._first.shape[0] * self._first.shape[1]
         if self._is_stacked:
-            return min(STACK_CELLS // (cells * self._first.p), -(-512 // len(self._points)))
+            states = min(STACK_CELLS // (size * self._first.p), 512)
+            return max(1, states // len(self._points))
         if self._is_fixed and self._settings.temperature:
-            return max(1, min(2**20 // cells, 512 // len(self._points)))
+            return max(1, min(2**20 // size, 512) // len(self._points))
         return 1
 
     def _seed(self, trial: int) -> int:

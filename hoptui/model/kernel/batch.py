@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from hoptui.model.kernel.couplings import Couplings
-from hoptui.model.kernel.stack import Stack
+from hoptui.model.kernel.stack import Singles
 from hoptui.model.patterns import Array, signs
 from hoptui.model.progress import report
 from hoptui.model.seeds import Stream, stream
@@ -95,7 +95,7 @@ class Batch:
         depends on earlier ones alone, so the guesses end at the one-by-one result.
         """
         old = self.states.take(cells, axis=0)
-        if isinstance(self.couplings, Stack):
+        if isinstance(self.couplings, Singles):
             on = self.couplings.in_turn(cells, old, self.summary, self._to_beat(old, heat))
             self.states[cells] = signs(on)
             return old, old  # nobody replays a stack, so its fields and changes are not kept
