@@ -12,7 +12,7 @@ from hoptui.experiments.points import measure_points, memory_sets
 from hoptui.experiments.table import Row, Table
 from hoptui.experiments.trials import Point
 from hoptui.files.options import DENSITY, RANDOM, SIZE
-from hoptui.model import SETTINGS, HoptuiError, Patterns, Setting, Settings, Start
+from hoptui.model import SETTINGS, HoptuiError, Patterns, Setting, Settings, Start, counted
 from hoptui.model.cues import noise_share
 from hoptui.model.kinds import Choice, Many, Whole
 from hoptui.model.patterns import check_limits, likely_shape
@@ -26,7 +26,7 @@ OF_RUNS = ("noise", "temperature", "sweeps", "order")
 
 def measure(given: Patterns | None, settings: Settings, **options: Any) -> Table:
     vary, measures = Vary().check("vary", options["vary"]), options["measure"]
-    given = all_on(given)
+    given = all_on(given, settings)
     _check(given, settings, options)
     points = [*_points(vary, given, settings, options)]
     _check_points(points, options)
@@ -89,7 +89,7 @@ def _point_at(values: Row, given: Patterns | None, settings: Settings, options: 
         count = max(1, round(values["load"] * size))
     check_limits(count, shape)
     if given and count > len(given):
-        raise HoptuiError(f"p = {count:,} is more than the {len(given):,} patterns given.")
+        raise HoptuiError(f"p = {count:,} is more than the {counted(len(given), 'pattern')} given.")
     noise = noise_share(chosen["noise"], size)
     shown = values | ({"noise": noise} if "noise" in values else {})
     if "rule" in values:
@@ -137,7 +137,7 @@ def _check_points(points: list[Point], options: Row) -> None:
 
 def load(row: Row, given: Patterns | None, settings: Settings, options: Row) -> Loaded:
     """The point's first trial."""
-    given = all_on(given)
+    given = all_on(given, settings)
     (point,) = _points({name: [row[name]] for name in options["vary"]}, given, settings, options)
     memories = next(memory_sets(point, given))
     where = ", ".join(f"{name} {AXES[name].kind.show(row[name])}" for name in options["vary"])

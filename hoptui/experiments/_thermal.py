@@ -23,7 +23,7 @@ NO_THEORY = "No theory is shown: ours is for one memory, or a few unlike ones un
 
 def measure(given: Patterns | None, settings: Settings, **options: Any) -> Table:
     """Start at the first memory, and average the overlap with it after each sweep."""
-    given, sweeps, trials = all_on(given), options["sweeps"], options["trials"]
+    given, sweeps, trials = all_on(given, settings), options["sweeps"], options["trials"]
     count, shape = (len(given), given.shape) if given else (options["random"], options["shape"])
     check_limits(count, shape)
     points = {}

@@ -43,9 +43,7 @@ class Experiment:
     always_draws: bool = False  # unless it is given memories; the others then take `classic`
     seed: int | None = None  # in place of a fresh one
     needs: int = 1  # memories
-    load: Callable[..., Loaded] | None = (
-        None  # of a row, the memories, the settings and the options
-    )
+    load: Callable[..., Loaded] | None = None  # given a row, memories, settings and options
 
     most_shown: int = 48  # of its rows, which can then be loaded
 

@@ -87,8 +87,10 @@ def no_memories(settings: Settings, shape: Shape | None) -> Patterns:
     return Patterns(np.ones((0, *shape)))
 
 
-def all_on(memories: Patterns | None) -> Patterns | None:
+def all_on(memories: Patterns | None, settings: Settings) -> Patterns | None:
     """Given weights, such as a magnet's, may come with no memory to start from."""
     if memories is None or memories:
         return memories
+    if settings.weights is None:
+        raise HoptuiError("There are no memories to measure. Store one, or take random ones.")
     return Patterns(np.ones((1, *memories.shape)), ["all on"])

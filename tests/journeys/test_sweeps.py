@@ -36,3 +36,9 @@ def test_every_page_exports():
             terminal.press(*key, "E").expect(f"export the {name}")
             terminal.press("enter").expect(f"Wrote {name}.png").press("backspace")
     assert all(Image.open(f"{name}.png").width > 800 for name in pages.values())
+
+
+def test_a_sweep_with_nothing_stored_says_so():
+    with Terminal("--seed", 1) as terminal:
+        terminal.expect("paused").press("d", "b", "3x3", "enter", "d", "e", "6")
+        terminal.expect("no memories to measure").press("enter", "m").expect("depend on noise?")
