@@ -30,7 +30,7 @@ def test_a_flip_costs_few_bytes_and_a_pause_costs_none(source, size, most):
 
 
 def test_a_terminal_that_stops_answering_is_sent_no_backlog_and_loses_no_step():
-    with Terminal("pictures", "--temperature", 2) as terminal:
+    with Terminal("pictures", "--temperature", 2, "--seed", 1) as terminal:
         terminal.expect("paused").settle()
         owed = []
         terminal.screen.write_process_input = owed.append

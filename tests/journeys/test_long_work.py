@@ -47,7 +47,7 @@ def test_an_experiment_can_be_cancelled_and_run_again():
 
 def test_results_follow_the_memories():
     Path("set.txt").write_text("old\n####\n#..#\n#...\n")
-    with Terminal("set.txt") as terminal:
+    with Terminal("set.txt", "--seed", 1) as terminal:
         terminal.expect("paused").press("e", "3").expect("200 trials", "old")
         Path("set.txt").write_text("fresh\n" + "######\n" * 3 + "#.....\n" * 3)
         terminal.expect("fresh").press("4").expect("10,000 random starts", " fresh")

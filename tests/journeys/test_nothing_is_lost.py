@@ -20,7 +20,7 @@ def mine():
 
 
 def test_a_state_is_never_saved_over_a_loaded_file(mine):
-    with Terminal(mine) as terminal:
+    with Terminal(mine, "--seed", 1) as terminal:
         terminal.expect("paused").press("d", "space", "s", "ctrl+u", "mine.txt", "enter")
         terminal.expect("files that were loaded").press("ctrl+c").finish()
     assert mine.read_text() == MINE
@@ -29,14 +29,14 @@ def test_a_state_is_never_saved_over_a_loaded_file(mine):
 def test_a_figure_is_never_saved_over_a_loaded_image():
     Image.fromarray(hoptui.load().grids[0] < 0).save("pic.png")
     before = Path("pic.png").read_bytes()
-    with Terminal("pic.png") as terminal:
+    with Terminal("pic.png", "--seed", 1) as terminal:
         terminal.expect("paused").press("s", "ctrl+u", "pic.png", "enter")
         terminal.expect("files that were loaded").press("ctrl+c").finish()
     assert Path("pic.png").read_bytes() == before
 
 
 def test_saving_part_of_a_file_keeps_the_rest_and_backs_up_its_comment(mine):
-    with Terminal(mine, "--only", "B") as terminal:
+    with Terminal(mine, "--only", "B", "--seed", 1) as terminal:
         terminal.expect("paused").press("d", "c", "a", "D", "enter")
         terminal.press("s", "ctrl+u", "mine.txt", "enter", "y").expect(
             "mine.txt.bak", "2 memories of"
@@ -46,7 +46,7 @@ def test_saving_part_of_a_file_keeps_the_rest_and_backs_up_its_comment(mine):
 
 
 def test_undo_cannot_hide_that_a_memory_is_in_no_file(mine):
-    with Terminal(mine) as terminal:
+    with Terminal(mine, "--seed", 1) as terminal:
         terminal.expect("paused").press("d", "f", "B", "enter")
         terminal.press("s", "ctrl+u", "mine.txt", "enter", "y").expect("Saved 2")
         terminal.press("u").expect("3 memories of", "unsaved").press("q").finish()

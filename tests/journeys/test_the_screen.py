@@ -82,7 +82,7 @@ def test_the_map_reads_in_16_colours_and_in_none(env):
 
 
 def test_the_gallery_starts_stores_and_drops_by_key_and_by_click():
-    with Terminal("letters", "--only", "A-C") as terminal:
+    with Terminal("letters", "--only", "A-C", "--seed", 1) as terminal:
         terminal.expect("paused").press("g").expect("3 memories stored, and 23 cues")
         terminal.press("down", "space").expect("H is now stored", "4 memories stored")
         terminal.press("up", "space").expect("B is now only a cue").click(" cue ").expect(
