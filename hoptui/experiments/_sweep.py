@@ -5,7 +5,7 @@ from itertools import product
 from typing import Any
 
 from hoptui.experiments import theory
-from hoptui.experiments.axes import AXES, MEASURES, Vary
+from hoptui.experiments.axes import AXES, MEASURES, Vary, setting_of
 from hoptui.experiments.charting import MOST_ROWS, sweep_report
 from hoptui.experiments.experiment import Experiment, Loaded, trials
 from hoptui.experiments.points import measure_points, memory_sets
@@ -49,7 +49,7 @@ def measure(given: Patterns | None, settings: Settings, **options: Any) -> Table
         facts |= {"edge": edge}
         result = Table(rows, settings, varied=fixed, **facts)
         for name in vary:
-            result.forget("keep_diagonal" if name == "diagonal" else name)
+            result.forget(setting_of(name))
         return result
 
     is_phase_diagram = {"load", "temperature"} <= vary.keys()
@@ -63,7 +63,7 @@ def measure(given: Patterns | None, settings: Settings, **options: Any) -> Table
 def _points(vary: Row, given: Patterns | None, settings: Settings, options: Row) -> Iterator[Point]:
     """Points that have the same settings share them, since making those takes longest."""
     made: dict[tuple[object, ...], Settings] = {}
-    deciding = [name for name in vary if name in SETTINGS or name == "diagonal"]
+    deciding = [name for name in vary if setting_of(name) in SETTINGS]
     for each in product(*vary.values()):
         values = dict(zip(vary, each, strict=True))
         if (key := _key(values, deciding)) not in made:
@@ -123,13 +123,13 @@ def _check_points(points: list[Point], options: Row) -> None:
     cases = list({id(point.settings): point.settings for point in points}.values())
     if len({_key(point.varied, point.varied) for point in points}) < len(points):
         raise HoptuiError("Two of the values varied have one name. Give each rule its own.")
-    varied = ["keep_diagonal" if name == "diagonal" else name for name in options["vary"]]
+    varied = [setting_of(name) for name in options["vary"]]
     refuse_unused([name for name in SETTINGS if name != "rule" or name in varied], cases)
     warm = [case.sweeps or THERMAL_SWEEPS for case in cases if case.temperature]
     if options["burn_in"] >= min(warm, default=1):
         raise HoptuiError("--burn-in needs a temperature, and must be less than --sweeps.")
-    for shape in {point.shape for point in points}:
-        cases[0].check_fit(shape[0] * shape[1])
+    for size in {point.size for point in points}:
+        cases[0].check_fit(size)
     lopsided = (c.one_way or c.rule == "sequence" or c.weights == "gaussian" for c in cases)
     if "energy" in options["measure"] and any(lopsided):
         raise HoptuiError("These weights are not symmetric, so there is no energy to measure.")

@@ -42,6 +42,11 @@ AXES = {
 SHARES = ("noise", "density", "cut")
 
 
+def setting_of(axis: str) -> str:
+    """The name that an axis has among the settings, if it is one."""
+    return "keep_diagonal" if axis == "diagonal" else axis
+
+
 class Measure(NamedTuple):
     label: str
     is_static: bool  # whether it needs no run

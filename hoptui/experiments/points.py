@@ -149,7 +149,7 @@ class Group:
         """Plain Hebb trials move as one stack, where each is too little work on its own."""
         settings, point = self._settings, self._first
         plain = settings.network == DEFAULTS.network | {"keep_diagonal": settings.keep_diagonal}
-        small = point.p <= 200 and 32 * point.p * point.shape[0] * point.shape[1] <= STACK_CELLS
+        small = point.p <= 200 and 32 * point.p * point.size <= STACK_CELLS
         many = self._trials * len(self._points) >= 32
         warm = settings.temperature > 0 and bool(self._of_runs) and settings.order != "random"
         return self._given is None and plain and small and many and warm
@@ -157,7 +157,7 @@ class Group:
     @cached_property
     def _at_once(self) -> int:
         """Trials."""
-        size = self._first.shape[0] * self._first.shape[1]
+        size = self._first.size
         if self._is_stacked:
             states = min(STACK_CELLS // (size * self._first.p), 512)
             return max(1, states // len(self._points))
@@ -179,7 +179,7 @@ class Group:
     def _new_means(self, name: str) -> Means:
         """`reach` is how far a rare trial may lie beyond those seen: a few memories or runs."""
         point, columns = self._first, len(self._points)
-        cells = point.p * point.shape[0] * point.shape[1]
+        cells = point.p * point.size
         if name in MEASURES and MEASURES[name].low is None:
             return Means(columns, None)
         reaches = {"bit_error": CLUMP / cells, "robustness": 2 * one.STEP}

@@ -56,7 +56,7 @@ def columns(
     if "bit_error" in measures:
         found["bit_error_theory"] = None
         if is_plain(point, given, "keep_diagonal", "unscaled"):
-            size, settings = point.shape[0] * point.shape[1], point.settings
+            size, settings = point.size, point.settings
             found["bit_error_theory"] = bit_error(
                 size, point.p, settings.keep_diagonal, settings.tie
             )
@@ -69,7 +69,7 @@ def columns(
 
 def overlap(point: Point, given: Patterns | None) -> float | None:
     """The overlap that a large, warm network keeps with a memory that the others hardly disturb."""
-    settings, size = point.settings, point.shape[0] * point.shape[1]
+    settings, size = point.settings, point.size
     if settings.network != DEFAULTS.changed(rule=settings.rule).network:
         return None
     # The sum of the squares of the others' overlaps with it, or of what to expect.

@@ -31,6 +31,10 @@ class Point(NamedTuple):
     noise: float
     memory: int | None = None  # the one that runs start from, if not a sample of them
 
+    @property
+    def size(self) -> int:
+        return self.shape[0] * self.shape[1]
+
 
 def stability(net: Network) -> tuple[Values, Array]:
     """Also which memories are stable."""

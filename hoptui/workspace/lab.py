@@ -5,7 +5,7 @@ from functools import cached_property
 from typing import Any
 
 from hoptui.experiments import EXPERIMENTS
-from hoptui.experiments.axes import AXES, Vary
+from hoptui.experiments.axes import AXES, Vary, setting_of
 from hoptui.experiments.experiment import Experiment, Loaded
 from hoptui.experiments.table import Row, Table
 from hoptui.files.sources import Source
@@ -57,7 +57,7 @@ class Plan:
     def in_force(self) -> Settings:
         """Without what does not apply, or is varied."""
         settings = self.settings.changed(**self.settings.in_force(NETWORK, UPDATE))
-        varied = ("keep_diagonal" if n == "diagonal" else n for n in self.chosen().get("vary", ()))
+        varied = map(setting_of, self.chosen().get("vary", ()))
         return settings.changed(**{n: SETTINGS[n].default for n in varied if n in SETTINGS})
 
     def chosen(self) -> dict[str, Any]:

@@ -32,9 +32,9 @@ def test_the_bit_error_and_its_theory(diagonal, exact):
 
 
 def test_recall_collapses_between_loads_of_a_tenth_and_a_fifth():
-    low, high = measured("overlap", 1000, 5, {"load": [0.1, 0.2]})
+    low, high = measured("overlap", 1000, 15, {"load": [0.1, 0.2]})
     assert low > 0.99
-    assert high < 0.6
+    assert high < 0.5
 
 
 def test_the_mean_overlap_when_warm():

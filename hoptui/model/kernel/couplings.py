@@ -41,8 +41,10 @@ class Couplings(ABC):
     @abstractmethod
     def fields(self, states: Array, summary: Array) -> Array: ...
 
-    @abstractmethod
-    def energy(self, states: Array, summary: Array) -> Array: ...
+    def energy(self, states: Array, summary: Array) -> Array:
+        """For weights between pairs. Other couplings have their own."""
+        energy: Array = (states * self.fields(states, summary)).sum(axis=0, dtype=np.float64) / -2
+        return energy
 
     @abstractmethod
     def block(self, cells: Array, states: Array, summary: Array) -> Block: ...
@@ -81,10 +83,6 @@ class Pairwise(Couplings):
     @abstractmethod
     def sums(self, edges: Array) -> Array:
         """The sum of the weights between each two runs of cells, where runs begin at `edges`."""
-
-    def energy(self, states: Array, summary: Array) -> Array:
-        energy: Array = (states * self.fields(states, summary)).sum(axis=0, dtype=np.float64) / -2
-        return energy
 
     def mean_weights(self, edges: Array) -> Array:
         counts = np.diff(edges, append=len(self.diagonal))

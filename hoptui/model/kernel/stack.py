@@ -36,10 +36,6 @@ class Stack(Couplings):
         fields: Array = _times(self._memories.transpose(1, 0, 2), summary) - self._excess * states
         return fields
 
-    def energy(self, states: Array, summary: Array) -> Array:
-        energy: Array = (states * self.fields(states, summary)).sum(axis=0, dtype=np.float64) / -2
-        return energy
-
     def block(self, cells: Array, states: Array, summary: Array) -> Block:
         rows = self._memories.take(cells, axis=0).transpose(1, 0, 2)
         fields = _times(rows, summary) - self._excess * states
