@@ -10,6 +10,7 @@ from typing import Any
 
 import matplotlib
 from matplotlib.figure import Figure
+from matplotlib.layout_engine import ConstrainedLayoutEngine
 
 WIDTH = 7.5  # inches
 # Okabe and Ito's colours survive colour blindness. The markers and dashes survive grey print.
@@ -31,6 +32,18 @@ STYLE: Any = {
 _styling = RLock()  # Matplotlib's style is the whole process's
 
 
+class _SteadyLayout(ConstrainedLayoutEngine):
+    """The solver's last digits vary from run to run, and now and then would change a pixel."""
+
+    def execute(self, fig: Any) -> None:
+        super().execute(fig)
+        for part in fig.subfigs:
+            part.bbox_relative.set_points(part.bbox_relative.get_points().round(6))
+        for axes in fig.axes:
+            axes.set_position([round(each, 6) for each in axes.get_position(original=True).bounds])
+            axes.set_in_layout(True)  # which set_position turns off
+
+
 class Paper(Figure):
     def _repr_png_(self) -> bytes:
         """So that a notebook shows it."""
@@ -47,7 +60,7 @@ def paper(heights: list[float], caption: str) -> Iterator[tuple[Paper, list[Any]
     ]
     heights = [*heights, 0.1 + 0.135 * len(lines)]
     with _styling, matplotlib.rc_context(STYLE):
-        figure = Paper((WIDTH, sum(heights)), layout="constrained")
+        figure = Paper((WIDTH, sum(heights)), layout=_SteadyLayout())
         *parts, foot = figure.subfigures(len(heights), 1, False, height_ratios=heights)[:, 0]
         foot.text(0.015, 0.95, "\n".join(lines), va="top", family="DejaVu Sans Mono", size=7.5)
         yield figure, parts
