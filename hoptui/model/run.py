@@ -184,7 +184,7 @@ class Run:
 
     def previous_flip(self, position: int) -> int:
         """The position just after the last flip before this one, or else the cue."""
-        number = (position - 1) // self.size
+        number = (self.reach(position + self.stride - 1) - 1) // self.size  # none lies past the end
         while number >= 0:
             if (earlier := (flips := self._flips(number))[flips < position]).size:
                 return int(earlier[-1])

@@ -77,3 +77,10 @@ def test_why_opens_on_the_last_flip_or_an_unstable_cell_and_follows_the_stepping
     drawing.introduce_tool(ws, "explain")
     why = View(ws).explanation
     assert (ws.focus.cursor, why.votes.sum()) == (flipped, pytest.approx(why.field))
+
+
+@pytest.mark.parametrize("order", ["typewriter", "sync"])
+def test_the_last_flip_of_a_run_that_ends_with_a_sweep(order):
+    network = hoptui.Network([[1, 1, 1, 1]])
+    run = network.recall([1, 1, 1, -1], order=order)
+    assert (run.previous_flip(5), run.updates) == (4, 4)
