@@ -35,6 +35,7 @@ class Form:
 
     keys: Sequence[tuple[str, str]] = (("enter", "OK"), ("↑↓", "Field"), ("←→", "Change a choice"))
     click = "enter"  # what a click on a row of the list stands for
+    cancelled: Request | None = None  # what follows Esc
     first_field = 0
     list_height = 0
     list_width: int | None = None  # if there is a preview beside it

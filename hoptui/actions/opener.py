@@ -5,12 +5,14 @@ import re
 from contextlib import suppress
 from functools import partial
 
+from hoptui.actions.chooser import ask_which
 from hoptui.actions.form import Field, Form
 from hoptui.actions.simulator import Simulator
 from hoptui.files.hints import Hints, parse_size
 from hoptui.files.matrices import load_weights
 from hoptui.files.options import INK, ONLY, SIZE
 from hoptui.files.places import BUNDLED, expand, listing
+from hoptui.files.readings import Question
 from hoptui.files.sources import Source
 from hoptui.model import HoptuiError, Patterns, printable
 from hoptui.render import theme
@@ -80,6 +82,9 @@ class Opener(Form):
         reading.done.wait(0.5)
         try:
             reading.result()
+        except Question as question:
+            source, how = self.answers()
+            return ask_which(self._sim, source, question.readings, how != USES[0])
         except HoptuiError:
             raise HoptuiError("That cannot be opened as it is.") from None
         return super().submit()
@@ -87,6 +92,8 @@ class Opener(Form):
     def preview(self, width: int, height: int) -> list[Line]:
         try:
             read = self._reading().result()
+        except Question as question:
+            return wrap(f"{question.summary} Enter shows the choices as pictures.", width)
         except HoptuiError as error:
             words = re.sub("--(size|ink)", r"the \1 field", str(error))
             words = words.replace("Give it with --weights", "Open it as weights, in the last field")

@@ -6,6 +6,7 @@ from functools import partial
 from typing import NamedTuple
 
 from hoptui.actions import exporting, file_forms, memory_forms, moving, sweep_form
+from hoptui.actions.chooser import read_again
 from hoptui.actions.form import Form, Menu, Request
 from hoptui.actions.opener import Opener
 from hoptui.actions.simulator import Simulator
@@ -126,6 +127,7 @@ GROUPS: dict[str, tuple[Action, ...]] = {
     "Files": (
         Action("open", "o", "Open patterns", ask(Opener), footer="Open"),
         Action("add file", "O", "Add patterns from a file", ask(Opener), [("more memories",)]),
+        Action("read again", "F", "Read the file another way", ask(read_again)),
         Action("save", "s", "Save memories, state, weights", ask(file_forms.save), (), f"{TOOL} weights", "Save"),
         Action("resume", "R", "Resume a workspace", ask(file_forms.resume)),
     ),

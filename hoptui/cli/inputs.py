@@ -1,14 +1,15 @@
 """From options to memories, settings and a start."""
 
+import sys
 from collections.abc import Iterable
 from dataclasses import replace
 
 import numpy as np
 
 from hoptui.cli.options import Options
-from hoptui.files.hints import Hints, InkNotFound
+from hoptui.files.hints import Hints
 from hoptui.files.places import BUNDLED
-from hoptui.files.sources import Source
+from hoptui.files.sources import InkNotFound, Source
 from hoptui.model import DEFAULTS, HoptuiError, counted, size_text
 from hoptui.model.given import Numbers
 from hoptui.model.seeds import short_seed
@@ -43,12 +44,15 @@ def memory_set(options: Options, settings: Settings) -> tuple[MemorySet, str]:
         found = most_unlike(stored.memories, options["unlike"])
         stored, said = stored.storing(found.names), f"{said}, storing {found}"
     if "cue" in options:
-        stored = stored.extended("", _cues(options, stored))
+        cues, cues_said = _cues(options, stored)
+        stored, said = stored.extended("", cues), f"{said}; cues: {cues_said}"
+    if "csv" in options:  # which has no place for it
+        print(f"hoptui: Read {said}.", file=sys.stderr)
     return stored, said
 
 
 def _from_files(options: Options) -> tuple[MemorySet, str]:
-    hints = Hints(options.get("shape"), options.get("ink"))
+    hints = Hints(options.get("shape"), options.get("ink"), options.get("layout"))
     source = Source(tuple(options["sources"]) or BUNDLED[:1], hints, tuple(options.get("only", ())))
     part, said = _read(source) if "cue" in options else Part.read(source)
     stored = MemorySet.of(source.title, part)
@@ -72,15 +76,17 @@ def _made(options: Options, settings: Settings) -> tuple[MemorySet, str]:
     return stored, f"{counted(stored.memories.size, 'cell')}, {size_text(shape)}"
 
 
-def _cues(options: Options, stored: MemorySet) -> Part:
+def _cues(options: Options, stored: MemorySet) -> tuple[Part, str]:
     hints = Hints(stored.memories.shape, options.get("ink"))
     inked = any(part.source and part.source.hints.ink for part in stored.parts)
-    return (_read if inked else Part.read)(Source((options["cue"],), hints, as_cues=True))[0]
+    return (_read if inked else Part.read)(Source((options["cue"],), hints, as_cues=True))
 
 
 def refuse_ink(options: Options) -> None:
     if "ink" in options and "cue" not in options:
         raise HoptuiError("--ink is for reading a file, and none is read.")
+    if "layout" in options:
+        raise HoptuiError("--layout is for reading a SOURCE, and there is none.")
 
 
 def start(options: Options, stored: MemorySet) -> Start:
@@ -123,4 +129,4 @@ def _read(source: Source) -> tuple[Part, str]:
     except InkNotFound:
         if "-" in source.places:  # standard input cannot be read twice
             raise
-    return Part.read(replace(source, hints=Hints(source.hints.shape)))
+    return Part.read(replace(source, hints=replace(source.hints, ink=None)))

@@ -9,6 +9,7 @@ from hoptui.experiments import EXPERIMENTS
 from hoptui.files.options import (
     DENSITY,
     INK,
+    LAYOUT,
     ONLY,
     RANDOM,
     SIZE,
@@ -44,6 +45,7 @@ def _settings(*names: str) -> dict[str, Setting]:
 
 MEMORIES = {
     "shape": SIZE,
+    "layout": LAYOUT,
     "ink": INK,
     "only": ONLY,
     "unlike": UNLIKE,

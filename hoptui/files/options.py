@@ -6,7 +6,7 @@ import shlex
 from collections.abc import Mapping
 from typing import Any
 
-from hoptui.files.hints import parse_size
+from hoptui.files.hints import LAYOUTS, parse_size
 from hoptui.files.matrices import parse_numbers, read_numbers
 from hoptui.model import SETTINGS, Setting, printable
 from hoptui.model.errors import HoptuiError
@@ -66,7 +66,8 @@ TYPED = SETTINGS | {
     "threshold": SETTINGS["threshold"]._replace(kind=GivenThresholds()),
 }
 SIZE = Setting((10, 10), Size(), "columns by rows, as 10x16: to scale images, or split a file")
-INK = Setting(None, Kind(), "the symbol for +1, if the file leaves it open")
+INK = Setting(None, Kind(), "the symbol for +1, if the file leaves it open; light, in an image")
+LAYOUT = Setting(None, LAYOUTS, "if --size fits a file in two ways: rows, beside or columns")
 ONLY = Setting((), Many(Kind()), "names or numbers, as A,B or 1-3: the rest stay as cues")
 UNLIKE = Setting(None, Whole(2), "store only this many memories: those that overlap least")
 RANDOM = Setting(None, Whole(1), "this many random memories, of --size or added to a SOURCE")

@@ -9,7 +9,7 @@ from pathlib import Path
 from stat import S_ISREG
 from zlib import crc32
 
-from hoptui.model import HoptuiError
+from hoptui.model import HoptuiError, printable
 
 BUNDLED = ("classic", "letters", "digits", "pictures", "spiral")
 MAX_BYTES = 128 * 2**20
@@ -80,8 +80,8 @@ def blaming(path: Path) -> Iterator[None]:
     try:
         yield
     except HoptuiError as error:
-        first, *rest = str(error).split("\n")
-        raise type(error)(f"{name}: {first}", *rest) from None
+        error.args = (f"{printable(str(name))}: {error}",)
+        raise
     except FileNotFoundError:
         raise HoptuiError(
             f"{name}: no such file or folder. Check the path, or name a bundled set: "

@@ -1,100 +1,85 @@
-"""The one reader: the bytes of a file go to the reader for their kind."""
+"""The bytes of a file go to the format that they are in."""
 
+import json
 import re
+import shlex
 from pathlib import PurePath
 
-from hoptui.files.arrays import read_npy
-from hoptui.files.grids import read_grids
-from hoptui.files.hints import MOST_SYMBOLS, TOO_MANY_CELLS, Found, Hints
-from hoptui.files.lists import BRACKETS, read_lists
+from hoptui.files.formats.arrays import read_arrays
+from hoptui.files.formats.brackets import read_brackets
+from hoptui.files.formats.grids import read_grids
+from hoptui.files.formats.ours import read_life, read_ours
+from hoptui.files.formats.sheet import NotPatterns, Sheet, check_size
+from hoptui.files.hints import Hints
 from hoptui.model import HoptuiError
+from hoptui.model.patterns import MAX_MEMORIES
 
 IMAGES = {".png", ".jpg", ".jpeg", ".gif", ".bmp", ".pgm", ".ppm", ".tif", ".tiff", ".webp"}
 MAX_LINES = 6_000_000  # more than 10,000 named patterns of 512 rows
 
-_IMAGE_MAGIC = re.compile(rb"\x89PNG|\xff\xd8\xff|GIF8[79]a")
-_PBM = re.compile(r"^[ \t]*+(P1\s(?:\s|#.*+)*+(\d{1,6})\s++(\d{1,6})\s)", re.MULTILINE)
+# 'P1' is also a likely name for a first pattern, so a size must follow it.
+_IMAGE = re.compile(
+    rb"\x89PNG|\xff\xd8\xff|GIF8[79]a|P[1-6]\s(?:\s|#.*+)*+(?![01]\s|[01]{3})\d++\s++[1-9]"
+)
+_FOREIGN = {  # how each starts, what it is, and the Python that makes `data` of it
+    rb"MATLAB \d": ("a MATLAB file. This", "import scipy.io; data = scipy.io.loadmat(file)"),
+    rb"\x80[\x02-\x05]|\([ld]p\d|cnumpy": (
+        "a pickle, which can run code. If you trust it, this",
+        'import pickle; data = pickle.load(open(file, "rb"))',
+    ),
+}
+_CONVERT = (
+    "import sys, numpy; file = sys.argv[1]; {}; data = data if type(data) is dict else "
+    'dict(arr_0=data); numpy.savez(file, **{{str(k): data[k] for k in data if str(k)[0] != "_"}})'
+)
+_LINE_END = re.compile(r"\r\r\n|\r\n?")
 _FENCE = re.compile(r"^[ \t]*+```.*$", re.MULTILINE)
-_DECLARED = re.compile(r"^[ \t]*+name:.*", re.MULTILINE)
-_LOOKALIKES = (("\r\r\n", "\n"), ("\r\n", "\n"), ("\r", "\n"), ("\u00a0", " "), ("\x1a", ""))
+# What word processors put for a minus, three dots and a space, and what emoji come with.
+_LOOKALIKES = {"−": "-", "–": "-", "…": "...", "\u00a0": " ", "\ufe0f": "", "\x1a": ""}
 
 
-def read_bytes(data: bytes, name: str, hints: Hints) -> Found:
-    path = PurePath(name)
-    suffix = path.suffix.lower()
-    if data.startswith(b"\x93NUMPY"):
-        return read_npy(data, hints, path.stem)
-    if suffix in IMAGES or _IMAGE_MAGIC.match(data) or (suffix == ".pbm" and data[:2] == b"P4"):
-        return _read_image(data, hints)
-    _check_size(data)
+def find_cells(data: bytes, path: PurePath, hints: Hints) -> Sheet:
+    if data.startswith((b"\x93NUMPY", b"PK\x03\x04")):
+        return read_arrays(data)
+    if _IMAGE.match(data) or (path.suffix.lower() in IMAGES and not data.startswith(b"name:")):
+        from hoptui.files.formats.images import read_images  # Pillow is slow to import
+
+        return read_images(data, hints.shape, hints.ink == "light")
+    for start, (what, code) in _FOREIGN.items():
+        if re.match(start, data):
+            line = shlex.join(["python", "-c", _CONVERT.format(code), str(path)])
+            raise NotPatterns(f"this is {what} converts it to {path.name}.npz:", f"  {line}")
     text = decode(data)
-    if not _DECLARED.search(text):
-        # Word processors type a real minus and an ellipsis, and emoji come with a selector.
-        text = text.replace("\u2212", "-").replace("…", "...").replace("\ufe0f", "")
-        if (pbm := _PBM.search(text)) and _is_whole_pbm(pbm):
-            return _read_image(text[pbm.start(1) :].encode(), hints)
-        if pbm and suffix == ".pbm":
-            raise HoptuiError(
-                f"its header says {pbm[2]}x{pbm[3]}, but its cells are not that. Mend it."
-            )
-        if suffix == ".cells" or text.startswith("!Name:"):
-            text = _from_life(text)
-    if BRACKETS.search(_DECLARED.sub("", text) if "[" in text or "{" in text else ""):
-        return read_lists(text, hints, path.stem)
-    return read_grids(text.split("\n"), hints, path.stem)
-
-
-def _read_image(data: bytes, hints: Hints) -> Found:
-    from hoptui.files.images import read_image  # Pillow is slow to import
-
-    return read_image(data, hints)
-
-
-def _check_size(data: bytes) -> None:
-    """Some characters stand once a cell at most, so counting them refuses a huge file early."""
-    if len(data) <= MOST_SYMBOLS:
-        return
-    groups = (b"#.", b",") if b"." in data else (b"01", b",")
-    if any(sum(map(data.count, group)) > MOST_SYMBOLS for group in groups):
-        raise HoptuiError(TOO_MANY_CELLS)
+    _check_size(text)
+    return read_ours(text) or _read_text(text, path, hints.ink)
 
 
 def decode(data: bytes) -> str:
-    try:
-        text = data.decode("utf-8-sig")
-    except UnicodeDecodeError:
-        text = "\0"
+    """UTF-8, 16 or 32. A byte of another encoding stays a symbol of its own."""
+    text = data.decode(json.detect_encoding(data), "surrogateescape")
     if "\0" in text:
-        raise HoptuiError(
-            "this is binary, or text in an encoding other than UTF-8. Save it as UTF-8 text."
-        )
-    for old, new in _LOOKALIKES:
-        text = text.replace(old, new)
+        raise NotPatterns("this is a binary file, and not an image or an array that hoptui knows.")
     if not text or text.isspace():
-        raise HoptuiError("the file is empty. Draw rows of '#' and '.' in it.")
+        raise NotPatterns("the file is empty. Draw rows of '#' and '.' in it.")
+    text = _LINE_END.sub("\n", text) if "\r" in text else text
     if text.count("\n") > MAX_LINES:
         raise HoptuiError(f"it passes the limit of {MAX_LINES:,} lines. Use fewer patterns.")
     return _FENCE.sub("", text) if "```" in text else text
 
 
-def _is_whole_pbm(header: re.Match[str]) -> bool:
-    """'P1' is also a likely name for a first pattern."""
-    cells = re.sub(r"\s++|#.*+", "", header.string[header.end() :])
-    return len(cells) == int(header[2]) * int(header[3]) > 1 and not cells.strip("01")
+def _check_size(text: str) -> None:
+    """Some characters stand once a cell at most, so counting them refuses a huge file early."""
+    for group in ("#." if "." in text else "01", ","):
+        check_size(0, sum(map(text.count, group)) - 100 * MAX_MEMORIES)  # room for names
 
 
-def _from_life(text: str) -> str:
-    """Life's .cells, line for line in our own format. Its rows may stop short, or be empty."""
-    lines = [line.strip() for line in text.rstrip().split("\n")]
-    drawn = [
-        index for index, line in enumerate(lines) if 2 * sum(map(line.count, ".O*")) > len(line)
-    ]
-    if not drawn:
-        return text
-    name = re.search(r"^\s*+!Name:(.*)", text, re.MULTILINE)
-    width = max(len(lines[index]) for index in drawn)
-    head = [""] * (drawn[0] - 1) + [f"name:{name[1] if name else ''}"]
-    rows = [line for line in lines[drawn[0] :] if not line.startswith("!")]
-    if width * len(rows) > MAX_LINES:
-        raise HoptuiError("the pattern is far over 512x512 cells. Use a smaller one.")
-    return "\n".join(head + [re.sub("[O*]", "#", row).ljust(width, ".") for row in rows])
+def _read_text(text: str, path: PurePath, ink: str | None) -> Sheet:
+    for old, new in _LOOKALIKES.items():
+        text = text.replace(old, new)
+    is_life = path.suffix.lower() == ".cells" or "!Name:" in text[:200]
+    has_lists = any(mark in text for mark in ("[", "{", "(", '"""', "'''"))
+    return (
+        (is_life and read_life(text))
+        or (has_lists and read_brackets(text, ink))
+        or read_grids(text, ink)
+    )

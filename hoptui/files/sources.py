@@ -6,13 +6,20 @@ from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
-from hoptui.files.hints import Found, Hints, InkNotFound, parse_size
+from hoptui.files.evidence import choose, ink_in
+from hoptui.files.formats.sheet import NotPatterns
+from hoptui.files.hints import Hints, parse_size
 from hoptui.files.matrices import is_matrix
 from hoptui.files.places import BUNDLED, blaming, contents, expand, files_of, is_bundled, stamp_of
-from hoptui.files.reader import read_bytes
+from hoptui.files.reader import find_cells
+from hoptui.files.readings import Reading
 from hoptui.model import HoptuiError, counted, printable
 from hoptui.model.patterns import Patterns, check_limits, join, size_text
 from hoptui.model.progress import report
+
+
+class InkNotFound(HoptuiError):
+    """The ink that was asked for is not one of a file's symbols."""
 
 
 @dataclass(frozen=True)
@@ -60,37 +67,47 @@ class Source:
 
     def read_all(self) -> tuple[Patterns, Patterns, str]:
         """The same, and between them the patterns that are only cues."""
-        paths = [path for place in self.places for path in files_of(place)]
-        sets: list[Patterns] = []
-        hows: dict[str, None] = {}
-        count, inked = 0, False
-        for index, path in enumerate(paths):
-            report("Reading", index / len(paths))
-            with blaming(path):
-                grids, names, how = _read_file(path, self.hints)
-                count += len(grids)
-                check_limits(count, grids.shape[1:])
-                if sets and grids.shape[1:] != sets[0].shape:
-                    raise HoptuiError(
-                        f"its patterns are {size_text(grids.shape[1:])}, but those in {paths[0]} "
-                        f"are {size_text(sets[0].shape)}. All need one size: --size scales images."
-                    )
-            sets.append(
-                Patterns(grids, _named(names, path, several=len(paths) > 1 or self.as_cues))
-            )
-            hows[how] = None
-            inked |= not how.endswith("dark is ink")
-        if self.hints.ink and not inked:
-            raise InkNotFound(f"{self.title}: --ink does not apply to images, where dark is ink.")
-        patterns = join(sets)
-        how = next(iter(hows)) if len(hows) == 1 else ""
-        files = f"from {len(paths):,} files" if len(paths) > 1 else ""
-        said = [counted(count, "pattern"), size_text(patterns.shape), files, printable(how)]
+        read, others = self.readings()
+        several = len(read) > 1 or self.as_cues
+        patterns = join([Patterns(r.grids(), _named(r.names(), path, several)) for path, r in read])
+        if self.hints.ink and not any(ink_in(each.sheet, self.hints.ink) for _, each in read):
+            has = "', '".join(filter(str.strip, read[0][1].sheet.symbols))
+            raise InkNotFound(f"{self.title}: that --ink is not in this file, which has '{has}'.")
+        hows = {_how(reading) for _, reading in read}
+        said = [counted(len(patterns), "pattern"), size_text(patterns.shape)]
+        said += [f"from {len(read):,} files"] * (len(read) > 1) + [*hows] * (len(hows) == 1)
+        if others := others + [name for _, each in read for name in each.sheet.others]:
+            more = f" and {len(others) - 3:,} more" * (len(others) > 3)
+            said.append(f"passing over {', '.join(others[:3])}{more}")
         stored = patterns.take([]) if self.as_cues else patterns
         if self.only:
             stored = patterns.only(self.only)
             said.append(f"keeping {len(stored):,}")
-        return stored, patterns.without(stored), ", ".join(filter(None, said))
+        return stored, patterns.without(stored), printable(", ".join(said))
+
+    def readings(self) -> tuple[list[tuple[Path, Reading]], list[str]]:
+        """What each file holds, and the names of those that a folder passed over."""
+        paths = [(path, place) for place in self.places for path in files_of(place)]
+        read: list[tuple[Path, Reading]] = []
+        others, count = [], 0
+        for index, (path, place) in enumerate(paths, 1):
+            report("Reading", index / len(paths))
+            try:
+                with blaming(path):
+                    read.append((path, reading := _read_file(path, self.hints)))
+                    check_limits(count := count + reading.total, reading.shape)
+                    if reading.shape != (shape := read[0][1].shape):
+                        raise HoptuiError(
+                            f"its patterns are {size_text(reading.shape)}, but those in "
+                            f"{read[0][0]} are {size_text(shape)}. All need one size."
+                            + " --size scales images."
+                            * ("dark" in reading.sheet.symbols)
+                        )
+            except NotPatterns:
+                if path.parent != expand(place) or (not read and index == len(paths)):
+                    raise
+                others.append(path.name)
+        return read, others
 
 
 def load(
@@ -98,6 +115,7 @@ def load(
     size: str | tuple[int, int] | None = None,
     ink: str | None = None,
     only: str | Iterable[str] = (),
+    layout: str | None = None,
 ) -> Patterns:
     """Read files, folders or bundled sets as one set. `size` is 'WxH' or (columns, rows)."""
     flat = [each for one in sources for each in (one if isinstance(one, list | tuple) else [one])]
@@ -111,17 +129,25 @@ def load(
         else str(only).split(",")
     )
     places = tuple(map(str, flat)) or BUNDLED[:1]
-    return Source(places, Hints(shape, None if ink is None else str(ink)), tuple(names)).read()[0]
+    return Source(
+        places, Hints(shape, None if ink is None else str(ink), layout), tuple(names)
+    ).read()[0]
 
 
-def _read_file(path: Path, hints: Hints) -> Found:
+def _read_file(path: Path, hints: Hints) -> Reading:
     data = contents(path)
     try:
-        return read_bytes(data, path.name, hints)
+        return choose(find_cells(data, path, hints), hints, path.stem)
     except HoptuiError:
         if is_matrix(path):
-            raise HoptuiError("this is a matrix of numbers. Give it with --weights.") from None
+            raise NotPatterns("this is a matrix of numbers. Give it with --weights.") from None
         raise
+
+
+def _how(reading: Reading) -> str:
+    ink = reading.hints.ink or reading.sheet.symbols[0]
+    inked = f"{ink} is ink" if ink in ("dark", "light") else f"ink '{ink}'"
+    return ", ".join(filter(None, [reading.how, reading.sheet.remark, inked]))
 
 
 def _named(names: list[str], path: Path, several: bool) -> list[str]:

@@ -8,16 +8,16 @@ from threading import Timer
 from typing import NoReturn
 
 from hoptui.model import printable
-from hoptui.tui.app import Hoptui
+from hoptui.tui.app import First, Hoptui
 from hoptui.workspace.storage.store import Store
 from hoptui.workspace.workspace import Workspace
 
 GRACE = 3  # seconds for an orderly exit, before a stalled link is given up on
 
 
-def launch(workspace: Workspace, store: Store) -> NoReturn:
+def launch(workspace: Workspace, store: Store, first: First | None = None) -> NoReturn:
     """Run the simulator, save the workspace however it ends, and end the process."""
-    app = Hoptui(workspace, store)
+    app = Hoptui(workspace, store, first)
     _handle_signals(app)
     sys.setswitchinterval(0.001)  # keys must not queue behind a busy worker
     try:

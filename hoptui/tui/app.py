@@ -1,6 +1,7 @@
 """The application: input goes to named actions, and views go to the screen."""
 
 import asyncio
+from collections.abc import Callable
 
 from textual import events
 from textual.message import Message
@@ -17,6 +18,8 @@ from hoptui.workspace.engine import PATIENCE
 from hoptui.workspace.storage.store import Store
 from hoptui.workspace.workspace import Workspace
 
+First = Callable[[Simulator], object]  # an action to open on
+
 
 class Changed(Message):
     """There is something new to show. Any thread may post it."""
@@ -29,8 +32,9 @@ class Hoptui(LinkedApp):
     CSS_PATH = "app.tcss"
     ENABLE_COMMAND_PALETTE = False  # it searches in the background, and so loses keys typed ahead
 
-    def __init__(self, workspace: Workspace, store: Store) -> None:
+    def __init__(self, workspace: Workspace, store: Store, first: First | None = None) -> None:
         super().__init__()
+        self._first = first
         self.theme, self.animation_level = "ansi-dark", "none"
         self.sim = Simulator(workspace, store, self.tell)
         self._main = MainScreen(self.sim)
@@ -66,6 +70,8 @@ class Hoptui(LinkedApp):
 
     async def _read_input(self) -> None:
         """In turn: over SSH keys come in bursts, and each must find its own screen."""
+        if self._first:
+            await self._follow(self._first(self.sim))
         while True:
             event, screen = await self._input.get(), self.screen
             key = _name(event)

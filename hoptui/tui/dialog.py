@@ -101,7 +101,7 @@ class Dialog(ModalScreen[None]):
             if meaning in ("escape", "ctrl+g") or (
                 meaning == "q" and not isinstance(focused, Text)
             ):
-                return None
+                return self.form.cancelled
         except HoptuiError as error:
             meaning, self._problem = "", str(error)
         taken = not meaning or self._steer(meaning, on_list) or not isinstance(focused, Text)

@@ -63,8 +63,7 @@ def _source(stored: MemorySet, settings: Settings) -> list[str] | None:
         drawn = MemorySet.random(len(memories) or 1, settings.seed, shape=memories.shape)
         return ["--random", str(len(memories)), *size] if drawn.memories == memories else None
     words = [place.removeprefix(f"{Path.cwd()}{os.sep}") for place in source.places]
-    words += size if source.hints.shape else []
-    words += ["--ink", source.hints.ink] if source.hints.ink else []
+    words += source.hints.words
     if source.only or memories != part.patterns:
         words += ["--only", ",".join(memories.names)]
     return words

@@ -4,6 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from hoptui.files.readings import Question
 from hoptui.files.sources import Source
 from hoptui.model import HoptuiError, Patterns, Shape, Start, brief, counted, pack, size_text
 from hoptui.model.unlike import most_unlike
@@ -91,7 +92,8 @@ def reload(ws: Workspace, source: Source) -> None:
             _restock(ws, memory_set.reloaded(fresh), f"Reloaded {source.title}: {said}.")
             return
     except HoptuiError as error:
-        ws.say(f"Kept the last good memories. {error}", alarm=True)
+        why = f"{error.summary} Press F to choose." if isinstance(error, Question) else error
+        ws.say(f"Kept the last good memories. {why}", alarm=True)
         return
     ws.record(memory_set=memory_set.with_part(fresh))
     if old.missing:

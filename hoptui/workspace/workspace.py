@@ -103,6 +103,11 @@ class Workspace(HasSetup):
                 self._forget_the_oldest()
         self.say(note)
 
+    def begin(self, moment: Moment, note: str) -> None:
+        """Start there, with nothing before it to go back to."""
+        self.visit(moment, note, merge=True)
+        self.left = ()
+
     def travel(self, step: int) -> None:
         """Undo, or with a step forward, redo."""
         source, other = (self.past, self.future) if step < 0 else (self.future, self.past)

@@ -113,7 +113,7 @@ def test_standard_input():
         ("show --size 600x600 --random 1", "512x512"),
         ("show --density 0.3", "--random"),
         ("show --json --csv", "not both"),
-        ("show --ink ab", "one character"),
+        ("show --ink ab", "not in this file"),
         ("recall --noise 30", "Did you mean 30%, or 30cells?"),
         ("recall --noise nan", "share"),
         ("recall --noise --json", "needs a value"),

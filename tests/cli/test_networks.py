@@ -40,11 +40,11 @@ def test_states_lists_successors_and_attractors(cli):
 
 def test_weights_are_printed_written_and_read_back(cli):
     Path("two.txt").write_text("#.#.#.\n\n###...\n")
-    result = cli("weights two.txt --unscaled --threshold 1 --out w.csv --json").json
+    result = cli("weights two.txt --size 6x1 --unscaled --threshold 1 --out w.csv --json").json
     assert (result["weights"][0], result["symmetric"]) == ([0, 0, 2, -2, 0, -2], True)
     again = cli("weights --weights w.csv --json").json
     assert (again["weights"], again["thresholds"]) == (result["weights"], [1] * 6)
-    assert "w_ij = Σ ξ_i ξ_j, w_ii = 0" in cli("weights two.txt --unscaled").out
+    assert "w_ij = Σ ξ_i ξ_j, w_ii = 0" in cli("weights two.txt --size 6x1 --unscaled").out
     assert "w_ij = (1/N) Σ ξ_i ξ_j" in cli("weights pictures --out w.npy").out
     assert (
         cli("recall pictures --weights w.npy --from cat --noise 20%").out.count("memory cat") == 1

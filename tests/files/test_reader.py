@@ -226,61 +226,59 @@ def test_a_folder_is_one_set_in_natural_order_with_distinct_names():
     assert hoptui.load("set/p10.txt", "set/p2.txt", only="2").names == ("p2",)
 
 
-@pytest.mark.parametrize(
-    ("content", "words"),
-    [
-        ("", "empty"),
-        (b"\x00\x01\xfe", "binary"),
-        ("#.\n.#".encode("utf-16"), "UTF-8"),
-        ("é\n#.\n.#".encode("latin-1"), "UTF-8"),
-        ("Title\n=====\n\nSome words about it.\n\n---\nMore words.", "no pattern found"),
-        ("#.#\n#.\n#.#", "line 2, column 3: this row has 2 cells"),
-        ("#.#.#\n#.x.#\n#.#.#", r"line 2, column 3: 'x' is not a cell.*\n  #\.x\.#\n    \^$"),
-        ("#.#.#\n#xxx#\n#.#.#", "line 2, column 2"),
-        ("* * *\n*x* *\n * **\n*   *\n" + "*****\n" * 9, "line 2, column 2"),
-        ("1 -1 1 1\n1 -1 2 1\n1 1 1 -1", "line 2, column 6: '2'"),
-        ("1 -1 1 1\n1 -1 0 1\n1 1 1 -1", "line 2, column 6: '0'"),
-        ("0 0 0 0\n0 255 255 0\n0 0 0 0", "'255' is not a cell"),
-        ("0.5 0.2 0.7\n0.1 0.3 0.9", "not all 1 and -1"),
-        (spell(T, "#", ".") + "\n\n" + spell(L, "X", "O"), "is not a cell|--ink"),
-        ("##\n#.\n\n###\n#..", "line 4 is 3x2, but the pattern at line 1 is 2x2"),
-        ("name: A\n##\n#.\n\nname: B\n", "line 5 names a pattern that has no rows"),
-        (both("X", "O"), "--ink"),
-        (both("1", "0", " ", between="\n") * 2, "--size"),
-        (both("#", ".", between="\n") * 2, "--size"),
-        ("\n".join(map(flat, SIGNS)), "--size"),
-        ("3 5 4\n" + both("#", "."), "line 1 says '3 5 4'"),
-        ("name: T\n#####  top bar\n..#..\n..#..", "line 2, column 8"),
-        ("name: T\nXXXXX\n..#..\n..#..", "line 2, column 1"),
-        ("#####\n..#..\n..#..  the end", "line 3"),
-        ("1 1 1 1  % this is the letter T, as drawn\n0 1 0 0\n0 1 0 0", "line 1"),
-        ("OO1OO\n00100\n00100\n11111", "line 1"),
-        ("11111\n0 0 1 0 0\n0 0 1 0 0", "line 1"),
-        ("10000\n10000\n10000\n11", "line 4.*cut short"),
-        ("###  #..\n.#.  #..\n.#.  ###", "line 1, column 4.*under each other"),
-        ("My letters\n" + both("#", ".", between="\n") * 2, "--size"),
-        ("5 5\n" + spell([*T, "#...#", *L, "#...#"], "1", "0", " "), "line 1 says"),
-        (
-            both("x", "", ",", between="\n,,,,\n") + ",,,,\n" + spell(T, "x", "", ","),
-            "blank row between",
-        ),
-        (",0,1,2\n0,1,-1,1\n1,1,1,1\n2,1,1,-1", "index=False"),
-        (f"T = {BITS[0]}\nL = -np.array({BITS[1]})", "line 2 does sums"),
-        (f"T = {BITS[0]}\n\n1 0 1\n0 1 0", "line 3 is a row outside"),
-        ("A = [1 1 1\n0 1 0 0\n0 1];", "differ in length"),
-        ("[[1, -1], [1", "never closed"),
-        ("[[1, -1], [1]]", "differ in length"),
-        ("[" * 100_000 + "]" * 100_000, "too deeply"),
-        ("#", "from 2 to"),
-        ("#.\n\n" * 10_001, "limit of 10,000"),
-        (("#." * 257 + "\n") * 512, "512x512"),
-        (b"\x89PNG\r\n\x1a\nbroken", "image"),
-        (b"\x93NUMPY\x01\x00broken", "cannot read the array"),
-    ],
-    ids=lambda value: repr(value)[:30],
-)
+REFUSALS = [
+    ("", "empty"),
+    (b"\x00\x01\xfe", "binary"),
+    ("Title\n=====\n\nSome words about it.\n\n---\nMore words.", "no pattern found"),
+    ("#.#\n#.\n#.#", "line 2, column 3: this row has 2 cells"),
+    ("#.#.#\n#.x.#\n#.#.#", r"line 2, column 3: 'x' is not a cell.*\n  #\.x\.#\n    \^$"),
+    ("#.#.#\n#xxx#\n#.#.#", "line 2, column 2"),
+    ("* * *\n*x* *\n * **\n*   *\n" + "*****\n" * 9, "line 2, column 2"),
+    ("1 -1 1 1\n1 -1 2 1\n1 1 1 -1", "line 2, column 6: '2'"),
+    ("1 -1 1 1\n1 -1 0 1\n1 1 1 -1", "line 2, column 6: '0'"),
+    ("0 0 0 0\n0 255 255 0\n0 0 0 0", "--ink 0"),
+    ("0.5 0.2 0.7\n0.1 0.3 0.9", "just two symbols or numbers"),
+    (spell(T, "#", ".") + "\n\n" + spell(L, "X", "O"), "is not a cell|--ink"),
+    ("###\n#..\n\n###\n#..\n..#", "line 4 is 3x3, but the pattern at line 1 is 3x2"),
+    ("name: A\n##\n#.\n\nname: B\n", "line 5 names a pattern that has no rows"),
+    (both("X", "O"), "--ink"),
+    (both("1", "0", " ", between="\n") * 2, "--size"),
+    (both("#", ".", between="\n") * 2, "--size"),
+    ("\n".join(map(flat, SIGNS)), "--size"),
+    ("3 5 4\n" + both("#", "."), r"header \(3 5 4\)"),
+    ("name: T\n#####  top bar\n..#..\n..#..", "line 2, column 8"),
+    ("name: T\nXXXXX\n..#..\n..#..", "line 2, column 1"),
+    ("#####\n..#..\n..#..  the end", "line 3"),
+    ("1 1 1 1  % this is the letter T, as drawn\n0 1 0 0\n0 1 0 0", "line 1"),
+    ("OO1OO\n00100\n00100\n11111", "line 1"),
+    ("10000\n10000\n10000\n11", "line 4.*has 2 cells"),
+    ("###  #..\n.#.  #..\n.#.  ###", "3x3 .* side by side"),
+    ("My letters\n" + both("#", ".", between="\n") * 2, "--size"),
+    ("5 5\n" + spell([*T, "#...#", *L, "#...#"], "1", "0", " "), r"header \(5 5\)"),
+    (
+        both("x", "", ",", between="\n,,,,\n") + ",,,,\n" + spell(T, "x", "", ","),
+        "3 patterns of 5x4",
+    ),
+    (f"T = {BITS[0]}\nL = -np.array({BITS[1]})", "negates a list"),
+    (f"T = {BITS[0]}\n\n1 0 1\n0 1 0", "rows outside"),
+    ("A = [1 1 1; 0 1 0 0; 0 1 1];", "has 4 cells"),
+    ("[[1, -1], [1, 1], [1", "never closed"),
+    ("[[1, -1, 1], [1, 1], [1, 1, 1]]", "has 2 cells"),
+    ("[" * 100_000 + "]" * 100_000, "no pattern found"),
+    ("#", "from 2 to"),
+    ("0 2 -1\n2 0 3\n-1 3 0", "--weights"),
+    (b"P4 600 600 " + bytes(45_000), "--size 64x64"),
+    (b"PK\x03\x04", "cannot read the array"),
+    ("#.\n.#\n\n" * 10_001, "limit of 10,000"),
+    (("#." * 257 + "\n") * 512, "512x512"),
+    (b"\x89PNG\r\n\x1a\nbroken", "image"),
+    (b"\x93NUMPY\x01\x00broken", "cannot read the array"),
+]
+
+
+@pytest.mark.parametrize(("content", "words"), REFUSALS, ids=lambda value: repr(value)[:30])
 def test_refusals_name_the_file_and_the_cause(content, words):
-    with pytest.raises(HoptuiError, match=f"^set.txt: .*({words})"):
+    with pytest.raises(HoptuiError, match=f"(?s)^set.txt: .*({words})"):
         read(content)
 
 
@@ -296,12 +294,12 @@ def test_an_ink_with_many_partners_is_refused_in_words():
 def test_the_ink_settles_two_inks():
     assert pictures(read(both("X", "O"), ink="X")) == [T, L]
     with pytest.raises(HoptuiError, match="not in this file"):
-        read(both("X", "O"), ink="#")
+        read(both("X", "."), ink="#")
 
 
 def test_a_pickle_is_never_loaded():
     np.save("set.npy", np.array([{"a": 1}], object))
-    with pytest.raises(HoptuiError, match="allow_pickle"):
+    with pytest.raises(HoptuiError, match="Pickled objects are not read"):
         hoptui.load("set.npy")
 
 
@@ -365,15 +363,13 @@ pieces = st.sampled_from(
     st.sampled_from([None, None, "#", "0"]),
 )
 def test_any_text_gives_patterns_or_our_error(text, size, ink):
-    from hoptui.files.hints import Hints, parse_size
-    from hoptui.files.reader import read_bytes
-
     try:
-        found = read_bytes(text.encode(), "set.txt", Hints(size and parse_size(size), ink))
+        found = read(text, size=size, ink=ink)
     except HoptuiError as error:
+        assert "cannot be read" not in str(error)  # which is how a slip of ours would show
         assert str(error).replace("\n", "").isprintable()
     else:
-        assert len(Patterns(found.grids, found.names)) > 0
+        assert len(found) > 0
 
 
 @settings(max_examples=400)

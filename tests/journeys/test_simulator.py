@@ -71,7 +71,7 @@ def test_bad_input_is_a_notice_and_nothing_is_lost():
         terminal.press("ctrl+u", "nothing", "enter").expect("no such file")
         terminal.press("ctrl+g", "O", "pictures", "enter").expect("cannot join", "4 memories of")
         terminal.press("t", "up", "x", "enter").expect("takes a whole number").press("esc")
-        terminal.press("o", "flat.txt").expect("the size field")
+        terminal.press("o", "flat.txt").expect("Enter shows the choices")
         terminal.press("tab", "3x2").expect("2 patterns, 3x2").press("enter").expect("of 6 cells")
 
 

@@ -49,7 +49,7 @@ def _show(name: str, options: Options, title: str, table: Table, out: Path | Non
     if out:
         wrote = export_table(table, out, f"{about}\n{output.caption(name, options)}")
     if output.for_scripts(options):
-        output.print_data(name, options, table.facts | {"rows": table}, table, wrote)
+        output.print_data(name, options, table.facts | {"read": title, "rows": table}, table, wrote)
     else:
         width = output.width()
         lines = [*wrap(about, width, theme.FAINT), [], *lay_out(table.report(), width).lines]
@@ -62,7 +62,9 @@ def _draws(experiment: Experiment, options: Options) -> bool:
         return False
     if "random" not in options:
         needs_memories = "weights" in options and experiment.load is not None
-        return experiment.always_draws and not (needs_memories or {"only", "ink"} & options.keys())
+        return experiment.always_draws and not (
+            needs_memories or {"only", "ink", "layout"} & options.keys()
+        )
     if draws := "random" in experiment.options:
         inputs.refuse_ink(options)
         if "only" in options:

@@ -35,6 +35,7 @@ def weights(options: Options) -> None:
             sys.stdout.write(matrices.to_text(network.weights, network.thresholds, ","))
         elif "json" in options:
             document = {
+                "read": said,
                 "weights": network.weights.tolist(),
                 "thresholds": network.thresholds.tolist(),
                 "symmetric": network.symmetric,
@@ -61,9 +62,8 @@ def states(options: Options) -> None:
         attractors = [
             each._asdict() | {"states": [texts[n] for n in each.states]} for each in found
         ]
-        document = {"rows": rows, "attractors": attractors} | output.facts(
-            settings, NETWORK, UPDATE
-        )
+        document = {"read": said, "rows": rows, "attractors": attractors}
+        document |= output.facts(settings, NETWORK, UPDATE)
         output.print_data("states", options, document, rows)
         return
     lines = _heading(said, network, settings) + wrap(drawn.summary(table), width, theme.STRONG)

@@ -31,17 +31,17 @@ def recall(options: Options) -> None:
             caption = output.caption("recall", options)
             wrote = export.export_run(run, for_figure(run, run.updates), out, caption)
     if output.for_scripts(options):
-        _as_data(options, setup, run, wrote)
+        _as_data(options, setup, run, said, wrote)
     else:
         _as_filmstrip(setup, network, run, said, wrote)
 
 
-def _as_data(options: Options, setup: Setup, run: Run, wrote: str) -> None:
+def _as_data(options: Options, setup: Setup, run: Run, said: str, wrote: str) -> None:
     with output.progress_bar():
         result = record(run, run.frames(setup.settings.frame))
     names = run.memories.names
     rows = frame_rows(result, run.memories)
-    document = result | {"names": names, "ties": setup.start.ties(setup.named)}
+    document = result | {"read": said, "names": names, "ties": setup.start.ties(setup.named)}
     document |= output.facts(setup.settings)
     output.print_data("recall", options, document, rows, f"{run.couplings.remark} {wrote}".strip())
 

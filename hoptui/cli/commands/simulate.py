@@ -3,36 +3,83 @@
 import gc
 import os
 import sys
+from functools import partial
 from pathlib import Path
-from typing import NoReturn
+from typing import TYPE_CHECKING, NoReturn
 
+import numpy as np
+
+from hoptui.actions.form import Form, Request
 from hoptui.cli import inputs, output
 from hoptui.cli.options import COMMANDS, START, Options
+from hoptui.files.hints import Hints
 from hoptui.files.places import expand
-from hoptui.model import HoptuiError
+from hoptui.files.readings import Question
+from hoptui.model import DEFAULTS, HoptuiError, Patterns
+from hoptui.workspace.drawing import blank
+from hoptui.workspace.memory_set import MemorySet, Part
 from hoptui.workspace.setup import Focus, Moment, Setup, invitation, opening_start
 from hoptui.workspace.storage.codec import Snapshot
 from hoptui.workspace.storage.store import Store
 from hoptui.workspace.workspace import Workspace
 
+if TYPE_CHECKING:
+    from hoptui.actions.simulator import Simulator
+    from hoptui.tui.app import First
+
 
 def simulate(options: Options) -> NoReturn:
     _check(options)
+    store, first = Store(*map(expand, options["sources"] * ("resume" in options))), None
+    try:
+        with output.progress_bar():
+            opening = store.resume() if "resume" in options else _new(options)
+    except Question as question:
+        if not _has_terminal():
+            raise
+        opening, first = _nothing(), partial(_ask, options, question)
+    _launch(opening, store, first)
+
+
+def _nothing() -> Snapshot:
+    """What stands behind the question."""
+    empty = MemorySet.of("no memories yet", Part(Patterns(np.ones((0, 10, 10)))))
+    return Snapshot(Moment(Setup(empty, DEFAULTS, blank(100))), Focus())
+
+
+def _has_terminal() -> bool:
+    return all(stream and stream.isatty() for stream in (sys.stdin, sys.stdout, sys.stderr))
+
+
+def _launch(opening: Snapshot, store: Store, first: "First | None" = None) -> NoReturn:
+    if not _has_terminal():
+        raise HoptuiError("The simulator needs a terminal (ssh -t). For text: hoptui recall.")
     with output.progress_bar():
-        if "resume" in options:
-            store = Store(*map(expand, options["sources"]))
-            opening = store.resume()
-        else:
-            store, opening = Store(), _new(options)
-        if not all(stream and stream.isatty() for stream in (sys.stdin, sys.stdout, sys.stderr)):
-            raise HoptuiError("The simulator needs a terminal (ssh -t). For text: hoptui recall.")
         workspace = Workspace(opening.moment, opening.focus, opening.tool, opening.note)
     gc.disable()  # imports leave no garbage, and collecting during them delays the first paint
     from hoptui.tui import launch  # no other command needs Textual
 
     gc.freeze()
     gc.enable()
-    launch(workspace, store)
+    launch(workspace, store, first)
+
+
+def _ask(options: Options, question: Question, sim: "Simulator") -> Form:
+    """The answer joins the options, which then take effect as if they had been typed."""
+    from hoptui.actions.chooser import Chooser
+
+    def done(hints: Hints) -> Form | None:
+        answered = options | {name: value for name, value in vars(hints).items() if value}
+        try:
+            opening = _new(answered)
+        except Question as another:  # about the cue
+            return _ask(answered, another, sim)
+        sim.do(Workspace.begin, opening.moment, opening.note)
+        return None
+
+    form = Chooser(Path(question.summary.partition(": ")[0]).name, question.readings, done)
+    form.cancelled = Request.EXIT
+    return form
 
 
 def _check(options: Options) -> None:

@@ -1,0 +1,110 @@
+"""Evidence removes readings. One that is left is the answer, and several are a question."""
+
+import re
+from collections import Counter
+from math import isqrt
+
+import numpy as np
+
+from hoptui.files.formats.sheet import Block, Sheet
+from hoptui.files.formats.spelling import BACKGROUNDS
+from hoptui.files.hints import Hints
+from hoptui.files.layouts import is_spread
+from hoptui.files.readings import Question, Reading, every_reading, is_numeric, of_shape
+from hoptui.model.errors import HoptuiError
+from hoptui.model.patterns import check_limits, size_text
+
+
+def choose(sheet: Sheet, hints: Hints, stem: str) -> Reading:
+    sheet, why = sheet if sheet.settled and not hints.shape else merged(sheet), ""
+    if hints.shape:
+        readings = [r for r in of_shape(sheet, hints.shape) if hints.layout in (None, r.layout)][:1]
+        why = "" if readings else f"{_unequal(sheet) or _where(sheet.blocks[0]) + '.'} "
+        why = why and f"{why}That does not divide into patterns of {size_text(hints.shape)}."
+    elif not (readings := _by_evidence(sheet, stem)):
+        readings = sorted(every_reading(sheet), key=lambda each: not _agrees(each))
+        why = _unequal(sheet) or _doubt(sheet)
+    if not readings:
+        check_limits(len(sheet.blocks), hints.shape or sheet.blocks[0].cells.shape)
+        raise HoptuiError(f"{why} All patterns need one size, which is columns by rows.")
+    ink, (first, second) = ink_in(sheet, hints.ink), sheet.symbols
+    plain = second in (" ", "light", "dark") or (
+        second in BACKGROUNDS and first not in BACKGROUNDS and len(first) == 1
+    )
+    inks = [ink] if ink or plain else [first, second]
+    readings = [each.with_ink(one) for each in readings for one in inks]
+    if why or readings[1:]:
+        raise Question(why or f"either of '{first}' and '{second}' could be the ink.", readings)
+    return readings[0]
+
+
+def ink_in(sheet: Sheet, asked: str | None) -> str | None:
+    aliases = asked, {"+": "1", "-": "-1"}.get(asked or "")
+    return next((ink for ink in aliases if ink in sheet.symbols and ink != " "), None)
+
+
+def merged(sheet: Sheet) -> Sheet:
+    """A column is a line too, and lines of one length are one block with a label for each."""
+    blocks = [b._replace(cells=b.cells.T) if b.cells.shape[1] == 1 else b for b in sheet.blocks]
+    if blocks[1:] and {block.cells.shape for block in blocks} == {(1, blocks[0].cells.size)}:
+        labels = [(block.labels or [block.name])[0] for block in blocks]
+        cells = np.concatenate([block.cells for block in blocks])
+        return sheet._replace(blocks=[Block(cells, "", blocks[0].line, labels)], doubtful=True)
+    return sheet._replace(blocks=blocks)
+
+
+def _by_evidence(sheet: Sheet, stem: str) -> list[Reading]:
+    """The one reading that is left, if there is just one."""
+    rows, cols = shape = sheet.blocks[0].cells.shape
+    plain = Reading(sheet, [(block, block.cells[None]) for block in sheet.blocks], shape)
+    if sheet.settled:
+        return [] if _unequal(sheet) else [plain]
+    named = re.search(r"(?<!\d)([1-9]\d{0,5})[xX×]([1-9]\d{0,5})(?!\d)", stem)
+    for stated in filter(None, [sheet.stated, named and (int(named[2]), int(named[1]))]):
+        if found := [each for each in of_shape(sheet, stated) if each.layout == "rows"]:
+            return found
+    if not _unequal(sheet) and _are_pictures(sheet) and _agrees(plain):
+        return [plain]
+    left, side = list(filter(_agrees, every_reading(sheet))), isqrt(cols)
+    if is_numeric(sheet) and side**2 == cols >= 16 and cols > 4 * rows:  # long lines are squares
+        left = [each for each in left if each.shape == (side, side)]
+    elif not sheet.headers and (sheet.doubtful or _unequal(sheet)):
+        return []
+    return left if len(left) == 1 else []
+
+
+def _are_pictures(sheet: Sheet) -> bool:
+    """Whether the blocks, which have one shape, are plainly the patterns."""
+    rows, cols = sheet.blocks[0].cells.shape
+    if sheet.doubtful or (sheet.sections and all(is_spread(each.cells) for each in sheet.blocks)):
+        return False
+    if sheet.blocks[1:]:
+        return not (is_numeric(sheet) and cols >= 3 * rows)
+    # Short vectors of numbers, and pictures of 3x5 and up, often come one a line.
+    flat = cols > rows or cols >= 15 if is_numeric(sheet) else isqrt(cols) ** 2 == cols >= 16
+    return rows == cols or (max(rows, cols) < 2 * min(rows, cols) and not flat)
+
+
+def _agrees(reading: Reading) -> bool:
+    """Each number of a header must be the count, a side or the number of cells."""
+    rows, cols = reading.shape
+    facts = Counter([reading.total, rows, cols, rows * cols])
+    return all(Counter(header) <= facts for header in reading.sheet.headers)
+
+
+def _doubt(sheet: Sheet) -> str:
+    if sheet.headers:
+        return f"its header ({' '.join(map(str, sheet.headers[0]))}) does not settle its shape."
+    return "its cells can be cut into patterns in more than one way."
+
+
+def _unequal(sheet: Sheet) -> str:
+    first = sheet.blocks[0]
+    others = (block for block in sheet.blocks if block.cells.shape != first.cells.shape)
+    return next((f"{_where(block)}, but {_where(first)}." for block in others), "")
+
+
+def _where(block: Block) -> str:
+    name = f"'{block.name}'" if block.name else "the pattern"
+    line = f" at line {block.line}" if block.line else ""
+    return f"{name}{line} is {size_text(block.cells.shape)}"

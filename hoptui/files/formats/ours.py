@@ -1,0 +1,31 @@
+"""Text that declares its patterns: our own format, and Life's .cells."""
+
+import re
+
+from hoptui.files.formats.sheet import Block, Sheet, as_cells, check_size
+
+_PATTERN = r"name:(.*+)\n([#.][#.\n]*+)"
+
+
+def read_ours(text: str) -> Sheet | None:
+    """Just what hoptui saves. Anything looser is a grid."""
+    if not re.fullmatch(f"(?:{_PATTERN})++", text):
+        return None
+    check_size(text.count("\nname:") + 1, 0)
+    blocks = []
+    for name, drawing in re.findall(_PATTERN, text):
+        rows = drawing.rstrip().split("\n")
+        if len(set(map(len, rows))) > 1:
+            return None
+        blocks.append(Block(as_cells(rows, len(rows[0])), name.strip()))
+    return Sheet(blocks, ("#", "."), settled=True)
+
+
+def read_life(text: str) -> Sheet | None:
+    """Its rows may stop short, or be empty."""
+    drawing = re.sub(r"(?m)^[ \t]*+!.*\n?|[ \t]++", "", text).strip("\n")
+    if not re.fullmatch(r"[.O*\n]+", drawing):
+        return None
+    rows, name = re.sub("[O*]", "#", drawing).split("\n"), re.search(r"!Name:(.*)", text)
+    block = Block(as_cells(rows, max(map(len, rows))), name[1].strip() if name else "")
+    return Sheet([block], ("O", "."), settled=True)

@@ -1,0 +1,159 @@
+"""Spreadsheets, programs, arrays, images and folders. And that advice works when followed."""
+
+import json
+import pickle
+import re
+import shlex
+import subprocess
+import sys
+from pathlib import Path
+
+import numpy as np
+import pytest
+import scipy.io
+from PIL import Image
+
+import hoptui
+from hoptui import HoptuiError
+from tests.files.test_reader import BITS, REFUSALS, SIGNS, L, T, both, flat, pictures, read, spell
+
+FLAT = [flat(rows) for rows in BITS]
+NAMED = ("T", "L")
+
+
+def lines(*rows):
+    return "\n".join(rows) + "\n"
+
+
+def headings(form, gap=","):
+    return gap.join(form.format(n) for n in range(1, 21))
+
+
+@pytest.mark.parametrize(
+    ("text", "names"),
+    [
+        (lines('"",' + headings('"V{}"'), f'"1",{FLAT[0]}', f'"2",{FLAT[1]}'), ("1", "2")),
+        (lines(headings('"V{}"', " "), f'"T" {FLAT[0]}', f'"L" {FLAT[1]}'), NAMED),
+        (lines(headings("px{}") + ",class", FLAT[0] + ",0", FLAT[1] + ",1"), ("0", "1")),
+        (lines("T: " + FLAT[0].replace(",", ""), "L: " + FLAT[1].replace(",", "")), NAMED),
+        (lines("Digits", "", spell(T, "1", "0"), " 7", spell(L, "1", "0"), " 4"), ("7", "4")),
+        (lines("@attribute a {0,1}", "@data", FLAT[0] + ",T", FLAT[1] + ",L"), NAMED),
+        (json.dumps({"T": FLAT[0], "L": FLAT[1]}), NAMED),
+        (f'T = """\n{spell(T, "X", " ")}\n"""\nL = """\n{spell(L, "X", " ")}"""', NAMED),
+        (f"T <- matrix(c({FLAT[0]}), byrow=TRUE)\nL <- matrix(c({FLAT[1]}), byrow=TRUE)", NAMED),
+        (
+            f"all = {{\n // T\n {{{FLAT[0]}}},\n // L\n {{{FLAT[1]}}}\n}}; w = {{0.5, 2, 3, 1}}",
+            NAMED,
+        ),
+        (both("*", " ", " "), ("1", "2")),
+        (lines(*(f"{t}  {el}".replace(".", " ") for t, el in zip(T, L, strict=True))), ("1", "2")),
+        ("9 3\n\n" + both("1", "0"), ("1", "2")),
+    ],
+)
+def test_the_size_settles_any_reading_that_fits(text, names):
+    patterns = read(text, size="5x4")
+    assert (pictures(patterns), patterns.names) == ([T, L], names)
+
+
+def test_blank_rows_that_an_editor_trimmed():
+    top, middle = [".....", *T[:3]], ["#####", ".....", "..#..", "....."]
+    text = "20\n\n" + "\n\n".join(spell(rows, "O", " ") for rows in (top, L, middle))
+    trimmed = "\n".join(map(str.rstrip, text.rstrip().split("\n")))
+    assert pictures(read(trimmed, size="5x4")) == [top, L, middle]
+
+
+@pytest.mark.parametrize("encoding", ["utf-16", "utf-16-le", "utf-16-be", "cp1252"])
+def test_what_windows_saves(encoding):
+    text = "Mønstre til øvelse 2\r\n\r\n" + both("TRUE", "FALSE", "\t")
+    assert pictures(read(text.encode(encoding))) == [T, L]
+
+
+def test_two_symbols_of_an_old_encoding_stay_two():
+    with pytest.raises(HoptuiError, match="could be the ink"):
+        read(both("▒", "░").encode("cp437"))
+
+
+def test_every_array_in_a_file():
+    np.savez("set.npz", T=SIGNS[0], weights=np.arange(9).reshape(3, 3), L=BITS[1], notes=[{}])
+    patterns = hoptui.load("set.npz")
+    assert (pictures(patterns), patterns.names) == ([T, L], NAMED)
+    with Path("two.npy").open("wb") as file:
+        np.save(file, BITS[0])
+        np.save(file, BITS[1])
+    np.save("channel.npy", np.array(BITS)[:, None])
+    assert pictures(hoptui.load("two.npy")) == pictures(hoptui.load("channel.npy")) == [T, L]
+
+
+def images():
+    return [Image.fromarray(np.uint8(255 - 255 * np.array(rows))) for rows in BITS]
+
+
+@pytest.mark.parametrize("name", ["set.gif", "set.tif", "set.png"])
+def test_every_image_in_a_file(name):
+    first, second = images()
+    first.save(name, save_all=True, append_images=[second])
+    assert pictures(hoptui.load(name)) == [T, L]
+    assert np.array_equal(hoptui.load(name, ink="light").grids, -hoptui.load(name).grids)
+
+
+def test_netpbm():
+    assert pictures(read("P1 5 4\n" + both("1", "0", between="\nP1\n# L\n5 4\n"))) == [T, L]
+    assert pictures(read("P2\n5 4\n1\n" + spell(T, "0", "1", " "), "t.pnm")) == [T]
+
+
+def test_deep_grey_on_a_transparent_ground():
+    Image.fromarray(np.uint16(BITS[0]) * 9000).save("t.png", transparency=0)
+    assert pictures(hoptui.load("t.png")) == [T]
+
+
+def test_a_folder_says_what_it_passed_over(cli):
+    Path("set").mkdir()
+    images()[0].save("set/t.png")
+    np.savez("set/old.zip", a=[1, 2, 3])
+    Path("set/t.png.meta").write_text("guid: 12ab\nmode: fast\n")
+    assert "passing over old.zip.npz, t.png.meta" in cli("show", "set").out
+    Path("set/u.txt").write_text("#####\n..x..\n..#..\n..#..")
+    assert "line 2, column 3" in cli("show", "set").err
+
+
+@pytest.mark.parametrize("command", ["show", "recall", "weights", "states", "basins"])
+def test_what_was_read_is_always_said(cli, command):
+    Path("set.txt").write_text("#.#\n.#.\n\n###\n#..")
+    assert "2 patterns, 3x2" in cli(command, "set.txt").out
+    assert "2 patterns, 3x2" in cli(command, "set.txt", "--csv").err
+    assert "2 patterns, 3x2" in json.loads(cli(command, "set.txt", "--json").out)["read"]
+
+
+def test_a_cue_takes_its_shape_from_the_memories(cli):
+    Path("set.txt").write_text(both("#", "."))
+    Path("cue.txt").write_text(FLAT[1])
+    assert "memory 2" in cli("recall", "set.txt", "--cue", "cue.txt").out
+
+
+@pytest.mark.parametrize("content", [each for each, _ in REFUSALS], ids=lambda c: repr(c)[:30])
+def test_every_option_that_a_refusal_offers_works(cli, content):
+    Path("set.txt").write_bytes(content if isinstance(content, bytes) else content.encode())
+    refusal = cli("show", "set.txt")
+    assert refusal.status == 2
+    for options in re.findall(r"--(?:size|ink|layout) \S+(?: --\w+ \S+)*", refusal.err):
+        assert cli("show", "set.txt", *shlex.split(options.rstrip("."))).status == 0
+    if "--weights" in refusal.err:
+        assert cli("weights", "--weights", "set.txt").status == 0
+
+
+@pytest.mark.parametrize(
+    "save",
+    [
+        lambda path: scipy.io.savemat(path, {"T": SIGNS[0], "L": SIGNS[1], "by": "me"}),
+        lambda path: path.write_bytes(pickle.dumps(np.array(BITS))),
+        lambda path: path.write_bytes(pickle.dumps({"T": BITS[0], "L": BITS[1]}, protocol=0)),
+    ],
+)
+def test_the_line_that_converts_a_file(save):
+    save(Path("my set.mat"))
+    with pytest.raises(HoptuiError, match=r"converts it to my set\.mat\.npz") as refusal:
+        hoptui.load("my set.mat")
+    subprocess.run(
+        [sys.executable, *shlex.split(str(refusal.value).split("\n")[1])[1:]], check=True
+    )
+    assert pictures(hoptui.load("my set.mat.npz")) == [T, L]
