@@ -78,9 +78,9 @@ def main():
     keys = Path(__file__).with_name("keys.md")
     keys.write_text(with_key_list(keys.read_text()))
     with tempfile.TemporaryDirectory() as state:
-        options = "--seed", 3, "--noise", "40%", "--from", "ring", "--frame", 30
-        with Terminal(*options, size=(104, 30), env={"XDG_STATE_HOME": state}) as terminal:
-            frames = [photograph(terminal.expect("paused").settle().screen)]
+        options = "--seed", 3, "--noise", "40%", "--from", "ring"
+        with Terminal(*options, size=(120, 35), env={"XDG_STATE_HOME": state}) as terminal:
+            frames = [photograph(terminal.expect("paused").read(1).screen)]
             while "converged" not in terminal.text:
                 frames.append(photograph(terminal.press(">").settle().screen))
     pauses = [1500, *[160] * (len(frames) - 2), 3000]

@@ -12,7 +12,7 @@ from hoptui.model.patterns import Patterns
 from hoptui.model.run import Run
 from hoptui.model.unlike import most_unlike
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 __all__ = [
     "HoptuiError",
     "Network",

@@ -36,6 +36,7 @@ class Form:
     keys: Sequence[tuple[str, str]] = (("enter", "OK"), ("↑↓", "Field"), ("←→", "Change a choice"))
     click = "enter"  # what a click on a row of the list stands for
     cancelled: Request | None = None  # what follows Esc
+    is_low = False  # at the foot of the screen
     first_field = 0
     list_height = 0
     list_width: int | None = None  # if there is a preview beside it

@@ -3,10 +3,15 @@
 import time
 from collections import defaultdict
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 from threading import Thread
 from typing import Any
 
+from hoptui.lessons.goals import shortfall
+from hoptui.lessons.lesson import Lesson
+from hoptui.lessons.reader import read_lesson
+from hoptui.model import HoptuiError
 from hoptui.model.landscape import Landscape, survey
 from hoptui.model.states import States
 from hoptui.workspace.engine import Engine
@@ -21,7 +26,9 @@ from hoptui.workspace.workspace import Workspace
 class Simulator:
     def __init__(self, ws: Workspace, store: Store, tell: Tell) -> None:
         self.ws, self.nav = ws, ws.nav
-        self.engine = Engine(ws, tell)
+        self.lessons: dict[str, Lesson] = {}  # those that have been opened, by their places
+        self._take_up_lesson()
+        self.engine = Engine(ws, tell, self._mark)
         self.do = self.engine.do
         self._slots: defaultdict[str, Slot[Any]] = defaultdict(lambda: Slot(tell))
         self._latest: dict[str, Job[Any]] = {}
@@ -30,6 +37,11 @@ class Simulator:
     @property
     def view(self) -> View:
         return self.engine.view
+
+    @property
+    def lesson(self) -> Lesson | None:
+        study = self.view.focus.study
+        return self.lessons[study.lesson] if study else None
 
     def side_job(self, name: str, question: object, work: Callable[[], Any]) -> Job[Any]:
         """For what a page shows. It waits a moment, so that a quick answer does not flicker."""
@@ -67,6 +79,27 @@ class Simulator:
         question = network, settings.order == "sync", settings.tie
         table: States | None = self.side_job("states", question, work).result()
         return table
+
+    def _take_up_lesson(self) -> None:
+        """A resumed workspace may be in a lesson, whose file may have changed."""
+        if not (study := self.ws.focus.study):
+            return
+        try:
+            self.lessons[study.lesson] = lesson = read_lesson(study.lesson)
+            if study.step >= len(lesson.steps):
+                raise HoptuiError("The lesson has become shorter. Press L to begin it again.")
+        except HoptuiError as error:
+            self.ws.look(study=None)
+            self.ws.say(str(error), alarm=True)
+
+    def _mark(self, ws: Workspace) -> None:
+        """A goal stays met. A prediction must be made first."""
+        if (study := ws.focus.study) and not study.met:
+            step = self.lessons[study.lesson].steps[study.step]
+            ready = study.guess if step.asks else step.goal
+            if ready and not shortfall(step.goal, ws):
+                wrong = step.asks and not step.is_right(study.guess, ws)
+                ws.look(study=replace(study, met=True, wrong=wrong))
 
     def start(self) -> None:
         for chore in (self.engine.serve, self.autosave.serve, partial(watch_files, self.engine)):

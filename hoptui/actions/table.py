@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from typing import NamedTuple
 
-from hoptui.actions import exporting, file_forms, memory_forms, moving, sweep_form
+from hoptui.actions import exporting, file_forms, learning, memory_forms, moving, sweep_form
 from hoptui.actions.chooser import read_again
 from hoptui.actions.form import Form, Menu, Request
 from hoptui.actions.opener import Opener
@@ -63,10 +63,28 @@ def perform(sim: Simulator, name: object, *arguments: object) -> object:
         sim.nav.pages.clear()
         moving.pick_tool(sim, modes[0])
     try:
-        return action.run(sim, *arguments)
+        reply = action.run(sim, *arguments)
+        if sim.lesson:  # the goal may be a page, which the engine does not open
+            sim.do(lambda _: None)
+        return reply
     except HoptuiError as error:
         sim.do(Workspace.say, str(error), True)
         return None
+
+
+def lesson_key(sim: Simulator, key: str) -> object:
+    """A key of a lesson's solution. It may touch no file, and not leave the simulator."""
+    if not (call := BINDINGS.get((sim.nav.mode, key))):
+        raise HoptuiError(f"'{key}' in the solution is not a key here ({sim.nav.mode}).")
+    barred = (*GROUPS["Files"], *GROUPS["General"], *GROUPS["Lessons (L)"])
+    if ACTIONS[str(call[0])] in barred and call[0] not in ("undo", "back", "help"):
+        raise HoptuiError(f"a solution may not use '{key}', which is for {call[0]}.")
+    return perform(sim, *call)
+
+
+def teach(run: Run) -> Run:
+    """An action that may have to play a lesson's solutions, to find where a step begins."""
+    return ask(partial(run, lesson_key))
 
 
 def _from_help(sim: Simulator, *call: object) -> object:
@@ -80,7 +98,8 @@ def palette(sim: Simulator) -> Form:
     for action in ACTIONS.values():
         modes, keys, each = action.modes.split(), action.keys.split(), EACH.search(action.title)
         elsewhere = {"run", "draw"} & set(modes) and action.footer not in ("Done", "Toggle")
-        if (sim.nav.mode in modes or elsewhere) and (each or 0 < len(keys) <= 2):
+        idle = action in GROUPS["Lessons (L)"][1:] and not sim.lesson
+        if not idle and (sim.nav.mode in modes or elsewhere) and (each or 0 < len(keys) <= 2):
             for index, word in enumerate(each[1].split("|") if each else [""]):
                 calls[f"{EACH.sub(word, action.title):<60}{keys[index]}"] = action.call(index)
     labels = list(calls)
@@ -152,6 +171,14 @@ GROUPS: dict[str, tuple[Action, ...]] = {
         Action("suspend", "ctrl+z", "Suspend to the shell", lambda _: Request.SUSPEND, (), EVERY),
         Action("redraw", "ctrl+l", "Redraw the screen", lambda _: Request.REDRAW, (), EVERY),
     ),
+    "Lessons (L)": (
+        Action("lessons", "L", "Choose a lesson", teach(learning.choose), (), WATCH, "Learn"),
+        Action("lesson on", "enter", "Answer, or go on", teach(learning.go_on), (), f"{TOOL} map help"),
+        Action("lesson on, page", "y", "The same, on any page", teach(learning.go_on), (), EVERY),
+        Action("hint", "H", "Hint, and then the solution", ask(learning.hint), (), f"{STEP} {PAGES}"),
+        Action("lesson step", "{ } Z", "Step: {back|skip|reset}", teach(learning.move), [(-1,), (1,), (0,)], EVERY),
+        Action("leave lesson", "X", "Leave the lesson", ask(learning.leave), (), EVERY),
+    ),
     "Draw (d)": (
         Action("toggle", "space", "Toggle the cell", do(drawing.toggle), (), "draw", "Toggle"),
         Action("add", "a", "Add as a new memory", ask(memory_forms.add_memory), (), "draw", "Add"),
@@ -198,6 +225,7 @@ MOUSE = (
     Action("start at", "", "Start from a pattern", moving.start_at, (), "weights"),
     Action("map start", "", "Start from a point on the map", moving.start_on_map, (), WATCH),
     Action("from help", "", "Do what a line of help says", _from_help, (), "help"),
+    Action("lesson answer", "", "Choose an answer", ask(learning.answer), (), EVERY),
     Action("drag", "", "Carry on a stroke", do(drawing.drag), (), "draw"),
 )
 # fmt: on

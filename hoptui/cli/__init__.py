@@ -15,8 +15,16 @@ from hoptui.cli.options import parse
 from hoptui.model.errors import NO_MEMORY, HoptuiError
 from hoptui.model.threads import one_thread
 from hoptui.render.glyphs import adapt
+from hoptui.workspace.recipe import Options
 
-COMMANDS = {"show": show, "recall": recall, "weights": weights, "states": states}
+
+def _learn(options: Options) -> None:
+    from hoptui.cli.commands.learn import learn  # with every action, which the rest can do without
+
+    learn(options)
+
+
+COMMANDS = {"show": show, "recall": recall, "weights": weights, "states": states, "learn": _learn}
 
 
 @one_thread

@@ -2,31 +2,21 @@
 
 import argparse
 from collections.abc import Sequence
-from typing import Any, NamedTuple, NoReturn
+from typing import NamedTuple, NoReturn
 
 from hoptui import __version__
 from hoptui.experiments import EXPERIMENTS
 from hoptui.files.options import (
-    DENSITY,
-    INK,
-    LAYOUT,
-    ONLY,
-    RANDOM,
-    SIZE,
     TYPED,
-    UNLIKE,
     flag,
     flag_words,
     shell_line,
 )
 from hoptui.files.places import BUNDLED
 from hoptui.model import HoptuiError
-from hoptui.model.cues import SIDES
-from hoptui.model.kinds import Choice, Kind, Switch
-from hoptui.model.settings import NETWORK, UPDATE, Setting, names_of
-from hoptui.model.start import NOISE
-
-Options = dict[str, Any]
+from hoptui.model.kinds import Kind, Switch
+from hoptui.model.settings import NETWORK, RUN, UPDATE, Setting, names_of
+from hoptui.workspace.recipe import MEMORIES, START, Options
 
 
 class Command(NamedTuple):
@@ -43,25 +33,6 @@ def _settings(*names: str) -> dict[str, Setting]:
     return {name: TYPED[name] for name in (*names, "seed")}
 
 
-MEMORIES = {
-    "shape": SIZE,
-    "layout": LAYOUT,
-    "ink": INK,
-    "only": ONLY,
-    "unlike": UNLIKE,
-    "random": RANDOM,
-    "density": DENSITY,
-}
-START = {
-    "from": Setting(
-        None, Kind(), "start at a memory or cue (2 or ring), a mixture (1,2,-3) or random"
-    ),
-    "cue": Setting(None, Kind(), "a file of cues: start at its first, or as --from says"),
-    "state": Setting(None, Kind(), "start at a typed state: 1,-1,1 or 1,0,1 or #.#"),
-    "invert": _switch("invert the start"),
-    "mask": Setting(None, Choice(SIDES), "make one half random"),
-    "noise": NOISE,
-}
 DATA = {"json": _switch("print JSON"), "csv": _switch("print CSV")}
 OUT = Setting(
     None, Kind(), "write a figure (.png, .svg, .pdf), the frames (.csv, .gif) or the end (.txt)"
@@ -70,12 +41,22 @@ WEIGHTS_OUT = Setting(
     None, Kind(), "write the weights (.txt, .csv, .npy) or a figure (.png, .svg, .pdf)"
 )
 FIGURE = Setting(None, Kind(), "write a figure (.png, .svg, .pdf) or the rows (.csv)")
+SOURCE = f"a file, a folder, - for standard input, or a bundled set: {', '.join(BUNDLED)}"
+LESSON = "a bundled lesson's name, or a .toml file"
 RESUME = _switch("reopen the last workspace, of those in a folder if one is given")
 COMMANDS = {
     "": Command(
         "Open the simulator of the Hopfield associative memory. Press Space to recall, ? for help.",
         MEMORIES | TYPED | START | {"resume": RESUME},
         ("letters --rule projection", "my-patterns.txt --from 2 --noise 20%", "--resume"),
+    ),
+    "learn": Command(
+        "a guided lesson in the simulator. Alone, it opens the list",
+        {
+            "list": _switch("print the bundled lessons"),
+            "check": _switch("play a lesson's own solutions, or with no LESSON those of them all"),
+        },
+        ("recall", "week3.toml --check"),
     ),
     "show": Command(
         "what was read, and which memories are stable",
@@ -105,7 +86,22 @@ COMMANDS = {
     )
     for name, each in EXPERIMENTS.items()
 }
-EXCLUSIVE = (("json", "csv"), ("from", "state"), ("cue", "state"), ("weights", "rule"))
+# The groups of --help. An option that none of them names is a command's own, and so everyday.
+EVERYDAY = ("from", "noise", "rule", "shape", "seed", "out", "resume")
+GROUPS = {
+    "the memories": list(MEMORIES),
+    "the start": list(START),
+    "the network": names_of(NETWORK),
+    "updates": names_of(UPDATE, RUN),
+    "for scripts": list(DATA),
+}
+EXCLUSIVE = (
+    ("json", "csv"),
+    ("from", "state"),
+    ("cue", "state"),
+    ("weights", "rule"),
+    ("list", "check"),
+)
 
 
 class _Parser(argparse.ArgumentParser):
@@ -155,23 +151,32 @@ def _parser(command: str) -> _Parser:
         summary += "".join(
             f"\n  {name:<10}{each.summary}" for name, each in COMMANDS.items() if name
         )
+    given, about = ("LESSON", LESSON) if command == "learn" else ("SOURCE", SOURCE)
     parser = _Parser(
         prog,
-        usage=f"hoptui {command or '[COMMAND]'} [SOURCE...] [options]",
+        usage=f"hoptui {command or '[COMMAND]'} [{given}...] [options]",
         description=summary,
         epilog="examples:" + "".join(f"\n  {prog} {example}" for example in usage),
         formatter_class=argparse.RawDescriptionHelpFormatter,
         argument_default=argparse.SUPPRESS,
         allow_abbrev=False,
+        add_help=False,
     )
-    about = f"a file, a folder, - for standard input, or a bundled set: {', '.join(BUNDLED)}"
-    parser.add_argument("sources", nargs="*", metavar="SOURCE", default=[], help=about)
-    parser.add_argument("--version", action="version", version=f"hoptui {__version__}")
+    everyday = parser.add_argument_group("everyday")
+    everyday.add_argument("sources", nargs="*", metavar=given, default=[], help=about)
+    groups = {title: parser.add_argument_group(title) for title in GROUPS}
+    own = EXPERIMENTS[command].options.keys() - MEMORIES.keys() if command in EXPERIMENTS else ()
     for name, option in declared.items():
+        titles = [title for title in GROUPS if name in GROUPS[title]]
+        group = everyday if name in (*EVERYDAY, *own) or not titles else groups[titles[0]]
         about = option.about.replace("%", "%%")
         if isinstance(option.kind, Switch):
-            parser.add_argument(flag(name), dest=name, action="store_true", help=about)
+            group.add_argument(flag(name), dest=name, action="store_true", help=about)
         else:
             how = "append" if option.kind.repeats else "store"
-            parser.add_argument(flag(name), dest=name, action=how, metavar="X", help=about)
+            group.add_argument(flag(name), dest=name, action=how, metavar="X", help=about)
+    everyday.add_argument("-h", "--help", action="help", help="show this")
+    groups["for scripts"].add_argument(
+        "--version", action="version", version=f"hoptui {__version__}"
+    )
     return parser

@@ -10,7 +10,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from hoptui.cli.inputs import files_read
-from hoptui.cli.options import Options, command_line
+from hoptui.cli.options import command_line
 from hoptui.experiments.table import Row
 from hoptui.files.tables import write_csv
 from hoptui.files.writer import refuse_loaded
@@ -20,6 +20,7 @@ from hoptui.model.settings import as_data
 from hoptui.render.charts import bar
 from hoptui.render.export import USUAL, check_path
 from hoptui.render.lines import Line
+from hoptui.workspace.recipe import Options
 
 QUIET_SECONDS = 0.5  # a shorter job shows no progress
 

@@ -67,7 +67,7 @@ TYPED = SETTINGS | {
 }
 SIZE = Setting((10, 10), Size(), "columns by rows, as 10x16: to scale images, or split a file")
 INK = Setting(None, Kind(), "the symbol for +1, if the file leaves it open; light, in an image")
-LAYOUT = Setting(None, LAYOUTS, "if --size fits a file in two ways: rows, beside or columns")
+LAYOUT = Setting(None, LAYOUTS, "where patterns stand, if --size fits in two ways")
 ONLY = Setting((), Many(Kind()), "names or numbers, as A,B or 1-3: the rest stay as cues")
 UNLIKE = Setting(None, Whole(2), "store only this many memories: those that overlap least")
 RANDOM = Setting(None, Whole(1), "this many random memories, of --size or added to a SOURCE")

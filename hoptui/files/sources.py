@@ -5,6 +5,7 @@ from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from pathlib import Path
+from textwrap import dedent
 
 from hoptui.files.evidence import choose, ink_in
 from hoptui.files.formats.sheet import NotPatterns
@@ -108,6 +109,17 @@ class Source:
                     raise
                 others.append(path.name)
         return read, others
+
+
+@dataclass(frozen=True)
+class Text(Source):
+    """Patterns that are in no file of their own."""
+
+    text: str = ""
+
+    def readings(self) -> tuple[list[tuple[Path, Reading]], list[str]]:
+        sheet = find_cells(dedent(self.text).encode(errors="replace"), Path(), self.hints)
+        return [(Path(), choose(sheet, self.hints, ""))], []
 
 
 def load(

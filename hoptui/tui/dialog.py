@@ -39,7 +39,7 @@ class Dialog(ModalScreen[None]):
     AUTO_FOCUS = ""
 
     def __init__(self, form: Form) -> None:
-        super().__init__()
+        super().__init__(classes="low" * form.is_low)
         self.form, self._problem = form, ""
         self._inputs = [_widget(field) for field in form.fields]
         self._rows: list[str] = []
@@ -170,7 +170,7 @@ class Dialog(ModalScreen[None]):
         helps = [field.help for field in self.form.fields[self._place :][:1]]
         words = wrap(self._problem, width, theme.ALARM) or [
             *wrap("".join(helps), width, theme.ACCENT),
-            *wrap(self.form.about, width, theme.FAINT),
+            *wrap(self.form.about, width, None if self.form.is_low else theme.FAINT),
         ]
         hints = [part for key, label in self.form.keys for part in _hint(key, key, label)]
         last = spread(hints, _hint("escape", "esc ^G", "Cancel"), width)

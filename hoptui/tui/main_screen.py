@@ -11,6 +11,7 @@ from textual.widgets import Tab, Tabs
 
 from hoptui.actions.keys import footer
 from hoptui.actions.simulator import Simulator
+from hoptui.actions.strip import with_strip
 from hoptui.actions.table import BINDINGS
 from hoptui.render import theme
 from hoptui.render.glyphs import has_blocks
@@ -83,6 +84,7 @@ class MainScreen(Screen[None]):
             return wrap(complaint, width)
         sim, view = self._sim, self._sim.view
         keys = footer(sim.nav.mode, width, height, view.status == "running")
+        keys = with_strip(sim, keys, width, height)
         room, colour = height - len(keys), not self.app.no_color and has_blocks(sys.__stderr__)
         if sim.nav.pages:
             lines, self._zones = self._pages.draw(width, room, colour)

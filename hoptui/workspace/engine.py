@@ -35,10 +35,15 @@ class Task:
 
 
 class Engine:
-    """Does actions in turn, and keeps `view` and `progress` fresh. `tell` is called after each."""
+    """Does actions in turn, and keeps `view` and `progress` fresh. `tell` is called after each.
 
-    def __init__(self, ws: Workspace, tell: Tell) -> None:
-        self.ws = ws
+    `after` sees the workspace after every action, even those whose view is skipped.
+    """
+
+    def __init__(
+        self, ws: Workspace, tell: Tell, after: Callable[[Workspace], object] | None = None
+    ) -> None:
+        self.ws, self._after = ws, after or _nothing
         self.failure: Exception | None = None  # a fault of ours, which ends the thread
         self.last_words: list[str] = []  # what the saves said that quitting waited for
         ws.tell = self._tell = tell
@@ -81,6 +86,11 @@ class Engine:
         while not (self.idle or self.progress) and time.monotonic() < deadline:
             time.sleep(0.001)
 
+    def drain(self) -> None:
+        """Do what is waiting here and now, where no thread serves."""
+        while not self._queue.empty():
+            self._step()
+
     def finish(self) -> None:
         """Before quitting: stop long jobs, and wait for the quick ones and for every save."""
         deadline = time.monotonic() + LAST_CALL
@@ -118,6 +128,7 @@ class Engine:
         try:
             with watching(self._watch):
                 task.action(ws)
+                self._after(ws)
         except Cancelled:
             ws.running = False
             ws.say("Cancelled.")

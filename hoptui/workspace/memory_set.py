@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy as np
 
-from hoptui.files.sources import Source
+from hoptui.files.sources import Source, Text
 from hoptui.model import HoptuiError
 from hoptui.model.cues import random_patterns
 from hoptui.model.patterns import Array, Patterns, clean_name, join, size_text
@@ -34,7 +34,8 @@ class Part:
         """The part, and a line that says what was read."""
         stamp = source.stamp()
         patterns, cues, said = source.read_all()
-        return cls(patterns, source.anchored(), stamp, cues=cues or None), said
+        kept = None if isinstance(source, Text) else source.anchored()
+        return cls(patterns, kept, stamp, cues=cues or None), said
 
     def setting_aside(self, pictures: Container[bytes]) -> "Part":
         """With these of its patterns as cues."""
@@ -121,8 +122,11 @@ class MemorySet:
         return MemorySet(title, memories, (*self.parts, part), self.key)
 
     def with_random(self, count: int, seed: int, density: float = 0.5) -> "MemorySet":
-        """Each addition draws others."""
-        drawn = random_patterns(count, self.memories.shape, density, seed + len(self.parts) - 1)
+        """From the first seed that does not give a pattern that is there already."""
+        for other in range(seed, seed + 100):
+            drawn = random_patterns(count, self.memories.shape, density, other)
+            if self.named.dots(drawn.cells[0]).max(initial=0) < drawn.size:
+                break
         first = 1 + sum(name.startswith("random ") for name in self.named.names)
         names = [f"random {number}" for number in range(first, first + count)]
         return self.extended(f"{count:,} random", Part(Patterns(drawn.grids, names)))

@@ -12,6 +12,7 @@ from hoptui.model.run import Checkpoint, Run
 from hoptui.workspace.memory_set import MemorySet
 
 DRAWING = "drawing"  # the origin of a cue that the user drew
+HANDED_OUT = -2  # the stamp of weights that a lesson gives
 OPENING_NOISES = (0.3, 0.2, 0.1, 0.05, Cells(1), 0.0)
 MOST_EDITED = 256  # cells, whose weights can be edited in the simulator
 QUICK_WORK = 5e7  # multiplications that pass unnoticed between a key and its paint
@@ -32,7 +33,9 @@ class Setup:
     @property
     def weights_unsaved(self) -> bool:
         weights = self.settings.weights
-        return isinstance(weights, Numbers) and (weights.missing or not weights.path)
+        if not isinstance(weights, Numbers) or weights.stamp == HANDED_OUT:
+            return False
+        return weights.missing or not weights.path
 
     @property
     def named(self) -> Patterns:
@@ -79,6 +82,17 @@ class Moment:
 
 
 @dataclass(frozen=True)
+class Study:
+    """The place in a lesson."""
+
+    lesson: str
+    step: int
+    guess: str = ""
+    met: bool = False
+    wrong: bool = False  # whether the guess, as a prediction, turned out so
+
+
+@dataclass(frozen=True)
 class Focus:
     """How the user is looking at the run. Undo leaves it alone."""
 
@@ -88,6 +102,7 @@ class Focus:
     speed: int = 0  # doublings of the usual pace
     chart_overlaps: bool = False  # in place of the energy, where there is room for one chart
     pair: tuple[str, ...] = ()  # the memories chosen for the map
+    study: Study | None = None
 
 
 def opening_start(memory_set: MemorySet, settings: Settings) -> Start:

@@ -33,8 +33,9 @@ class View(HasSetup):
         self.nearest = int(closeness.argmax()) if run.memories else None
         self.ranking = _ranking(ws, self.course)
         self.levels = {each: _level(ws.network, each) for each in self.ranking[:LEVELS]}
+        shown = position if ws.focus.study else run.updates  # a lesson asks what will come
         self.frames = {
-            place: run.spins_at(place) if place <= run.updates else None
+            place: run.spins_at(place) if place <= shown else None
             for place in frames.strip(run, position)
         }
         self.last_update = run.update_at(position) if ws.focus.mark_flip and position else None

@@ -42,6 +42,8 @@ class Workspace(HasSetup):
         self.past: list[Moment] = []
         self.future: list[Moment] = []
         self.left: tuple[Moment, ...] = ()  # other sets, as they were when replaced
+        self.before_lesson: Moment | None = None
+        self.lesson_key = moment.setup.key if self.focus.study else ""
         self.running = False
         self.owed = 0.0  # the part of an update that running has yet to make
         self.position = self.furthest = 0

@@ -6,6 +6,7 @@ import pytest
 import hoptui
 from hoptui.model.settings import ORDERS
 from hoptui.workspace import cues, drawing, playback
+from hoptui.workspace.memory_set import MemorySet
 from hoptui.workspace.view import View
 from tests.workspace.test_workspace import workspace
 
@@ -84,3 +85,8 @@ def test_the_last_flip_of_a_run_that_ends_with_a_sweep(order):
     network = hoptui.Network([[1, 1, 1, 1]])
     run = network.recall([1, 1, 1, -1], order=order)
     assert (run.previous_flip(5), run.updates) == (4, 4)
+
+
+def test_added_random_memories_are_new_ones():
+    stored = MemorySet.random(5, seed=1).with_random(5, seed=1).with_random(5, seed=1)
+    assert len(np.unique(stored.memories.cells, axis=0)) == 15

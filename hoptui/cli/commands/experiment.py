@@ -4,7 +4,6 @@ from collections.abc import Callable
 from pathlib import Path
 
 from hoptui.cli import inputs, output
-from hoptui.cli.options import Options
 from hoptui.experiments import EXPERIMENTS
 from hoptui.experiments.experiment import DRAWING, Experiment
 from hoptui.experiments.table import Table
@@ -15,13 +14,15 @@ from hoptui.render import theme
 from hoptui.render.export import export_table
 from hoptui.render.lines import wrap
 from hoptui.render.report import byline, lay_out
+from hoptui.workspace import recipe
+from hoptui.workspace.recipe import Options
 
 
 def run_experiment(name: str, options: Options) -> None:
     experiment = EXPERIMENTS[name]
     options.setdefault("seed", experiment.seed or short_seed())
-    own = inputs.picked(options, experiment.options)
-    settings = experiment.settings(inputs.picked(options, SETTINGS.keys() - own.keys()), own)
+    own = recipe.picked(options, experiment.options)
+    settings = experiment.settings(recipe.picked(options, SETTINGS.keys() - own.keys()), own)
     out = output.check_out(options)
     latest: list[Callable[[], Table]] = []
 
@@ -34,7 +35,7 @@ def run_experiment(name: str, options: Options) -> None:
             title, memories = "random memories", None
             if not _draws(experiment, options):
                 stored, title = inputs.memory_set(options, settings)
-                memories, own = stored.memories, inputs.picked(own, own.keys() - DRAWING)
+                memories, own = stored.memories, recipe.picked(own, own.keys() - DRAWING)
             table = experiment.run(memories, settings, own)
     except KeyboardInterrupt:  # keep the rows so far
         if latest and (table := latest[0]()):
@@ -66,7 +67,7 @@ def _draws(experiment: Experiment, options: Options) -> bool:
             needs_memories or {"only", "ink", "layout"} & options.keys()
         )
     if draws := "random" in experiment.options:
-        inputs.refuse_ink(options)
+        recipe.refuse_ink(options)
         if "only" in options:
             raise HoptuiError("Each trial draws new memories, so --only cannot pick any.")
     return draws

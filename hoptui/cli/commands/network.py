@@ -3,7 +3,6 @@
 import sys
 
 from hoptui.cli import inputs, output
-from hoptui.cli.options import Options
 from hoptui.experiments.histogram import histogram
 from hoptui.experiments.report import Figures
 from hoptui.files import matrices
@@ -15,13 +14,15 @@ from hoptui.render import states as drawn
 from hoptui.render.lines import Line, wrap
 from hoptui.render.report import lay_out
 from hoptui.render.weights import heat_map
+from hoptui.workspace import recipe
+from hoptui.workspace.recipe import Options
 
 MOST_PRINTED = 36  # cells, whose weights are printed as numbers
 MOST_LISTED = 256  # states or attractors
 
 
 def weights(options: Options) -> None:
-    settings, width = inputs.settings(options), output.width()
+    settings, width = recipe.settings(options), output.width()
     out = output.check_out(options, export.OF_WEIGHTS)
     with output.progress_bar():
         stored, said = inputs.memory_set(options, settings)
@@ -46,7 +47,7 @@ def weights(options: Options) -> None:
 
 
 def states(options: Options) -> None:
-    settings, width = inputs.settings(options), output.width()
+    settings, width = recipe.settings(options), output.width()
     out = output.check_out(options)
     with output.progress_bar():
         stored, said = inputs.memory_set(options, settings)

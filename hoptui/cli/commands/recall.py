@@ -1,7 +1,6 @@
 """`hoptui recall`: one run."""
 
 from hoptui.cli import inputs, output
-from hoptui.cli.options import Options
 from hoptui.experiments.record import check_frames, frame_rows, record
 from hoptui.model import Network, Run, captions, counted
 from hoptui.model.diagnosis import diagnose
@@ -9,18 +8,20 @@ from hoptui.model.formulas import written_sum
 from hoptui.render import export, theme
 from hoptui.render.lines import wrap
 from hoptui.render.runs import filmstrip, recall_report, worked_run
+from hoptui.workspace import recipe
 from hoptui.workspace.frames import for_figure
+from hoptui.workspace.recipe import Options
 from hoptui.workspace.setup import Setup
 
 FRAMES_SHOWN = 24
 
 
 def recall(options: Options) -> None:
-    settings = inputs.settings(options).bounded()
+    settings = recipe.settings(options).bounded()
     out, wrote = output.check_out(options, export.OF_A_RUN), ""
     with output.progress_bar():
         memory_set, said = inputs.memory_set(options, settings)
-        setup = Setup(memory_set, settings, inputs.start(options, memory_set))
+        setup = Setup(memory_set, settings, recipe.start(options, memory_set))
         network = setup.network()
         run = setup.run(network)
         if output.for_scripts(options) and run.settings.temperature:  # its length is known

@@ -1,19 +1,20 @@
 """`hoptui show`: what was read, and which memories are stable."""
 
 from hoptui.cli import inputs, output
-from hoptui.cli.options import Options
 from hoptui.model import HoptuiError, Network, captions, picture
 from hoptui.model.diagnosis import diagnose
 from hoptui.model.settings import as_data
 from hoptui.render import theme
 from hoptui.render.lines import wrap
 from hoptui.render.runs import gallery
+from hoptui.workspace import recipe
+from hoptui.workspace.recipe import Options
 
 DIAGNOSIS_SECONDS = 5
 
 
 def show(options: Options) -> None:
-    settings = inputs.settings(options)
+    settings = recipe.settings(options)
     in_force = settings.network | {"tie": settings.tie}
     with output.progress_bar():
         stored, said = inputs.memory_set(options, settings)

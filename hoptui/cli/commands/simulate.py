@@ -10,15 +10,17 @@ from typing import TYPE_CHECKING, NoReturn
 import numpy as np
 
 from hoptui.actions.form import Form, Request
-from hoptui.cli import inputs, output
-from hoptui.cli.options import COMMANDS, START, Options
+from hoptui.cli import output
+from hoptui.cli.options import COMMANDS
 from hoptui.files.hints import Hints
 from hoptui.files.places import expand
 from hoptui.files.readings import Question
 from hoptui.model import DEFAULTS, HoptuiError, Patterns
+from hoptui.workspace import recipe
 from hoptui.workspace.drawing import blank
 from hoptui.workspace.memory_set import MemorySet, Part
-from hoptui.workspace.setup import Focus, Moment, Setup, invitation, opening_start
+from hoptui.workspace.recipe import Options
+from hoptui.workspace.setup import Focus, Moment, Setup, invitation
 from hoptui.workspace.storage.codec import Snapshot
 from hoptui.workspace.storage.store import Store
 from hoptui.workspace.workspace import Workspace
@@ -26,6 +28,8 @@ from hoptui.workspace.workspace import Workspace
 if TYPE_CHECKING:
     from hoptui.actions.simulator import Simulator
     from hoptui.tui.app import First
+
+OFFER = "New here? Press L and then Enter, for a three-minute lesson on recall."
 
 
 def simulate(options: Options) -> NoReturn:
@@ -38,7 +42,7 @@ def simulate(options: Options) -> NoReturn:
         if not _has_terminal():
             raise
         opening, first = _nothing(), partial(_ask, options, question)
-    _launch(opening, store, first)
+    open_simulator(opening, store, first)
 
 
 def _nothing() -> Snapshot:
@@ -51,7 +55,7 @@ def _has_terminal() -> bool:
     return all(stream and stream.isatty() for stream in (sys.stdin, sys.stdout, sys.stderr))
 
 
-def _launch(opening: Snapshot, store: Store, first: "First | None" = None) -> NoReturn:
+def open_simulator(opening: Snapshot, store: Store, first: "First | None" = None) -> NoReturn:
     if not _has_terminal():
         raise HoptuiError("The simulator needs a terminal (ssh -t). For text: hoptui recall.")
     with output.progress_bar():
@@ -95,11 +99,13 @@ def _check(options: Options) -> None:
 
 
 def _new(options: Options) -> Snapshot:
-    settings = inputs.settings(options)
-    memory_set, said = inputs.memory_set(options, settings)
+    setup, said = recipe.setup(options)
+    memory_set, start = setup.memory_set, setup.start
     said = said.removeprefix(f"{memory_set.title}: ")  # which the header shows
-    given = START.keys() & options.keys()
-    start = inputs.start(options, memory_set) if given else opening_start(memory_set, settings)
     stored = ": the memories" if memory_set.memories is memory_set.named and start.terms else ""
-    moment = Moment(Setup(memory_set, settings, start))
-    return Snapshot(moment, Focus(), note=f"Read {said}{stored}.\n{invitation(start, memory_set)}")
+    first = (
+        OFFER
+        if options.keys() == {"sources", "seed"} and not options["sources"]
+        else f"Read {said}{stored}."
+    )
+    return Snapshot(Moment(setup), Focus(), note=f"{first}\n{invitation(start, memory_set)}")

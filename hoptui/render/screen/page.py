@@ -141,7 +141,7 @@ def notes(view: View, extras: Extras, width: int) -> list[Line]:
     if view.alarm:
         return note
     first = wrap(view.note.partition("\n")[0], width)
-    if view.note.startswith("Failed") or len(first) > 1:
+    if view.note.startswith("Failed") or len(first) > 1 or view.focus.study:
         return note[:NOTE_ROWS]
     if not view.diagnosis:
         return [*note, text("Checking which memories are stable…", theme.FAINT)][:NOTE_ROWS]

@@ -21,7 +21,7 @@ from hoptui.model.run import Checkpoint
 from hoptui.workspace.memory_set import MemorySet, Part
 from hoptui.workspace.navigation import TOOLS
 from hoptui.workspace.playback import SPEEDS
-from hoptui.workspace.setup import MOST_EDITED, Focus, Moment, Setup
+from hoptui.workspace.setup import MOST_EDITED, Focus, Moment, Setup, Study
 
 VERSION = 2
 Json = dict[str, Any]
@@ -123,7 +123,10 @@ def _snapshot(document: Json) -> Snapshot:
     settings.check_fit(memories.size)
     setup = Setup(memory_set, settings, Start(**start), drawing)
     pair = tuple(map(str, document["focus"].pop("pair", ())))
-    focus, position = Focus(**document["focus"], pair=pair), document["position"]
+    if study := document["focus"].pop("study", None):
+        place, step = str(study["lesson"]), Whole(0).check("A step", study["step"])
+        study = Study(place, step, printable(study["guess"]), study["met"], study["wrong"])
+    focus, position = Focus(**document["focus"], pair=pair, study=study), document["position"]
     # What is going to fail must fail here.
     setup.start.cue(setup.named, setup.settings.seed)
     Choice(TOOLS).check("tool", tool)

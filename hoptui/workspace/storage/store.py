@@ -1,5 +1,6 @@
 """A folder of workspaces: one file for each set that was opened, locked while it is in use."""
 
+import json
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
@@ -92,6 +93,21 @@ class Store:
             for key in keys or list(self._claims):
                 if lock := self._claims.pop(key, None):
                     lock.release()
+
+    def lesson_steps(self) -> dict[str, int]:
+        """The step that each lesson has reached."""
+        try:
+            stored = json.loads((self.folder / "lessons.json").read_bytes())
+            return {place: max(0, int(step)) for place, step in stored.items()}
+        except (OSError, ValueError, TypeError, AttributeError):
+            return {}
+
+    def reach(self, lesson: str, step: int) -> None:
+        """If the folder cannot be written, the workspace's own save says so."""
+        steps = json.dumps(self.lesson_steps() | {lesson: step}).encode()
+        with suppress(OSError, HoptuiError):
+            self.folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+            disk.write(self.folder / "lessons.json", steps, mode=0o600)
 
     def _claim(self, key: str) -> bool:
         """False if another copy has it."""

@@ -1,0 +1,186 @@
+"""Taking a lesson: the list, moving between steps, answers and hints."""
+
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import replace
+from functools import partial
+
+from hoptui.actions.form import Field, Form, Menu
+from hoptui.actions.rehearsal import Press, opening_of
+from hoptui.actions.simulator import Simulator
+from hoptui.lessons.lesson import Lesson, Step
+from hoptui.lessons.reader import BUNDLED, read_lesson
+from hoptui.model import HoptuiError
+from hoptui.workspace.memory_set import new_key
+from hoptui.workspace.navigation import Navigation
+from hoptui.workspace.setup import Study
+from hoptui.workspace.storage.store import Store
+from hoptui.workspace.workspace import Workspace
+
+
+def choose(press: Press, sim: Simulator) -> Form:
+    """The bundled lessons, and any others that were begun. The first unfinished one is lit."""
+    reached, lessons = sim.autosave.store.lesson_steps(), []
+    for place in BUNDLED | reached:
+        with suppress(HoptuiError):
+            lessons.append(read_lesson(place))
+    steps = [reached.get(each.place, 0) for each in lessons]
+    done = [step >= len(each.steps) for step, each in zip(steps, lessons, strict=True)]
+    labels = [
+        f"{each.title:<58.58}{'done' if over else f'at step {step + 1}' if step else ''}"
+        for each, step, over in zip(lessons, steps, done, strict=True)
+    ]
+    menu = Menu(
+        "lessons",
+        labels,
+        lambda row: start(press, sim, lessons[row]),
+        [*done, False].index(False) % len(done),
+    )
+    menu.about = "Each takes three to five minutes. Your own work is kept."
+    return menu
+
+
+def start(press: Press, sim: Simulator, lesson: Lesson) -> None:
+    sim.lessons[lesson.place] = lesson
+    _go(press, sim, lesson, first_step(sim.autosave.store, lesson))
+
+
+def first_step(store: Store, lesson: Lesson) -> int:
+    """Where the student left off. A lesson that was finished begins again."""
+    reached = store.lesson_steps().get(lesson.place, 0)
+    return reached if reached < len(lesson.steps) else 0
+
+
+def move(press: Press, sim: Simulator, by: int) -> None:
+    """Back, on, or to the start of this step."""
+    lesson, study = _in_hand(sim)
+    index = max(0, study.step + by)
+    _go(press, sim, lesson, index, carry_on=by > 0 and _is_done(lesson.steps[study.step], study))
+
+
+def go_on(press: Press, sim: Simulator) -> Form | None:
+    """Answer the question, or else go to the next step once this one is done."""
+    if not sim.lesson:
+        return None
+    lesson, study = _in_hand(sim)
+    step = lesson.steps[study.step]
+    if step.asks and not study.guess:
+        return Asking(step, partial(answer, sim))
+    if not _is_done(step, study):
+        raise HoptuiError("This step is not done yet. H gives a hint, and } skips it.")
+    move(press, sim, 1)
+    sim.engine.catch_up()
+    return choose(press, sim) if study.step + 1 == len(lesson.steps) else None
+
+
+def answer(sim: Simulator, guess: str) -> None:
+    """A prediction stands whatever it is. Any other answer must be right."""
+    lesson, study = _in_hand(sim)
+    step = lesson.steps[study.step]
+
+    def take(ws: Workspace) -> None:
+        if not (step.is_right(guess, ws) or step.goal):  # which also refuses a word for a number
+            raise HoptuiError(f"No, not {guess}. Try again, or press H for a hint.")
+        ws.look(study=replace(study, guess=guess))
+        ws.say("")
+
+    sim.do(take)
+
+
+def hint(sim: Simulator) -> None:
+    """The hint, and at the next press the solution."""
+    lesson, study = _in_hand(sim)
+    step = lesson.steps[study.step]
+
+    def tell(ws: Workspace) -> None:
+        if step.hint and not ws.note.startswith("Hint: "):
+            return ws.say(f"Hint: {step.hint} Press H for the solution.")
+        keys = f"Z to reset the step, and then: {step.solution}. " * bool(step.solution)
+        said = f"The answer is {step.right_answer(ws)}." if step.asks else ""
+        return ws.say(f"Solution: {keys}{said}" if keys or said else "Read it, and press Enter.")
+
+    sim.do(tell)
+
+
+def leave(sim: Simulator) -> None:
+    _in_hand(sim)
+    _to_the_simulator(sim.nav)
+    sim.do(_leave, "You have left the lesson. L takes it up again at that step.")
+
+
+def _is_done(step: Step, study: Study) -> bool:
+    return study.met or not (step.asks or step.goal)
+
+
+def _in_hand(sim: Simulator) -> tuple[Lesson, Study]:
+    if not (sim.lesson and (study := sim.view.focus.study)):
+        raise HoptuiError("That key is for lessons. Press L to choose one.")
+    return sim.lesson, study
+
+
+class Asking(Form):
+    """It lies over the strip, and leaves the screen above it to be read."""
+
+    is_low = True
+
+    def __init__(self, step: Step, done: Callable[[str], object]) -> None:
+        fields = [] if step.choices else [Field("answer")]
+        super().__init__("your prediction" if step.goal else "your answer", fields, done)
+        self.about, self.list_height, self._choices = step.text, len(step.choices), step.choices
+        self.keys = [("enter", "OK"), *[("↑↓", "or its number")] * bool(step.choices)]
+
+    def rows(self) -> list[str]:
+        return [f"{number}  {each}" for number, each in enumerate(self._choices, 1)]
+
+    def translate(self, key: str) -> str:
+        if key in map(str, range(1, len(self._choices) + 1)):
+            self.row, key = int(key) - 1, "enter"
+        return key
+
+    def answers(self) -> list[str]:
+        if not (guess := self._choices[self.row] if self._choices else super().answers()[0]):
+            raise HoptuiError("Type your answer.")
+        return [guess]
+
+
+def _go(press: Press, sim: Simulator, lesson: Lesson, index: int, carry_on: bool = False) -> None:
+    """A student who did the last step carries on from their own state."""
+
+    def enter(ws: Workspace) -> None:
+        if index == len(lesson.steps):
+            _leave(ws, f"That was the end of '{lesson.title}'.")
+        else:
+            if not carry_on or lesson.steps[index].setup is not None:
+                _set_up(ws, lesson, index, press)
+            ws.look(study=Study(lesson.place, index))
+            ws.say("")
+        sim.autosave.store.reach(lesson.place, index)
+
+    _to_the_simulator(sim.nav)
+    sim.do(enter)
+
+
+def _set_up(ws: Workspace, lesson: Lesson, index: int, press: Press) -> None:
+    """Lessons share one saved workspace, but never take the place of the student's own."""
+    moment, before = opening_of(lesson, index, press), ws.moment
+    reuse = ws.setup.key == ws.lesson_key and not ws.setup.unsaved
+    memory_set = replace(moment.setup.memory_set, key=ws.setup.key if reuse else new_key())
+    ws.visit(replace(moment, setup=replace(moment.setup, memory_set=memory_set)), "")
+    if not ws.focus.study:
+        ws.before_lesson = before
+    ws.lesson_key = memory_set.key
+
+
+def _leave(ws: Workspace, note: str) -> None:
+    if ws.before_lesson:
+        ws.visit(ws.before_lesson, "")
+        note += "\nYour own work is back, and u returns to the lesson's network."
+    ws.before_lesson = None
+    ws.look(study=None)
+    ws.say(note)
+
+
+def _to_the_simulator(nav: Navigation) -> None:
+    nav.tool = "run"
+    nav.pages.clear()
+    nav.places.clear()

@@ -1,0 +1,88 @@
+"""Playing a lesson's own solutions, key by key, in a simulator that has no screen."""
+
+from collections.abc import Callable, Iterator
+
+from hoptui.actions.form import Form
+from hoptui.actions.simulator import Simulator
+from hoptui.lessons.goals import measured, shortfall
+from hoptui.lessons.lesson import Lesson, Step
+from hoptui.lessons.reader import in_part
+from hoptui.model import HoptuiError
+from hoptui.workspace import playback, recipe
+from hoptui.workspace.navigation import Navigation
+from hoptui.workspace.setup import Moment
+from hoptui.workspace.storage.store import Store
+from hoptui.workspace.workspace import Workspace
+
+Press = Callable[[Simulator, str], object]  # a key, if it is one that a lesson may use
+LONGEST_RUN = 200  # sweeps that Space plays, where the run has no end
+
+
+def rehearse(lesson: Lesson, steps: range, press: Press) -> Iterator[Workspace]:
+    """Yield the workspace as each step finds it, and then play that step."""
+    sim: Simulator | None = None
+    for index in steps:
+        step = lesson.steps[index]
+        with in_part(f"step {index + 1}"):
+            if step.setup is not None:
+                ws = Workspace(Moment(recipe.handed_out(step.setup)))
+                sim = Simulator(ws, Store(), lambda: None)
+            assert sim
+            sim.nav = sim.ws.nav = Navigation("run")
+            yield sim.ws
+            _play(sim, step, press)
+
+
+def opening_of(lesson: Lesson, index: int, press: Press) -> Moment:
+    """Where a step begins: at the last set-up, after the solutions since then."""
+    first = max(n for n in range(index + 1) if lesson.steps[n].setup is not None)
+    steps = range(first, index + 1)
+    found = zip(steps, rehearse(lesson, steps, press), strict=True)
+    return next(ws.moment for number, ws in found if number == index)
+
+
+def _play(sim: Simulator, step: Step, press: Press) -> None:
+    ws, form, met = sim.ws, None, not shortfall(step.goal, sim.ws)
+    for word in step.solution.split():
+        ws.say("")
+        reply = _fill_in(form, word) if form else press(sim, _spelt(word))
+        form = reply if isinstance(reply, Form) else None
+        sim.engine.drain()
+        for _ in range(LONGEST_RUN):
+            met = met or not shortfall(step.goal, ws)
+            if not ws.running or ws.at_end or (met and ws.run.end is None):
+                break
+            ws.seek(ws.position + ws.run.size)
+        if ws.alarm:
+            raise HoptuiError(f"at '{word}' in the solution: {ws.note}")
+        playback.pause(ws)
+    if form:
+        raise HoptuiError(f"the solution leaves '{form.title}' open. End it with enter.")
+    if not (met or not shortfall(step.goal, ws)):
+        raise HoptuiError(f"after the solution, {shortfall(step.goal, ws)}.")
+    if step.measure and (found := measured(ws, step.measure)) == "none":
+        raise HoptuiError(f"'{step.measure}' has no value here.")
+    if step.measure and not step.is_right(found, ws):
+        raise HoptuiError(f"the answer is {step.answer}, but '{step.measure}' is {found}.")
+
+
+def _spelt(word: str) -> str:
+    """A key as the table of actions spells it."""
+    names = {"esc": "escape", "←": "left", "→": "right", "↑": "up", "↓": "down"}
+    return names.get(word.lower(), word.lower() if len(word) > 1 else word)
+
+
+def _fill_in(form: Form, word: str) -> object:
+    """A word is a key, or `label=value`, or else the value of the first field."""
+    key = form.translate(_spelt(word))
+    if key in ("enter", "escape"):
+        return form.submit() if key == "enter" else None
+    label, is_labelled, value = word.rpartition("=")
+    fields = [
+        each for each in form.fields if not is_labelled or each.label == label.replace("_", " ")
+    ]
+    if key and not fields:
+        raise HoptuiError(f"'{word}' in the solution means nothing to '{form.title}'.")
+    if key:
+        fields[0].value = value
+    return form

@@ -1,0 +1,48 @@
+"""`hoptui learn`: take a lesson, list them, or check one."""
+
+from functools import partial
+
+from hoptui.actions import learning
+from hoptui.actions.rehearsal import opening_of, rehearse
+from hoptui.actions.table import lesson_key
+from hoptui.cli import output
+from hoptui.cli.commands.simulate import open_simulator
+from hoptui.lessons.lesson import Lesson
+from hoptui.lessons.reader import BUNDLED, in_part, read_lesson
+from hoptui.model import HoptuiError, counted, printable
+from hoptui.workspace import recipe
+from hoptui.workspace.recipe import Options
+from hoptui.workspace.setup import Focus, Moment, Study
+from hoptui.workspace.storage.codec import Snapshot
+from hoptui.workspace.storage.store import Store
+
+
+def learn(options: Options) -> None:
+    places = options["sources"]
+    if "list" in options:
+        for lesson in map(read_lesson, places or BUNDLED):
+            print(f"{printable(lesson.place):<12} {lesson.title}")
+    elif "check" in options:
+        for place in places or BUNDLED:
+            _check(place)
+    elif len(places) > 1:
+        raise HoptuiError("Name one lesson at a time.")
+    elif places:
+        _take(read_lesson(places[0]), Store())
+    else:
+        opening = Snapshot(Moment(recipe.handed_out({"sources": []})), Focus())
+        open_simulator(opening, Store(), partial(learning.choose, lesson_key))
+
+
+def _check(place: str) -> None:
+    lesson = read_lesson(place)
+    with in_part(place), output.progress_bar():
+        played = list(rehearse(lesson, range(len(lesson.steps)), lesson_key))
+    print(f"{printable(place)}: {counted(len(played), 'step')}, and every goal is met.")
+
+
+def _take(lesson: Lesson, store: Store) -> None:
+    step = learning.first_step(store, lesson)
+    with in_part(lesson.place), output.progress_bar():
+        moment = opening_of(lesson, step, lesson_key)
+    open_simulator(Snapshot(moment, Focus(study=Study(lesson.place, step))), store)

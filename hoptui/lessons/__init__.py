@@ -1,0 +1,1 @@
+"""Lessons: the file format, the goals that a step may set, and the bundled ones."""
