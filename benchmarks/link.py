@@ -135,38 +135,25 @@ def first_paints(size):
 
 
 def main():
-    def both(case, target, measure):
-        row(case, target, measure(True), measure(False))
+    def both(case, measure):
+        row(case, measure(True), measure(False))
 
-    heading("Case", "Target", "hoptui", "Plain Textual")
+    heading("Case", "hoptui", "Plain Textual")
     with tempfile.TemporaryDirectory() as folder:
         os.environ["XDG_STATE_HOME"] = folder
         for side, size in product((10, 32), ((80, 24), WITH_MAP)):
             case = f"One flip, {side}x{side}, at {size[0]}x{size[1]}"
-            most = "1,200" if size == WITH_MAP else "1,000"
-            both(case, f"{most} bytes, 17 ms", partial(flips, side=side, size=size))
-        both("Paused for 10 s", "no bytes", idle)
-        both("Running 100x100", "30 frames/s, a tenth of the bytes", running)
+            both(case, partial(flips, side=side, size=size))
+        both("Paused for 10 s", idle)
+        both("Running 100x100", running)
         for size in ((80, 24), WITH_MAP):
-            row("Start to first paint, {}x{}".format(*size), "1.5x", *first_paints(size))
-        for source, target in (("classic", "0.2 s"), ("pictures", "1 s")):
-            row(f"The whole map of `{source}`", target, whole_map(source), "")
+            row("Start to first paint, {}x{}".format(*size), *first_paints(size))
+        for source in ("classic", "pictures"):
+            row(f"The whole map of `{source}`", whole_map(source), "")
         with ssh.server(Path(folder), rate=256_000, round_trip=0.05) as remote:
             for side in (32, 100):
                 case = f"Slow link, {side}x{side}"
-                both(
-                    f"{case}, running",
-                    "0.5 s",
-                    lambda ours, side=side: stopping(remote, ours, side),
-                )
-                row(
-                    f"{case}, running at T = 2",
-                    "0.5 s",
-                    stopping(remote, True, side, "--temperature", 2),
-                    "",
-                )
-                both(
-                    f"{case}, → held down",
-                    "1 s",
-                    lambda ours, side=side: held_key(remote, ours, side),
-                )
+                both(f"{case}, running", partial(stopping, remote, side=side))
+                hot = stopping(remote, True, side, "--temperature", 2)
+                row(f"{case}, running at T = 2", hot, "")
+                both(f"{case}, → held down", partial(held_key, remote, side=side))

@@ -145,41 +145,34 @@ def largest():
     return f"{duration(seconds)}, {kilobytes * 1.024 / 1e3:.0f} MB in all"
 
 
-def compare(job, target, measure):
+def compare(job, measure):
     ours, *peers = map(measure, (Ours, *PEERS))
-    row(job, *map(duration, (ours, *peers)), f"**{min(peers) / ours:.1f}x**", f"{target}x")
+    row(job, *map(duration, (ours, *peers)), f"**{min(peers) / ours:.1f}x**")
 
 
 def main():
-    heading("Job", "hoptui", "hopfieldnetwork", "hopfieldkit", "Against the faster", "Target")
-    for size, count, cues, target in (
-        (100, 5, 50, 2),
-        (1024, 50, 5, 20),
-        (4096, 200, 2, 100),
-        (10_000, 100, 1, 250),
-    ):
+    heading("Job", "hoptui", "hopfieldnetwork", "hopfieldkit", "Against the faster")
+    for size, count, cues in ((100, 5, 50), (1024, 50, 5), (4096, 200, 2), (10_000, 100, 1)):
         memories, starts = problem(size, count, cues)
         measure = partial(store_and_recall, memories=memories, cues=starts)
-        compare(f"Store and recall, N = {size:,}, p = {count}", target, measure)
+        compare(f"Store and recall, N = {size:,}, p = {count}", measure)
     ours, *peers = (peak(tool, memories, starts[0]) for tool in (Ours, *PEERS))
     row(
         "Peak memory of that",
         *(f"{each:,.0f} MB" for each in (ours, *peers)),
         f"**{min(peers) / ours:.0f}x**",
-        "10x",
     )
     for size, count in ((1024, 50), (4096, 200)):
         memories, starts = problem(size, count, 3)
         measure = partial(dense_recall, memories=memories, cues=starts)
-        compare(f"Recall from a given matrix, N = {size:,}", 2, measure)
+        compare(f"Recall from a given matrix, N = {size:,}", measure)
     memories, starts = problem(100, 10, 5000)
     compare(
-        "`settle`, 5,000 cues, N = 100, p = 10", 50, partial(settle, memories=memories, cues=starts)
+        "`settle`, 5,000 cues, N = 100, p = 10", partial(settle, memories=memories, cues=starts)
     )
     table = partial(experiments.capacity, seed=1)
     compare(
         "The default `capacity` table",
-        40,
         lambda tool: best(table) if tool is Ours else peer_capacity(tool),
     )
-    row("Store and recall, 512x512, p = 100", largest(), "not run", "not run", "", "1 GB")
+    row("Store and recall, 512x512, p = 100", largest(), "not run", "not run", "")

@@ -47,8 +47,8 @@ def main():
         "The same at p = 45": (200, [45], [0.5], 100, 1000),
         "N = 500, 20 loads, 15 temperatures, 4 trials of 50 sweeps": (500, counts, [*HEATS], 4, 50),
     }
-    heading("Job", "hoptui", "dwave-samplers", "Its time over ours", "Target")
+    heading("Job", "hoptui", "dwave-samplers", "Its time over ours")
     with threadpool_limits(1):
-        for (name, job), target in zip(jobs.items(), (0.67, 0.67, 25), strict=True):
+        for name, job in jobs.items():
             mine, theirs = ours(*job), peer(*job)
-            row(name, duration(mine), duration(theirs), f"**{theirs / mine:.2f}x**", f"{target}x")
+            row(name, duration(mine), duration(theirs), f"**{theirs / mine:.2f}x**")

@@ -12,7 +12,6 @@ from hoptui.workspace.navigation import TABS
 
 NONE = "nothing"
 OTHERS = ("noise", "temperature", "sweeps", "burn_in", "trials", "p", "shape", "density")
-RANDOM_ONLY = ("shape", "density")
 # Each is on random memories, unless it says "your".
 READY: dict[str, dict[str, Any]] = {
     "Change this sweep": {},

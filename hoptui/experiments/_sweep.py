@@ -173,6 +173,7 @@ sweep = Experiment(
         "--vary load=0.01:0.2:0.01 --vary temperature=0.1:1.2:0.1 --measure overlap --trials 5",
     ),
     always_draws=True,
+    is_general=True,
     needs=0,
     load=load,
     most_shown=MOST_ROWS,

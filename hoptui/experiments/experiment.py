@@ -44,7 +44,7 @@ class Experiment:
     seed: int | None = None  # in place of a fresh one
     needs: int = 1  # memories
     load: Callable[..., Loaded] | None = None  # given a row, memories, settings and options
-
+    is_general: bool = False  # it varies any setting, of whatever network is in use
     most_shown: int = 48  # of its rows, which can then be loaded
 
     def __call__(self, memories: Patterns | ArrayLike | None = None, **keywords: Any) -> Table:
@@ -55,7 +55,7 @@ class Experiment:
 
     def settings(self, values: dict[str, Any], options: dict[str, Any]) -> Settings:
         """A setting that goes with a rule or a cut may apply at only some of the points."""
-        if options.get("vary"):  # a sweep checks that itself
+        if self.is_general:  # which checks that itself
             for name in values:
                 DEFAULTS.given(
                     {name: SETTINGS[name].default if name in SETTINGS else None}, NETWORK, UPDATE
@@ -71,7 +71,9 @@ class Experiment:
     @one_thread
     def run(self, memories: Patterns | None, settings: Settings, options: dict[str, Any]) -> Table:
         given = {name: value for name, value in options.items() if value is not None}
-        draws = "random" in given or (self.always_draws and not (settings.weights and self.load))
+        draws = "random" in given or (
+            self.always_draws and not (settings.weights and self.is_general)
+        )
         if memories is None and not draws:
             memories = (
                 no_memories(settings, given.pop("shape", None)) if settings.weights else load()

@@ -34,7 +34,7 @@ class Plan:
         if experiment.seed is not None:
             settings = replace(settings, seed=experiment.seed)
         return cls(
-            experiment, own, settings, random=experiment.always_draws and not experiment.load
+            experiment, own, settings, random=experiment.always_draws and not experiment.is_general
         )
 
     @property
@@ -63,7 +63,7 @@ class Plan:
     def chosen(self) -> dict[str, Any]:
         """The experiment's own options."""
         experiment, memories = self.experiment, self.memory_set.memories
-        if "vary" in experiment.options:
+        if experiment.is_general:
             return self.options or {"vary": Vary().read("vary", f"noise={AXES['noise'].usual}")}
         options: dict[str, Any] = {}
         if self.compare:  # on fewer trials, so that the slow rules end

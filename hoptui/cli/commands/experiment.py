@@ -62,7 +62,7 @@ def _draws(experiment: Experiment, options: Options) -> bool:
     if options["sources"] or "unlike" in options:
         return False
     if "random" not in options:
-        needs_memories = "weights" in options and experiment.load is not None
+        needs_memories = "weights" in options and experiment.is_general
         return experiment.always_draws and not (
             needs_memories or {"only", "ink", "layout"} & options.keys()
         )
