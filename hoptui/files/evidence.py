@@ -12,30 +12,46 @@ from hoptui.files.hints import Hints
 from hoptui.files.layouts import is_spread
 from hoptui.files.readings import Question, Reading, every_reading, is_numeric, of_shape
 from hoptui.model.errors import HoptuiError
-from hoptui.model.patterns import check_limits, size_text
+from hoptui.model.patterns import Shape, check_limits, size_text
 
 
 def choose(sheet: Sheet, hints: Hints, stem: str) -> Reading:
-    sheet, why = sheet if sheet.settled and not hints.shape else merged(sheet), ""
-    if hints.shape:
-        readings = [r for r in of_shape(sheet, hints.shape) if hints.layout in (None, r.layout)][:1]
-        why = "" if readings else f"{_unequal(sheet) or _where(sheet.blocks[0]) + '.'} "
-        why = why and f"{why}That does not divide into patterns of {size_text(hints.shape)}."
-    elif not (readings := _by_evidence(sheet, stem)):
+    if hints.shape or not sheet.settled:
+        sheet = merged(sheet)
+    readings = (
+        _by_size(sheet, hints.shape, hints.layout) if hints.shape else _by_evidence(sheet, stem)
+    )
+    why = ""
+    if not readings:
         readings = sorted(every_reading(sheet), key=lambda each: not _agrees(each))
         why = _unequal(sheet) or _doubt(sheet)
     if not readings:
-        check_limits(len(sheet.blocks), hints.shape or sheet.blocks[0].cells.shape)
-        raise HoptuiError(f"{why} All patterns need one size, which is columns by rows.")
-    ink, (first, second) = ink_in(sheet, hints.ink), sheet.symbols
-    plain = second in (" ", "light", "dark") or (
-        second in BACKGROUNDS and first not in BACKGROUNDS and len(first) == 1
-    )
-    inks = [ink] if ink or plain else [first, second]
-    readings = [each.with_ink(one) for each in readings for one in inks]
-    if why or readings[1:]:
-        raise Question(why or f"either of '{first}' and '{second}' could be the ink.", readings)
+        check_limits(len(sheet.blocks), sheet.blocks[0].cells.shape)
+        raise HoptuiError(f"{why} Give all patterns one size.")
+    readings = [each.with_ink(ink) for each in readings for ink in _inks(sheet, hints.ink)]
+    if why or len(readings) > 1:
+        raise Question(
+            why or "either of '{}' and '{}' could be the ink.".format(*sheet.symbols), readings
+        )
     return readings[0]
+
+
+def _by_size(sheet: Sheet, shape: Shape, layout: str | None) -> list[Reading]:
+    if found := [each for each in of_shape(sheet, shape) if layout in (None, each.layout)]:
+        return found[:1]
+    raise HoptuiError(
+        f"{_unequal(sheet) or _where(sheet.blocks[0]) + '.'} That does not divide into patterns of "
+        f"{size_text(shape)}. Sizes are columns by rows."
+    )
+
+
+def _inks(sheet: Sheet, asked: str | None) -> list[str | None]:
+    """Those that are left open. None stands for the usual one."""
+    first, second = sheet.symbols
+    plain = second in BACKGROUNDS and first not in BACKGROUNDS and len(first) == 1  # 255 is not
+    if (ink := ink_in(sheet, asked)) or plain or second in (" ", "light", "dark"):
+        return [ink]
+    return [first, second]
 
 
 def ink_in(sheet: Sheet, asked: str | None) -> str | None:

@@ -41,18 +41,17 @@ class MainScreen(Screen[None]):
         await self.update()
 
     async def update(self) -> None:
-        mode, active = self._sim.nav.mode, f"tab{self._sim.nav.place.tab}"
-        if (
-            len(TABS.get(mode, ())) > 1 and mode not in self._tabs
-        ):  # the first paint need not wait for these
+        """Tabs are mounted when their page first opens, so that the first paint need not wait."""
+        nav, mode = self._sim.nav, self._sim.nav.mode
+        if len(TABS.get(mode, ())) > 1 and mode not in self._tabs:
             tabs = (Tab(f"{n + 1} {name}", id=f"tab{n}") for n, name in enumerate(TABS[mode]))
-            self._tabs[mode] = Tabs(*tabs, active=active)
+            self._tabs[mode] = Tabs(*tabs, active=f"tab{nav.place.tab}")
             self._tabs[mode].can_focus = False
             await self.mount(self._tabs[mode])
         for page, row in self._tabs.items():
-            row.display = page == mode and not too_small(*self.size)
-            if row.display:
-                row.active = active
+            row.display = page == nav.mode and not too_small(*self.size)
+            if row.display and row.is_mounted:  # a resize may come while it mounts
+                row.active = f"tab{nav.place.tab}"
         self._canvas.update()
 
     def calls_for(self, event: events.MouseEvent) -> Sequence[Call]:

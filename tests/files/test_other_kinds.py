@@ -47,6 +47,9 @@ def headings(form, gap=","):
         ),
         (both("*", " ", " "), ("1", "2")),
         (lines(*(f"{t}  {el}".replace(".", " ") for t, el in zip(T, L, strict=True))), ("1", "2")),
+        (lines(f'T,"[{FLAT[0]}]"', f'L,"[{FLAT[1]}]"'), ("1", "2")),
+        (lines(FLAT[0] + " # T", FLAT[1] + " # L"), NAMED),
+        (f"T = parse(`\n{spell(T, '#', '.')}\n`);\nL = parse(`\n{spell(L, '#', '.')}`);", NAMED),
         ("9 3\n\n" + both("1", "0"), ("1", "2")),
     ],
 )
@@ -74,7 +77,14 @@ def test_two_symbols_of_an_old_encoding_stay_two():
 
 
 def test_every_array_in_a_file():
-    np.savez("set.npz", T=SIGNS[0], weights=np.arange(9).reshape(3, 3), L=BITS[1], notes=[{}])
+    np.savez(
+        "set.npz",
+        T=SIGNS[0],
+        weights=np.arange(9).reshape(3, 3),
+        L=BITS[1],
+        notes=[{}],
+        y=[0, 1, 1, 0],
+    )
     patterns = hoptui.load("set.npz")
     assert (pictures(patterns), patterns.names) == ([T, L], NAMED)
     with Path("two.npy").open("wb") as file:

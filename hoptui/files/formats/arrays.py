@@ -13,28 +13,36 @@ from hoptui.model import Array, HoptuiError
 
 
 def read_arrays(data: bytes) -> Sheet:
+    arrays = list(_arrays(data))
+    counts = {array.shape[:1] for _, array in arrays if array.ndim > 1}  # as long as labels are
     blocks: list[Block] = []
     others, symbols, settled = [], ("1", "0"), True
-    for number, (name, array) in enumerate(_arrays(data), 1):
-        high, low = (
-            (array.max(), array.min()) if array.dtype.kind in "biuf" and array.size > 1 else (2, 2)
-        )
-        high, low = (1, min(low, 0)) if high == low and low in (1, 0, -1) else (high, low)
-        if high == low or not ((array == low) | (array == high)).all():
+    for number, (name, array) in enumerate(arrays, 1):
+        if array.shape in counts or not (values := _two_values(array)):
             others.append(name or f"array {number}")
             continue
         has_channel = array.ndim > 3 or array.shape[2:] == (1,)
-        ink = np.atleast_2d((array.squeeze() if has_channel else array) == high)
-        is_set = ink.ndim == 3 and not ink.shape[0] == ink.shape[1] != ink.shape[2]  # or 5x5x3
-        check_size(len(blocks) + len(ink) * is_set, 0)
+        ink = np.atleast_2d((array.squeeze() if has_channel else array) == values[0])
+        # 5x5x3 may be five patterns, or three.
+        is_set = ink.ndim == 3 and (ink.shape[0] != ink.shape[1] or ink.shape[1] == ink.shape[2])
         grids = ink if is_set else [ink.reshape(-1, ink.shape[-1])]
-        blocks += [Block(grid, name * (len(grids) == 1)) for grid in grids]
-        symbols, settled = (f"{float(high):g}", f"{float(low):g}"), settled and is_set
+        check_size(len(blocks) + len(grids), 0)
+        blocks += [Block(grid, name if len(grids) == 1 else "") for grid in grids]
+        symbols, settled = (f"{values[0]:g}", f"{values[1]:g}"), settled and is_set
     if not blocks:
         raise NotPatterns(
-            "it has no array of just two values, such as 1 and -1. Pickled objects are not read."
+            "no array has just two values, as 1 and -1. Pickled objects are not read."
         )
     return Sheet(blocks, symbols, settled, others=others)
+
+
+def _two_values(array: Array) -> tuple[float, float] | None:
+    if array.dtype.kind not in "biuf" or array.size < 2:
+        return None
+    high, low = float(array.max()), float(array.min())
+    if high == low:  # all ink, or all background
+        return (1, min(low, 0)) if low in (1, 0, -1) else None
+    return (high, low) if ((array == high) | (array == low)).all() else None
 
 
 def _arrays(data: bytes) -> Iterator[tuple[str, Array]]:

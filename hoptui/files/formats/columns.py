@@ -22,7 +22,7 @@ def without_margins(lines: list[str]) -> tuple[list[str], list[str]]:
             margins = len(re.findall("[,;\t]", names["before"])), int(names["more"][-1:].isalpha())
             if any(margins):
                 return _parted(lines, margins)
-    some, tried = sample(lines), [(1, 0), (0, 1), (1, 1), (2, 0)]
+    some, tried = sample(lines), [(1, 0), (0, 1), (1, 1), (2, 0), (0, 2)]
     return next((_parted(lines, each) for each in tried if _are_labels(some, each)), (lines, []))
 
 

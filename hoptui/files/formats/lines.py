@@ -46,7 +46,8 @@ def _is_damaged(text: str, cells: str, width: int, on_spaces: bool) -> bool:
     """No row may pass for a name: that would split a pattern, shorten it or drop it."""
     foreign, remark = cells.count("?"), _REMARK.fullmatch(text)
     if on_spaces:
-        return cells.count("#") >= foreign and not remark
+        in_another_ink = len(set(text) - {" "}) == 1 and foreign > 2
+        return in_another_ink or (cells.count("#") >= foreign and not remark)
     if not foreign:
         return len(cells) > 3 or 2 * len(cells) >= width
     holds_row = width in (cells.find("?"), cells[::-1].find("?"))
