@@ -175,6 +175,8 @@ def _leave(ws: Workspace, note: str) -> None:
     if ws.before_lesson:
         ws.visit(ws.before_lesson, "")
         note += "\nYour own work is back, and u returns to the lesson's network."
+    else:
+        note += "\nR lists any earlier work of yours."
     ws.before_lesson = None
     ws.look(study=None)
     ws.say(note)

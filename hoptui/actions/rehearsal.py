@@ -42,28 +42,39 @@ def opening_of(lesson: Lesson, index: int, press: Press) -> Moment:
 
 
 def _play(sim: Simulator, step: Step, press: Press) -> None:
-    ws, form, met = sim.ws, None, not shortfall(step.goal, sim.ws)
+    ws, form, met = sim.ws, None, not step.goal
+    if step.goal and not shortfall(step.goal, ws):
+        raise HoptuiError("its goal is met before anything is done.")
+    if step.goal and not step.solution:
+        raise HoptuiError('it has a goal, so it needs the keys for it, as in solution = "space".')
     for word in step.solution.split():
         ws.say("")
         reply = _fill_in(form, word) if form else press(sim, _spelt(word))
         form = reply if isinstance(reply, Form) else None
         sim.engine.drain()
-        for _ in range(LONGEST_RUN):
-            met = met or not shortfall(step.goal, ws)
-            if not ws.running or ws.at_end or (met and ws.run.end is None):
-                break
-            ws.seek(ws.position + ws.run.size)
+        met = _run_on(ws, step) or met
         if ws.alarm:
             raise HoptuiError(f"at '{word}' in the solution: {ws.note}")
         playback.pause(ws)
     if form:
         raise HoptuiError(f"the solution leaves '{form.title}' open. End it with enter.")
-    if not (met or not shortfall(step.goal, ws)):
+    if not met:
         raise HoptuiError(f"after the solution, {shortfall(step.goal, ws)}.")
     if step.measure and (found := measured(ws, step.measure)) == "none":
         raise HoptuiError(f"'{step.measure}' has no value here.")
     if step.measure and not step.is_right(found, ws):
         raise HoptuiError(f"the answer is {step.answer}, but '{step.measure}' is {found}.")
+
+
+def _run_on(ws: Workspace, step: Step) -> bool:
+    """To the run's end or, if it has none, to the goal. Return whether that was met on the way."""
+    met = not shortfall(step.goal, ws)
+    for _ in range(LONGEST_RUN):
+        if not ws.running or ws.at_end or (met and ws.run.end is None):
+            break
+        ws.seek(ws.position + ws.run.size)
+        met = met or not shortfall(step.goal, ws)
+    return met
 
 
 def _spelt(word: str) -> str:

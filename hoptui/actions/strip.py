@@ -51,7 +51,8 @@ def _body(step: Step, study: Study, width: int) -> list[Line]:
 
 def _verdict(step: Step, study: Study, width: int) -> list[Line]:
     word = "Not so." if study.wrong and step.goal else "Right." if step.asks else "Done."
-    first, *rest = wrap(f"{word} {step.why}", width)
+    why = step.why or (f"It is: {step.answer}." if study.wrong and step.answer else "")
+    first, *rest = wrap(f"{word} {why}", width)
     style = theme.ALARM if word == "Not so." else theme.GOOD
     return [text(word, style) + text(first[0].text.removeprefix(word)), *rest]
 

@@ -75,7 +75,7 @@ def perform(sim: Simulator, name: object, *arguments: object) -> object:
 def lesson_key(sim: Simulator, key: str) -> object:
     """A key of a lesson's solution. It may touch no file, and not leave the simulator."""
     if not (call := BINDINGS.get((sim.nav.mode, key))):
-        raise HoptuiError(f"'{key}' in the solution is not a key here ({sim.nav.mode}).")
+        raise HoptuiError(f"'{key}' in the solution is not a key here, such as n or space.")
     barred = (*GROUPS["Files"], *GROUPS["General"], *GROUPS["Lessons (L)"])
     if ACTIONS[str(call[0])] in barred and call[0] not in ("undo", "back", "help"):
         raise HoptuiError(f"a solution may not use '{key}', which is for {call[0]}.")

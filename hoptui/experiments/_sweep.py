@@ -46,7 +46,7 @@ def measure(given: Patterns | None, settings: Settings, **options: Any) -> Table
             "noise": None if "noise" in vary else points[0].noise,
             "burn_in": options["burn_in"],
         }
-        facts |= {"edge": edge}
+        facts |= {"edge": edge, "size": None if given or "size" in vary else points[0].size}
         result = Table(rows, settings, varied=fixed, **facts)
         for name in vary:
             result.forget(setting_of(name))
@@ -116,7 +116,8 @@ def _check(given: Patterns | None, settings: Settings, options: Row) -> None:
             raise HoptuiError(f"{name} is for random memories, and these are not.")
     if all(MEASURES[name].is_static for name in options["measure"]):
         for name in {*vary, *chosen} & {*OF_RUNS}:
-            raise HoptuiError(f"{name} cannot change {options['measure'][0]}. Measure recalled.")
+            first = options["measure"][0]
+            raise HoptuiError(f"{name} cannot change {first}. Measure recalled, or recovered.")
 
 
 def _check_points(points: list[Point], options: Row) -> None:

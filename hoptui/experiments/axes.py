@@ -56,6 +56,7 @@ class Measure(NamedTuple):
 
 MEASURES = {
     "recalled": Measure("share recalled exactly", False),
+    "recovered": Measure("number of memories recalled exactly", False, 0.0, False),
     "overlap": Measure("overlap with the memory", False, -1.0, False),
     "abs_overlap": Measure("overlap without its sign", False, 0.0, False),
     "error": Measure("share of cells wrong", False),
@@ -65,6 +66,7 @@ MEASURES = {
     "held": Measure("number of stable memories", True, 0.0, False),
     "bit_error": Measure("bit error after one update", True),
 }
+COUNTS = ("held", "recovered")  # which run from 0 to p
 
 
 class Vary(Kind):

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from hoptui.experiments import theory
-from hoptui.experiments.axes import AXES, MEASURES, SHARES, Measure
+from hoptui.experiments.axes import AXES, COUNTS, MEASURES, SHARES, Measure
 from hoptui.experiments.report import (
     Block,
     Chart,
@@ -19,6 +19,7 @@ from hoptui.experiments.report import (
 from hoptui.experiments.table import Row, Table
 
 MANY = 6  # values, on each of two numeric axes, for a heat map
+FEW_TRIALS = 20
 MOST_CURVES = 8
 MOST_ROWS = 400
 
@@ -75,7 +76,7 @@ def curves(
             lines += [] if line in lines else [line]
     values = [y for line in lines for y in line.ys]
     low, high = min(0, *values), max(0, *values)
-    if measure.low is not None and key != "held":
+    if measure.low is not None and key not in COUNTS:
         low, high = -1.0 if low < -0.15 else 0.0, 1.0 if high > 0.5 or not high else high * 1.1
     y_format = ".3g" if not measure.is_share else ".0%" if high > 0.05 else ".2%"
     x_format = ".0%" if x in SHARES else "g"
@@ -113,9 +114,12 @@ def _question(rows: Table, names: list[str], key: str) -> Question:
     label, is_share = MEASURES[key].label, MEASURES[key].is_share
     best, worst = max(rows, key=lambda row: row[key]), min(rows, key=lambda row: row[key])
     most, least = (f"{100 * r[key]:.3g}%" if is_share else f"{r[key]:z.3g}" for r in (best, worst))
-    answer = f"It runs from {most}, at {where(best, names)}, to {least}, at {where(worst, names)}."
+    answer = f"It is highest ({most}) at {where(best, names)}, "
+    answer += f"and lowest ({least}) at {where(worst, names)}."
     if most == least:
         answer = f"It is {most} throughout."
+    if rows.facts["trials"] < FEW_TRIALS:
+        answer += " With so few trials, the intervals are wide."
     return Question(f"How does the {label} depend on {' and '.join(names)}?", answer)
 
 

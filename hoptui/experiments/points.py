@@ -7,7 +7,7 @@ from itertools import repeat
 import numpy as np
 
 from hoptui.experiments import trials as one
-from hoptui.experiments.axes import MEASURES
+from hoptui.experiments.axes import COUNTS, MEASURES
 from hoptui.experiments.intervals import Means
 from hoptui.experiments.table import Row, Table
 from hoptui.experiments.trials import Point, Values
@@ -184,7 +184,7 @@ class Group:
             return Means(columns, None)
         reaches = {"bit_error": CLUMP / cells, "robustness": 2 * one.STEP}
         reach = reaches.get(name, 1 if name in STATIC else 4 / one.runs_a_trial(point))
-        bounds = {"held": (0, point.p), "overlap": (-1, 1)}.get(name, (0, 1))
+        bounds = (0, point.p) if name in COUNTS else (-1 if name == "overlap" else 0, 1)
         return Means(columns, bounds, reach if reach < 1 else None)
 
 

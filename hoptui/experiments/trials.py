@@ -84,6 +84,7 @@ def cold_runs(
         overlaps = (ends.states * targets).sum(axis=1, dtype=np.int64) / net.size
         part = _scores(overlaps, abs(overlaps)) | {"updates": ends.updates}
         part["recalled"] = (overlaps == 1) & (ends.periods <= 1)  # a cycle may pass through it
+        part["recovered"] = part["recalled"] * points[0].p
         if "energy" in measures:
             part["energy"] = Batch(net.couplings, ends.states).energy() / net.couplings.scale
         parts.append(part)
@@ -115,6 +116,7 @@ def warm_runs(
     def so_far() -> Values:
         values = _scores(*sums / (max(1, done - burn_in) * size))
         values["recalled"] = (batch.states == columns).all(axis=0)
+        values["recovered"] = values["recalled"] * points[0].p
         values["energy"] = batch.energy() / couplings.scale
         values["updates"] = np.full(len(targets), done * size)
         return {name: each.reshape(count, len(points)) for name, each in values.items()}

@@ -28,9 +28,9 @@ def expand(place: str) -> Path:
     return Path(os.path.expanduser(place))
 
 
-def natural(path: Path) -> list[str | int]:
+def natural(name: Path | str) -> list[str | int]:
     """A sort key that puts 2 before 10."""
-    parts = re.split(r"([0-9]+)", path.name.casefold())
+    parts = re.split(r"([0-9]+)", str(name).casefold())
     return [int(part) if index % 2 else part for index, part in enumerate(parts)]
 
 

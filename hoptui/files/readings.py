@@ -113,5 +113,7 @@ def _roughness(reading: Reading) -> float:
     rows, cols = reading.shape
     grids = reading.grids(1 + 20_000 // (rows * cols))
     changes = [np.diff(grids, axis=n).mean() if grids.shape[n] > 1 else 0.5 for n in (1, 2)]
+    if reading.how == "one a line" and rows == 1 and reading.total < cols < 15:
+        return 0  # too short for a picture, so it is a vector from an exercise
     oddness = abs(log(rows / cols / 1.1)) + 9 / (rows * cols) + 2 * (reading.layout != "rows")
     return float(sum(changes)) + 0.1 * oddness

@@ -118,8 +118,9 @@ class Text(Source):
     text: str = ""
 
     def readings(self) -> tuple[list[tuple[Path, Reading]], list[str]]:
-        sheet = find_cells(dedent(self.text).encode(errors="replace"), Path(), self.hints)
-        return [(Path(), choose(sheet, self.hints, ""))], []
+        with blaming(Path("the written patterns")):
+            sheet = find_cells(dedent(self.text).encode(errors="replace"), Path(), self.hints)
+            return [(Path(), choose(sheet, self.hints, ""))], []
 
 
 def load(

@@ -37,7 +37,8 @@ class Step:
             return guess.casefold().split() == right.casefold().split()
         if (guessed := as_number(guess)) is None:
             raise HoptuiError("Type a number, such as -2, 0.5, 1/3 or 30%.")
-        return abs(guessed - number) <= self.within + 1e-9
+        scale = 100 if right.endswith("%") and not guess.endswith("%") else 1  # 65 for 65%
+        return min(abs(guessed - number), abs(guessed / scale - number)) <= self.within + 1e-9
 
 
 @dataclass(frozen=True, eq=False)

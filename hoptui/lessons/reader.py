@@ -93,8 +93,8 @@ def _check_sense(step: Step) -> None:
         raise HoptuiError('it has no text. Add text = "…".')
     if step.choices and step.answer not in step.choices:
         raise HoptuiError(f"the answer must be one of the choices: {', '.join(step.choices)}.")
-    if step.then and not (step.asks and step.goal):
-        raise HoptuiError("'then' follows a prediction, so it needs an answer and a goal.")
+    if bool(step.then) != bool(step.asks and step.goal):
+        raise HoptuiError("a prediction needs an answer, a goal, and 'then' to say how to try it.")
     if len(step.text + "    ".join(step.choices)) > LONGEST_TEXT:
         raise HoptuiError(f"its text and choices pass {LONGEST_TEXT} characters. Split the step.")
     if step.measure:

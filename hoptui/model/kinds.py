@@ -142,7 +142,11 @@ class Share(Kind):
 
     def show(self, value: float) -> str:
         percent, fraction = f"{100 * value:.15g}%", Fraction(value).limit_denominator(1000)
-        return str(fraction) if len(percent) > 10 and float(fraction) == value else percent
+        return (
+            str(fraction)
+            if len(percent) > 10 and round(float(fraction), 15) == round(value, 15)
+            else percent
+        )
 
 
 @dataclass

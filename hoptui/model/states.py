@@ -53,6 +53,12 @@ class States:
     def texts(self) -> list[str]:
         return picture(self.cells, self.cells.shape)
 
+    @cached_property
+    def labels(self) -> list[str]:
+        """As a sheet with 0/1 units writes them."""
+        digits = str.maketrans("#.", "10") if self._network.units == "binary" else {}
+        return [each.translate(digits) for each in self.texts]
+
     def after(self, state: int) -> list[int]:
         """The other states that one update can reach."""
         return [state ^ flip for flip in self._flips[state].tolist() if flip]

@@ -31,6 +31,8 @@ class Page(NamedTuple):
 def byline(memories: str, rows: Table) -> str:
     """What an experiment was run on."""
     trials, settings = counted(rows.facts["trials"], "trial"), captions(rows.settings)
+    if memories == "random memories" and (size := rows.facts.get("size")):
+        memories += f" of {counted(size, 'cell')}"
     if noise := rows.facts.get("noise"):
         settings.append(noise_text(noise))
     if burn_in := rows.facts.get("burn_in"):

@@ -79,4 +79,12 @@ def worked_run(network: Network, run: Run, width: int) -> list[Line]:
             said = f"{written_sum(network, before, cell)}, so cell {cell + 1} {did} {value}"
             said = said.replace(", so", ", and") if run.settings.temperature else said
             lines += wrap(f"{position // run.stride + 1}. {said}", width)
+    if run.converged and run.updates <= MOST_WORKED:
+        last = run.spins_at(run.updates)
+        lines += wrap("Now no cell would change:", width)
+        lines += [
+            line
+            for cell in range(run.size)
+            for line in wrap(written_sum(network, last, cell), width)
+        ]
     return lines

@@ -43,20 +43,20 @@ def listing(states: States, rows: range, width: int, chosen: int | None = None) 
             lines.append(text(f"{heads[0]:{across}}  {'energy':>9}  {heads[1]}", theme.FAINT))
         if row < len(found):
             rest = f"{found[row].basin:6,}  {found[row].label}"
-            rest += "".join(f" → {states.texts[each]}" for each in found[row].states[1:9])
+            rest += "".join(f" → {states.labels[each]}" for each in found[row].states[1:9])
         else:
             rest = _successors(states, state, width - across - 13)
         energy = "none" if (value := states.energies[state]) is None else short(value)
         style = theme.clickable("load state", state, style=theme.CHOSEN if row == chosen else None)
         lines.append(
-            clip(text(f"{states.texts[state]:{across}}  {energy:>9}  {rest}", style), width)
+            clip(text(f"{states.labels[state]:{across}}  {energy:>9}  {rest}", style), width)
         )
     return lines
 
 
 def _successors(states: States, state: int, room: int) -> str:
     after, size = states.after(state), states.cells.shape[1]
-    if len(whole := "  ".join(states.texts[each] for each in after)) <= room:
+    if len(whole := "  ".join(states.labels[each] for each in after)) <= room:
         return whole or "(stays)"
     return "a flip of " + " ".join(str(size + 1 - (each ^ state).bit_length()) for each in after)
 
@@ -82,7 +82,7 @@ def graph(states: States, width: int, height: int, chosen: int | None = None) ->
     cells = _arrows(states, spots, rows, width - margin)
     resting = {state for each in states.attractors for state in each.states}
     for state, (x, y) in spots.items():
-        word = f"({states.texts[state]})" if state in resting else f" {states.texts[state]} "
+        word = f"({states.labels[state]})" if state in resting else f" {states.labels[state]} "
         look = theme.CHOSEN if state == chosen else theme.GOOD if state in resting else theme.STRONG
         style, left = theme.clickable("load state", state, style=look), x - len(word) // 2
         cells[y][left : left + len(word)] = [(glyph, style) for glyph in word]

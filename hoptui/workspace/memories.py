@@ -6,7 +6,17 @@ import numpy as np
 
 from hoptui.files.readings import Question
 from hoptui.files.sources import Source
-from hoptui.model import HoptuiError, Patterns, Shape, Start, brief, counted, pack, size_text
+from hoptui.model import (
+    DEFAULTS,
+    HoptuiError,
+    Patterns,
+    Shape,
+    Start,
+    brief,
+    counted,
+    pack,
+    size_text,
+)
 from hoptui.model.unlike import most_unlike
 from hoptui.workspace.drawing import blank
 from hoptui.workspace.memory_set import MemorySet, Part
@@ -74,6 +84,8 @@ def open_source(ws: Workspace, source: Source, add: bool = False) -> None:
         _restock(ws, ws.setup.memory_set.extended(source.title, part), f"Added {said}.")
     else:
         opened, settings = MemorySet.of(source.title, part), ws.settings.fitted(part.patterns.size)
+        if ws.settings.weights:  # or the new memories would have no part in the network
+            settings = settings.changed(weights=None, threshold=None, units=DEFAULTS.units)
         start, back = opening_start(opened, settings), " Press u for your unsaved work."
         note = f"Read {said}.{back if ws.setup.unsaved else ''}\n{invitation(start, opened)}"
         ws.change(note, memory_set=opened, settings=settings, start=start, drawing=b"")

@@ -9,6 +9,7 @@ from typing import Any
 
 import numpy as np
 
+from hoptui.files.places import natural
 from hoptui.files.sources import Source, Text
 from hoptui.model import HoptuiError
 from hoptui.model.cues import random_patterns
@@ -45,6 +46,9 @@ class Part:
         kept = self.patterns.without(names)
         source = self.source and replace(self.source, only=kept.names, as_cues=not kept)
         cues = join([self.patterns.without(kept), *filter(None, [self.cues])])
+        cues = cues.take(
+            map(cues.find, sorted(cues.names, key=natural))
+        )  # not as they were dropped
         return replace(self, patterns=kept, source=source, cues=cues)
 
     def as_on_disk(self, memories: Patterns) -> "Part":

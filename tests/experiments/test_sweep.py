@@ -130,3 +130,11 @@ def test_memory_does_not_grow_with_the_trials():
         peaks.append(tracemalloc.get_traced_memory()[1])
         tracemalloc.stop()
     assert peaks[2] < 1.3 * peaks[1]
+
+
+@pytest.mark.parametrize("more", [{}, {"temperature": 0.2, "sweeps": 3}])
+def test_recovered_is_the_number_that_come_back(more):
+    asked = {"measure": ["recalled", "recovered"], "noise": 0.1, "trials": 10, "seed": 1}
+    for row in hoptui.experiments.sweep(vary={"p": [3, 16]}, **asked, **more):
+        for end in ("", "_low", "_high"):
+            assert row[f"recovered{end}"] == pytest.approx(row["p"] * row[f"recalled{end}"])

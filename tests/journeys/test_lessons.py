@@ -17,7 +17,7 @@ def test_the_opening_screen_leads_through_the_first_lesson_to_the_next():
         terminal.press(">>>").expect("Done.").press("enter", "enter", "0.9", "enter")
         terminal.expect("No, not 0.9").press("enter", "46%", "enter").expect("Right.")
         terminal.click("Next").expect("4/5").press("enter", "2", "h", "end").expect("Right.")
-        terminal.press("enter", "n", "end").expect("5/5", "Done.").press("enter")
+        terminal.press("enter", "enter", "2", "nnnnn", "end").expect("5/5", "Right.").press("enter")
         terminal.expect("lessons", "done").press("enter").expect("1/5", "Energy")
 
 

@@ -99,7 +99,7 @@ def test_a_workspace_can_be_discarded():
         draw_and_step(terminal)
         terminal.press("q").finish()
     with Terminal() as terminal:
-        terminal.expect("Read 4", "Press R").press("R").expect(": mine").press("\x1b[3~", "y")
+        terminal.expect("New here", "Press R").press("R").expect(": mine").press("\x1b[3~", "y")
         terminal.until(lambda: not Store().readable())
 
 

@@ -42,7 +42,7 @@ def test_the_sums_by_hand():
 
 
 def test_the_reports_figure():
-    assert int(read_lesson("capacity").steps[-1].answer) == theory.REPORT["report_unstable"][9]
+    assert read_lesson("capacity").steps[-1].answer == f"{theory.REPORT['report_unstable'][9]}%"
 
 
 def test_the_first_memory_goes_at_a_cut_of_80_per_cent():

@@ -7,6 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from hoptui.cli import main
+from hoptui.lessons.lesson import Step
 from hoptui.lessons.reader import BUNDLED, read_lesson
 from tests.test_docs import ROOT, blocks
 
@@ -44,7 +45,7 @@ def test_paths_start_at_the_lessons_folder(cli):
     Path("course/w.csv").write_text("0,1\n1,0")
     Path("course/a.toml").write_text(
         f"{STEP}setup = {{ memories = 'set.txt', size = '3x2', cues = '''\n#..\n..#''' }}\n"
-        f"goal = {{ memories = 2, state = '#....#' }}\n"
+        f"goal = {{ memories = 2, state = '.####.' }}\nsolution = 'i'\n"
         f"{STEP}setup = {{ weights = 'w.csv', state = [1, -1], order = [2, 1] }}\n"
         "goal = { state = '##', order = '2,1' }\nsolution = 'space'"
     )
@@ -65,7 +66,9 @@ def test_paths_start_at_the_lessons_folder(cli):
         (STEP + "goal = 'ring'", "step 1: expected names and values"),
         (STEP + "goal = { ends = 'ring' }", "step 1: 'ends' is not a fact"),
         (STEP + "goal = { end = 'cross' }\nsolution = 'space'", "'end' is memory ring, not cross"),
-        (STEP + "goal = { flips = '> 0' }", "step 1: after the solution, 'flips' is 0"),
+        (STEP + "goal = { flips = '> 0' }", "step 1: it has a goal, so it needs the keys"),
+        (STEP + "goal = { rule = 'hebb' }", "met before anything is done"),
+        (STEP + "goal = { end = 'ring' }\nanswer = 'yes'", "'then'"),
         (STEP + "choices = ['a']\nanswer = 'b'", "one of the choices"),
         (STEP + "measure = 'memories'\nanswer = 5", "the answer is 5, but 'memories' is 4"),
         (STEP + "measure = 'overlap with cat'", "no value"),
@@ -111,3 +114,16 @@ values = st.recursive(
 def test_any_value_gives_a_lesson_or_our_error(table):
     Path("mine.toml").write_text(STEP + "".join(f"{key} = {table[key]}\n" for key in table))
     assert main(["learn", "mine.toml", "--check"]) in (0, 2)
+
+
+@pytest.mark.parametrize(
+    ("answer", "right", "wrong"),
+    [
+        ("65%", ["65", "65 %", "0.65", "0,65"], ["64", "6.5"]),
+        ("-1.5", ["−1.5", "-3/2"], ["1.5"]),
+        ("spin glass", ["Spin  Glass"], ["spin"]),
+    ],
+)
+def test_answers_as_students_type_them(answer, right, wrong):
+    step = Step(answer=answer)
+    assert [guess for guess in right + wrong if step.is_right(guess, None)] == right

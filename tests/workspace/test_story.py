@@ -4,8 +4,9 @@ import numpy as np
 import pytest
 
 import hoptui
-from hoptui.model.settings import ORDERS
-from hoptui.workspace import cues, drawing, playback
+from hoptui.files.sources import Source
+from hoptui.model.settings import DEFAULTS, ORDERS
+from hoptui.workspace import cues, drawing, memories, playback
 from hoptui.workspace.memory_set import MemorySet
 from hoptui.workspace.view import View
 from tests.workspace.test_workspace import workspace
@@ -90,3 +91,16 @@ def test_the_last_flip_of_a_run_that_ends_with_a_sweep(order):
 def test_added_random_memories_are_new_ones():
     stored = MemorySet.random(5, seed=1).with_random(5, seed=1).with_random(5, seed=1)
     assert len(np.unique(stored.memories.cells, axis=0)) == 15
+
+
+def test_an_opened_set_is_stored_whatever_weights_were_given():
+    ws = workspace("classic", weights="symmetric", units="binary", keep_diagonal=True)
+    memories.open_source(ws, Source(("classic",)))
+    assert ws.settings == DEFAULTS.changed(keep_diagonal=True, seed=ws.settings.seed)
+
+
+def test_dropped_memories_stay_in_order():
+    ws = workspace("digits")
+    for name in "345":
+        memories.store_or_drop(ws, name)
+    assert ws.setup.named.names[-3:] == ("3", "4", "5")

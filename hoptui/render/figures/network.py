@@ -60,7 +60,7 @@ def graph_figure(states: States, caption: str) -> Paper:
             }
             boxes[state] = axes.text(
                 *spot,
-                states.texts[state],
+                states.labels[state],
                 bbox=box,
                 family="DejaVu Sans Mono",
                 ha="center",

@@ -112,7 +112,8 @@ def _timeline(board: Board, view: View) -> None:
     """Along the bottom edge."""
     unstable = counted(int(view.unstable.sum()), "cell")
     label = linked(text(f" {unstable} would flip ", theme.FAINT), "mark")
-    label += text(f" flips {view.flips:,} ", theme.FAINT)
+    flips = f"{view.flips:,}" if view.flips < 10_000 else f"{view.flips // 1000:,}k"
+    label += text(f" flips {flips} ", theme.FAINT)
     room = 26 + 2 * max(3, len(f"{view.network.size:,}"))
     length, y = board.width - 2 - room, board.height - 1
     page = 6 * view.network.size
@@ -141,6 +142,8 @@ def notes(view: View, extras: Extras, width: int) -> list[Line]:
     if view.alarm:
         return note
     first = wrap(view.note.partition("\n")[0], width)
+    if view.note.startswith("Failed") and view.focus.study:  # a lesson gives its own advice
+        return note[: len(first)]
     if view.note.startswith("Failed") or len(first) > 1 or view.focus.study:
         return note[:NOTE_ROWS]
     if not view.diagnosis:
