@@ -84,7 +84,11 @@ def ask_which(sim: Simulator, source: Source, readings: list[Reading], add: bool
 def read_again(sim: Simulator) -> Form:
     if not (source := sim.view.setup.memory_set.parts[0].source):
         raise HoptuiError("These memories are not from a file.")
-    return ask_which(sim, source, _readings(source))
+
+    def done(hints: Hints) -> None:
+        sim.do(memories.read_again, replace(source, hints=hints))
+
+    return Chooser(source.title, _readings(source), done)
 
 
 def _readings(source: Source) -> list[Reading]:

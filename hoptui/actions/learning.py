@@ -13,7 +13,7 @@ from hoptui.lessons.reader import BUNDLED, read_lesson
 from hoptui.model import HoptuiError
 from hoptui.workspace.memory_set import new_key
 from hoptui.workspace.navigation import Navigation
-from hoptui.workspace.setup import Study
+from hoptui.workspace.setup import Focus, Study
 from hoptui.workspace.storage.store import Store
 from hoptui.workspace.workspace import Workspace
 
@@ -41,8 +41,10 @@ def choose(press: Press, sim: Simulator) -> Form:
 
 
 def start(press: Press, sim: Simulator, lesson: Lesson) -> None:
-    sim.lessons[lesson.place] = lesson
-    _go(press, sim, lesson, first_step(sim.autosave.store, lesson))
+    sim.lessons.append(lesson)
+    study = Study(lesson.place, first_step(sim.autosave.store, lesson), len(sim.lessons) - 1)
+    _to_the_simulator(sim.nav)
+    sim.do(_enter, press, sim, study)
 
 
 def first_step(store: Store, lesson: Lesson) -> int:
@@ -52,33 +54,37 @@ def first_step(store: Store, lesson: Lesson) -> int:
 
 
 def move(press: Press, sim: Simulator, by: int) -> None:
-    """Back, on, or to the start of this step."""
-    lesson, study = _in_hand(sim)
-    index = max(0, study.step + by)
-    _go(press, sim, lesson, index, carry_on=by > 0 and _is_done(lesson.steps[study.step], study))
+    """Back, on, or to the start of this step. One who did a step goes on from their own state."""
+
+    def go(ws: Workspace) -> None:
+        step, study = _in_hand(sim, ws.focus)
+        there = Study(study.lesson, max(0, study.step + by), study.edition)
+        _enter(ws, press, sim, there, carry_on=by > 0 and _is_done(step, study))
+
+    _in_hand(sim, sim.view.focus)
+    _to_the_simulator(sim.nav)
+    sim.do(go)
 
 
 def go_on(press: Press, sim: Simulator) -> Form | None:
     """Answer the question, or else go to the next step once this one is done."""
     if not sim.lesson:
         return None
-    lesson, study = _in_hand(sim)
-    step = lesson.steps[study.step]
+    step, study = _in_hand(sim, sim.view.focus)
     if step.asks and not study.guess:
         return Asking(step, partial(answer, sim))
     if not _is_done(step, study):
         raise HoptuiError("This step is not done yet. H gives a hint, and } skips it.")
     move(press, sim, 1)
     sim.engine.catch_up()
-    return choose(press, sim) if study.step + 1 == len(lesson.steps) else None
+    return choose(press, sim) if not sim.lesson else None
 
 
 def answer(sim: Simulator, guess: str) -> None:
     """A prediction stands whatever it is. Any other answer must be right."""
-    lesson, study = _in_hand(sim)
-    step = lesson.steps[study.step]
 
     def take(ws: Workspace) -> None:
+        step, study = _in_hand(sim, ws.focus)
         if not (step.is_right(guess, ws) or step.goal):  # which also refuses a word for a number
             raise HoptuiError(f"No, not {guess}. Try again, or press H for a hint.")
         ws.look(study=replace(study, guess=guess))
@@ -89,10 +95,9 @@ def answer(sim: Simulator, guess: str) -> None:
 
 def hint(sim: Simulator) -> None:
     """The hint, and at the next press the solution."""
-    lesson, study = _in_hand(sim)
-    step = lesson.steps[study.step]
 
     def tell(ws: Workspace) -> None:
+        step, _ = _in_hand(sim, ws.focus)
         if step.hint and not ws.note.startswith("Hint: "):
             return ws.say(f"Hint: {step.hint} Press H for the solution.")
         keys = f"Z to reset the step, and then: {step.solution}. " * bool(step.solution)
@@ -103,7 +108,7 @@ def hint(sim: Simulator) -> None:
 
 
 def leave(sim: Simulator) -> None:
-    _in_hand(sim)
+    _in_hand(sim, sim.view.focus)
     _to_the_simulator(sim.nav)
     sim.do(_leave, "You have left the lesson. L takes it up again at that step.")
 
@@ -112,10 +117,10 @@ def _is_done(step: Step, study: Study) -> bool:
     return study.met or not (step.asks or step.goal)
 
 
-def _in_hand(sim: Simulator) -> tuple[Lesson, Study]:
-    if not (sim.lesson and (study := sim.view.focus.study)):
+def _in_hand(sim: Simulator, focus: Focus) -> tuple[Step, Study]:
+    if not (study := focus.study):
         raise HoptuiError("That key is for lessons. Press L to choose one.")
-    return sim.lesson, study
+    return sim.lessons[study.edition].steps[study.step], study
 
 
 class Asking(Form):
@@ -143,21 +148,18 @@ class Asking(Form):
         return [guess]
 
 
-def _go(press: Press, sim: Simulator, lesson: Lesson, index: int, carry_on: bool = False) -> None:
-    """A student who did the last step carries on from their own state."""
-
-    def enter(ws: Workspace) -> None:
-        if index == len(lesson.steps):
-            _leave(ws, f"That was the end of '{lesson.title}'.")
-        else:
-            if not carry_on or lesson.steps[index].setup is not None:
-                _set_up(ws, lesson, index, press)
-            ws.look(study=Study(lesson.place, index))
-            ws.say("")
-        sim.autosave.store.reach(lesson.place, index)
-
-    _to_the_simulator(sim.nav)
-    sim.do(enter)
+def _enter(
+    ws: Workspace, press: Press, sim: Simulator, study: Study, carry_on: bool = False
+) -> None:
+    lesson = sim.lessons[study.edition]
+    if study.step == len(lesson.steps):
+        _leave(ws, f"That was the end of '{lesson.title}'.")
+    else:
+        if not carry_on or lesson.steps[study.step].setup is not None:
+            _set_up(ws, lesson, study.step, press)
+        ws.look(study=study)
+        ws.say("")
+    sim.autosave.store.reach(lesson.place, study.step)
 
 
 def _set_up(ws: Workspace, lesson: Lesson, index: int, press: Press) -> None:
@@ -172,7 +174,7 @@ def _set_up(ws: Workspace, lesson: Lesson, index: int, press: Press) -> None:
 
 
 def _leave(ws: Workspace, note: str) -> None:
-    if ws.before_lesson:
+    if ws.before_lesson and ws.before_lesson.setup.key != ws.setup.key:
         ws.visit(ws.before_lesson, "")
         note += "\nYour own work is back, and u returns to the lesson's network."
     else:

@@ -120,7 +120,7 @@ class Opener(Form):
 def _read(source: Source, how: str) -> tuple[Patterns | None, str]:
     if how == "weights":
         return None, f"weights for {len(load_weights(source.places[0]).values):,} cells"
-    stored, others, said = source.read_all()
+    stored, others, said = source.read()
     return stored or others, said
 
 

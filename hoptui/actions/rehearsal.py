@@ -1,6 +1,7 @@
 """Playing a lesson's own solutions, key by key, in a simulator that has no screen."""
 
 from collections.abc import Callable, Iterator
+from contextlib import nullcontext, suppress
 
 from hoptui.actions.form import Form
 from hoptui.actions.simulator import Simulator
@@ -18,7 +19,9 @@ Press = Callable[[Simulator, str], object]  # a key, if it is one that a lesson 
 LONGEST_RUN = 200  # sweeps that Space plays, where the run has no end
 
 
-def rehearse(lesson: Lesson, steps: range, press: Press) -> Iterator[Workspace]:
+def rehearse(
+    lesson: Lesson, steps: range, press: Press, strict: bool = True
+) -> Iterator[Workspace]:
     """Yield the workspace as each step finds it, and then play that step."""
     sim: Simulator | None = None
     for index in steps:
@@ -27,17 +30,19 @@ def rehearse(lesson: Lesson, steps: range, press: Press) -> Iterator[Workspace]:
             if step.setup is not None:
                 ws = Workspace(Moment(recipe.handed_out(step.setup)))
                 sim = Simulator(ws, Store(), lambda: None)
+                sim.engine.has_thread = False
             assert sim
             sim.nav = sim.ws.nav = Navigation("run")
             yield sim.ws
-            _play(sim, step, press)
+            with nullcontext() if strict else suppress(HoptuiError):
+                _play(sim, step, press)
 
 
 def opening_of(lesson: Lesson, index: int, press: Press) -> Moment:
-    """Where a step begins: at the last set-up, after the solutions since then."""
+    """Where a step begins: at the last set-up, after such solutions since then as work."""
     first = max(n for n in range(index + 1) if lesson.steps[n].setup is not None)
     steps = range(first, index + 1)
-    found = zip(steps, rehearse(lesson, steps, press), strict=True)
+    found = zip(steps, rehearse(lesson, steps, press, strict=False), strict=True)
     return next(ws.moment for number, ws in found if number == index)
 
 
@@ -51,7 +56,7 @@ def _play(sim: Simulator, step: Step, press: Press) -> None:
         ws.say("")
         reply = _fill_in(form, word) if form else press(sim, _spelt(word))
         form = reply if isinstance(reply, Form) else None
-        sim.engine.drain()
+        sim.engine.catch_up()
         met = _run_on(ws, step) or met
         if ws.alarm:
             raise HoptuiError(f"at '{word}' in the solution: {ws.note}")
@@ -88,6 +93,9 @@ def _fill_in(form: Form, word: str) -> object:
     key = form.translate(_spelt(word))
     if key in ("enter", "escape"):
         return form.submit() if key == "enter" else None
+    if key in ("up", "down") and form.list_height:
+        form.row = max(0, min(form.row + (1 if key == "down" else -1), len(form.rows()) - 1))
+        return form
     label, is_labelled, value = word.rpartition("=")
     fields = [
         each for each in form.fields if not is_labelled or each.label == label.replace("_", " ")

@@ -26,7 +26,7 @@ from hoptui.workspace.workspace import Workspace
 class Simulator:
     def __init__(self, ws: Workspace, store: Store, tell: Tell) -> None:
         self.ws, self.nav = ws, ws.nav
-        self.lessons: dict[str, Lesson] = {}  # those that have been opened, by their places
+        self.lessons: list[Lesson] = []  # each that has been opened
         self._take_up_lesson()
         self.engine = Engine(ws, tell, self._mark)
         self.do = self.engine.do
@@ -41,7 +41,7 @@ class Simulator:
     @property
     def lesson(self) -> Lesson | None:
         study = self.view.focus.study
-        return self.lessons[study.lesson] if study else None
+        return self.lessons[study.edition] if study else None
 
     def side_job(self, name: str, question: object, work: Callable[[], Any]) -> Job[Any]:
         """For what a page shows. It waits a moment, so that a quick answer does not flicker."""
@@ -85,7 +85,7 @@ class Simulator:
         if not (study := self.ws.focus.study):
             return
         try:
-            self.lessons[study.lesson] = lesson = read_lesson(study.lesson)
+            self.lessons.append(lesson := read_lesson(study.lesson))
             if study.step >= len(lesson.steps):
                 raise HoptuiError("The lesson has become shorter. Press L to begin it again.")
         except HoptuiError as error:
@@ -95,7 +95,7 @@ class Simulator:
     def _mark(self, ws: Workspace) -> None:
         """A goal stays met. A prediction must be made first."""
         if (study := ws.focus.study) and not study.met:
-            step = self.lessons[study.lesson].steps[study.step]
+            step = self.lessons[study.edition].steps[study.step]
             ready = study.guess if step.asks else step.goal
             if ready and not shortfall(step.goal, ws):
                 wrong = step.asks and not step.is_right(study.guess, ws)

@@ -15,8 +15,9 @@ LEAST_ROOM, GOOD_ROOM = 13, 22  # rows for the simulator
 
 def with_strip(sim: Simulator, footer: list[Line], width: int, height: int) -> list[Line]:
     """Its height stands through the lesson, so that the panes stay put. It may oust the footer."""
-    if not ((lesson := sim.lesson) and (study := sim.view.focus.study)):
+    if not (study := sim.view.focus.study):
         return footer
+    lesson = sim.lessons[study.edition]
     rows = min(_tallest(lesson, width - 2), height - LEAST_ROOM - 1)
     footer = footer if height - rows - 1 - len(footer) >= GOOD_ROOM else []
     step = lesson.steps[study.step]
@@ -31,7 +32,7 @@ def with_strip(sim: Simulator, footer: list[Line], width: int, height: int) -> l
 
 @lru_cache(maxsize=1)
 def _tallest(lesson: Lesson, width: int) -> int:
-    stages = Study("", 0), Study("", 0, "0"), Study("", 0, "0", met=True, wrong=True)
+    stages = Study("", 0), Study("", 0, guess="0"), Study("", 0, guess="0", met=True, wrong=True)
     return max(len(_body(step, stage, width)) for step in lesson.steps for stage in stages)
 
 

@@ -61,13 +61,8 @@ class Source:
         places = (place for place in self.places if not is_bundled(place))
         return stamp_of(path for place in places for path in files_of(place))
 
-    def read(self) -> tuple[Patterns, str]:
-        """The patterns to store, and a line that says what was read."""
-        stored, _, said = self.read_all()
-        return stored, said
-
-    def read_all(self) -> tuple[Patterns, Patterns, str]:
-        """The same, and between them the patterns that are only cues."""
+    def read(self) -> tuple[Patterns, Patterns, str]:
+        """The patterns to store, those that are only cues, and a line that says what was read."""
         read, others = self.readings()
         several = len(read) > 1 or self.as_cues
         patterns = join([Patterns(r.grids(), _named(r.names(), path, several)) for path, r in read])

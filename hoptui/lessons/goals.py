@@ -68,22 +68,20 @@ def fact(ws: Workspace, name: str) -> Any:
 
 def measured(ws: Workspace, name: str) -> str:
     """A fact as an answer."""
-    found = _as_list(fact(ws, name))[0]
+    found = as_list(fact(ws, name))[0]
     return f"{found:.6g}" if isinstance(found, float) else "none" if found is None else str(found)
 
 
 def shortfall(goal: Goal, ws: Workspace) -> str:
     """The first fact that is not as the goal wants. Empty once it is met."""
     for name, wanted in goal.items():
-        found = _as_list(fact(ws, name))
-        if not any(_matches(each, one) for each in found for one in _as_list(wanted)):
-            return (
-                f"'{name}' is {measured(ws, name)}, not {' or '.join(map(str, _as_list(wanted)))}"
-            )
+        found = as_list(fact(ws, name))
+        if not any(_matches(each, one) for each in found for one in as_list(wanted)):
+            return f"'{name}' is {measured(ws, name)}, not {' or '.join(map(str, as_list(wanted)))}"
     return ""
 
 
-def _as_list(value: Any) -> list[Any]:
+def as_list(value: Any) -> list[Any]:
     return value if isinstance(value, list) else [value]
 
 

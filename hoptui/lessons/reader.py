@@ -11,7 +11,7 @@ from typing import Any
 from hoptui.files.options import TYPED
 from hoptui.files.places import blaming, contents, expand, is_bundled, natural
 from hoptui.files.reader import decode
-from hoptui.lessons.goals import check_fact
+from hoptui.lessons.goals import as_list, check_fact
 from hoptui.lessons.lesson import Lesson, Step
 from hoptui.model import HoptuiError, printable
 from hoptui.model.kinds import Switch
@@ -111,7 +111,9 @@ def _options(table: Mapping[str, Any], folder: Path) -> Options:
         if value == "" or value is False:  # a step takes back what the lesson has set
             continue
         if name == "sources":
-            options[name] = [_place(each, folder) for each in map(_typed, _as_list(value))]
+            options[name] = [_place(each, folder) for each in map(_typed, as_list(value))]
+            if len(set(map(type, options[name]))) > 1:
+                raise HoptuiError("memories are all written out, or all in files.")
         elif name == "cue":
             options[name] = _place(text, folder)
         elif isinstance(kind := _OPTIONS[name].kind, Switch):
@@ -129,10 +131,6 @@ def _place(text: str, folder: Path) -> str:
     if not (is_bundled(text) or os.path.isfile(path) or os.path.isdir(path)):
         raise HoptuiError(f"there is no file or folder {path}.")
     return text if is_bundled(text) else str(path)
-
-
-def _as_list(value: Any) -> list[Any]:
-    return value if isinstance(value, list) else [value]
 
 
 def _typed(value: Any) -> str:

@@ -45,6 +45,7 @@ class Engine:
     ) -> None:
         self.ws, self._after = ws, after or _nothing
         self.failure: Exception | None = None  # a fault of ours, which ends the thread
+        self.has_thread = True  # if not, `catch_up` does the work
         self.last_words: list[str] = []  # what the saves said that quitting waited for
         ws.tell = self._tell = tell
         self.view = View(ws)
@@ -82,14 +83,11 @@ class Engine:
 
     def catch_up(self) -> None:
         """Let the keys before take effect, unless they have started a long job."""
+        while not (self.has_thread or self._queue.empty()):
+            self._step()
         deadline = time.monotonic() + 3 * PATIENCE
         while not (self.idle or self.progress) and time.monotonic() < deadline:
             time.sleep(0.001)
-
-    def drain(self) -> None:
-        """Do what is waiting here and now, where no thread serves."""
-        while not self._queue.empty():
-            self._step()
 
     def finish(self) -> None:
         """Before quitting: stop long jobs, and wait for the quick ones and for every save."""

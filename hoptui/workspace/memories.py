@@ -2,14 +2,11 @@
 
 from dataclasses import replace
 
-import numpy as np
-
 from hoptui.files.readings import Question
 from hoptui.files.sources import Source
 from hoptui.model import (
     DEFAULTS,
     HoptuiError,
-    Patterns,
     Shape,
     Start,
     brief,
@@ -67,7 +64,7 @@ def store_or_drop(ws: Workspace, name: str) -> None:
 
 
 def start_blank(ws: Workspace, shape: Shape) -> None:
-    empty = MemorySet.of("new set", Part(Patterns(np.ones((0, *shape)))))
+    empty = MemorySet.empty("new set", shape)
     note = f"A blank {size_text(shape)} set. Draw, then press a to add a memory."
     settings, start = ws.settings.fitted(empty.memories.size), blank(empty.memories.size)
     ws.change(note, memory_set=empty, settings=settings, start=start, drawing=b"")
@@ -89,6 +86,15 @@ def open_source(ws: Workspace, source: Source, add: bool = False) -> None:
         start, back = opening_start(opened, settings), " Press u for your unsaved work."
         note = f"Read {said}.{back if ws.setup.unsaved else ''}\n{invitation(start, opened)}"
         ws.change(note, memory_set=opened, settings=settings, start=start, drawing=b"")
+
+
+def read_again(ws: Workspace, source: Source) -> None:
+    """The set's first file, in another way. In its old size, all that was added to it stays."""
+    stored, (part, said) = ws.setup.memory_set, Part.read(source)
+    if part.patterns.shape != stored.memories.shape:
+        return open_source(ws, source)
+    parts = replace(stored.parts[0], source=part.source), *stored.parts[1:]
+    return _restock(ws, replace(stored, parts=parts).reloaded(part), f"Read {said}.")
 
 
 def reload(ws: Workspace, source: Source) -> None:

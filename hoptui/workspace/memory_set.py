@@ -13,7 +13,7 @@ from hoptui.files.places import natural
 from hoptui.files.sources import Source, Text
 from hoptui.model import HoptuiError
 from hoptui.model.cues import random_patterns
-from hoptui.model.patterns import Array, Patterns, clean_name, join, size_text
+from hoptui.model.patterns import Array, Patterns, Shape, clean_name, join, size_text
 
 
 def new_key() -> str:
@@ -34,7 +34,7 @@ class Part:
     def read(cls, source: Source) -> tuple["Part", str]:
         """The part, and a line that says what was read."""
         stamp = source.stamp()
-        patterns, cues, said = source.read_all()
+        patterns, cues, said = source.read()
         kept = None if isinstance(source, Text) else source.anchored()
         return cls(patterns, kept, stamp, cues=cues or None), said
 
@@ -80,6 +80,10 @@ class MemorySet:
     @classmethod
     def of(cls, title: str, part: Part) -> "MemorySet":
         return cls(title, part.patterns, (part,))
+
+    @classmethod
+    def empty(cls, title: str, shape: Shape) -> "MemorySet":
+        return cls.of(title, Part(Patterns(np.ones((0, *shape)))))
 
     @classmethod
     def random(cls, count: int, seed: int, only: Sequence[str] = (), **how: Any) -> "MemorySet":

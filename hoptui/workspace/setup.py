@@ -87,6 +87,7 @@ class Study:
 
     lesson: str
     step: int
+    edition: int = 0  # which of the simulator's lessons: a file may change between two readings
     guess: str = ""
     met: bool = False
     wrong: bool = False  # whether the guess, as a prediction, turned out so

@@ -162,6 +162,8 @@ class Workspace(HasSetup):
         )
 
     def _leave_for(self, key: str) -> None:
+        if self.before_lesson and self.before_lesson.setup.key == self.setup.key:
+            self.before_lesson = self.moment  # undo had brought it back
         others = [each for each in (*self.left, self.moment) if each.setup.key != key]
         older = [each for each in others[:-LEFT_SETS] if each.setup.unsaved]
         self.left = (*older, *others[-LEFT_SETS:])

@@ -6,6 +6,7 @@ import re
 import shlex
 import subprocess
 import sys
+from contextlib import suppress
 from pathlib import Path
 
 import numpy as np
@@ -167,3 +168,14 @@ def test_the_line_that_converts_a_file(save):
         [sys.executable, *shlex.split(str(refusal.value).split("\n")[1])[1:]], check=True
     )
     assert pictures(hoptui.load("my set.mat.npz")) == [T, L]
+
+
+@pytest.mark.parametrize("name", ["set.gif", "set.tif", "set.png", "set.webp"])
+@pytest.mark.filterwarnings("ignore::UserWarning")
+def test_an_image_that_is_cut_short_anywhere(name):
+    first, second = images()
+    first.save(name, save_all=True, append_images=[second])
+    data = Path(name).read_bytes()
+    for end in range(1, len(data), 3):
+        with suppress(HoptuiError):
+            assert read(data[:end], name).shape == (4, 5)

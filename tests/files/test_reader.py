@@ -270,6 +270,7 @@ REFUSALS = [
     ('int main() { printf("-----------\\n"); }', "no pattern found"),
     ("0 2 -1\n2 0 3\n-1 3 0", "--weights"),
     (b"P4 600 600 " + bytes(45_000), "--size 64x64"),
+    ("P1\n2 2\n1 0\n0 1\n1 1", "more cells than its header"),
     (b"PK\x03\x04", "cannot read the array"),
     ("#.\n.#\n\n" * 10_001, "limit of 10,000"),
     (("#." * 257 + "\n") * 512, "512x512"),

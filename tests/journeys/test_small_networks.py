@@ -89,7 +89,7 @@ def test_an_exam_network_is_typed_followed_drawn_saved_and_resumed(size):
         terminal.press("=", "1,0,1", "enter", ".").expect("h2 = 1·1 + 1·1 = 2, so 0 became 1")
         terminal.press(".", "x").expect("cell 3", "h3 = (-2)·1 + 1·1", "It will stay off")
         terminal.press("left", "left").expect("h1 = 1·1 + (-2)·0", "- 0.5 = 0.5")
-        terminal.press("w", "6").expect("(110)", "(011)", "▾").click("#.#").expect("The cue is #.#")
+        terminal.press("w", "6").expect("(110)", "(011)", "▾").click("101").expect("The cue is #.#")
         assert terminal.press("q").finish() == 0
     with Terminal("--resume", size=size) as terminal:
         terminal.expect("unsaved", "binary", "2,3,1").press("s", "exam", "enter").expect("exam.txt")

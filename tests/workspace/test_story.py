@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 
 import hoptui
+from hoptui.files.hints import Hints
 from hoptui.files.sources import Source
 from hoptui.model.settings import DEFAULTS, ORDERS
 from hoptui.workspace import cues, drawing, memories, playback
@@ -104,3 +105,11 @@ def test_dropped_memories_stay_in_order():
     for name in "345":
         memories.store_or_drop(ws, name)
     assert ws.setup.named.names[-3:] == ("3", "4", "5")
+
+
+def test_reading_a_file_again_keeps_what_was_added():
+    ws = workspace("classic")
+    memories.add_random(ws, 2, 0.5)
+    before = ws.memories
+    memories.read_again(ws, Source(("classic",), Hints(ink=".")))
+    assert np.array_equal(ws.memories.cells, [*-before.cells[:4], *before.cells[4:]])

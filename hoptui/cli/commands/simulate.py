@@ -7,18 +7,16 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, NoReturn
 
-import numpy as np
-
 from hoptui.actions.form import Form, Request
 from hoptui.cli import output
 from hoptui.cli.options import COMMANDS
 from hoptui.files.hints import Hints
 from hoptui.files.places import expand
 from hoptui.files.readings import Question
-from hoptui.model import DEFAULTS, HoptuiError, Patterns
+from hoptui.model import DEFAULTS, HoptuiError
 from hoptui.workspace import recipe
 from hoptui.workspace.drawing import blank
-from hoptui.workspace.memory_set import MemorySet, Part
+from hoptui.workspace.memory_set import MemorySet
 from hoptui.workspace.recipe import Options
 from hoptui.workspace.setup import Focus, Moment, Setup, invitation
 from hoptui.workspace.storage.codec import Snapshot
@@ -47,7 +45,7 @@ def simulate(options: Options) -> NoReturn:
 
 def _nothing() -> Snapshot:
     """What stands behind the question."""
-    empty = MemorySet.of("no memories yet", Part(Patterns(np.ones((0, 10, 10)))))
+    empty = MemorySet.empty("no memories yet", (10, 10))
     return Snapshot(Moment(Setup(empty, DEFAULTS, blank(100))), Focus())
 
 

@@ -34,7 +34,7 @@ def read_images(data: bytes, shape: Shape | None, light: bool) -> Sheet:
         raise
     except UnidentifiedImageError:
         raise HoptuiError("this is not an image that hoptui knows. Save it as PNG.") from None
-    except (OSError, ValueError, SyntaxError, EOFError) as error:
+    except Exception as error:  # each of Pillow's decoders fails in its own way
         raise HoptuiError(f"the image is damaged ({error}). Save it again.") from None
     scaled = f"scaled from {size}" if shape and size != size_text(shape) else ""
     return Sheet(blocks, ("light", "dark") if light else ("dark", "light"), True, remark=scaled)

@@ -125,7 +125,7 @@ def _snapshot(document: Json) -> Snapshot:
     pair = tuple(map(str, document["focus"].pop("pair", ())))
     if study := document["focus"].pop("study", None):
         place, step = str(study["lesson"]), Whole(0).check("A step", study["step"])
-        study = Study(place, step, printable(study["guess"]), study["met"], study["wrong"])
+        study = Study(place, step, 0, printable(study["guess"]), study["met"], study["wrong"])
     focus, position = Focus(**document["focus"], pair=pair, study=study), document["position"]
     # What is going to fail must fail here.
     setup.start.cue(setup.named, setup.settings.seed)
