@@ -94,10 +94,11 @@ def _are_pictures(sheet: Sheet) -> bool:
     rows, cols = sheet.blocks[0].cells.shape
     if sheet.doubtful or (sheet.sections and all(is_spread(each.cells) for each in sheet.blocks)):
         return False
-    if sheet.blocks[1:]:
-        return not (is_numeric(sheet) and cols >= 3 * rows)
     # Short vectors of numbers, and pictures of 3x5 and up, often come one a line.
-    flat = cols > rows or cols >= 15 if is_numeric(sheet) else isqrt(cols) ** 2 == cols >= 16
+    numeric, holds_a_square = is_numeric(sheet), isqrt(cols) ** 2 == cols >= 16 and rows != cols
+    if len(sheet.blocks) > 1:
+        return not (numeric and (holds_a_square or cols >= 3 * rows or rows < cols >= 15))
+    flat = holds_a_square or (numeric and (cols > rows or cols >= 15))
     return rows == cols or (max(rows, cols) < 2 * min(rows, cols) and not flat)
 
 

@@ -84,7 +84,9 @@ def likely_shapes(sheet: Sheet) -> Iterator[Shape]:
     yield from [(rows, cols), min(shapes), (rows, (cols + 1) // 2 if sheet.sections else cols)]
     yield from ((height, cols) for height in _parts(rows, cols, gaps))
     yield from ((rows, width) for width in _parts(cols, rows, gaps))
-    if (len(shapes) == 1 or cols >= 2 * rows) and not sheet.sections:
+    if sheet.sections:  # every pattern may have lost blank rows
+        yield from ((rows + lost, cols) for lost in (1, 2, 3) if len(set(shapes)) > 1)
+    elif len(shapes) == 1 or cols >= 15 or cols >= 2 * rows:
         yield from [(1, cols), (1, rows), *_pictures(cols), *_pictures(rows)]
         yield from _pictures(rows * cols) if shapes[1:] or cols > 2 * rows else ()
     if rows == 1:  # one pattern after another

@@ -16,6 +16,7 @@ from PIL import Image
 
 import hoptui
 from hoptui import HoptuiError
+from hoptui.model.progress import Cancelled, watching
 from tests.files.test_reader import BITS, REFUSALS, SIGNS, L, T, both, flat, pictures, read, spell
 
 FLAT = [flat(rows) for rows in BITS]
@@ -179,3 +180,24 @@ def test_an_image_that_is_cut_short_anywhere(name):
     for end in range(1, len(data), 3):
         with suppress(HoptuiError):
             assert read(data[:end], name).shape == (4, 5)
+
+
+@pytest.mark.parametrize("text", [both("1", "0"), json.dumps(BITS)])
+def test_one_long_file_can_be_cancelled(text):
+    def cancel_part_way(progress):
+        if 0 < progress.share < 1:
+            raise Cancelled
+
+    with pytest.raises(Cancelled), watching(cancel_part_way):
+        read(text)
+
+
+def test_two_lists_of_flat_patterns_are_not_two_pictures():
+    train, test = np.random.default_rng(1).integers(2, size=(2, 10, 25)).tolist()
+    with pytest.raises(HoptuiError, match=r"--size 5x5 +20 patterns of 5x5, one a line"):
+        read(f"train = {train}\ntest = {test}")
+
+
+def test_trimmed_rows_are_offered_without_a_header():
+    with pytest.raises(HoptuiError, match=r"--size 3x4 +3 patterns"):
+        read("\nO O\nOOO\n\n\nOO\n O\nOOO\n\n\n\nO O\n O\n  O")

@@ -8,6 +8,7 @@ from hoptui.files.formats.lines import Kind, classify, damage, usual_width
 from hoptui.files.formats.names import Notes, headers_in, names_of
 from hoptui.files.formats.sheet import Block, NotPatterns, Sheet, as_cells, check_size
 from hoptui.files.formats.spelling import SPACING, Spelling, find_spelling, symbols
+from hoptui.model.progress import report
 
 NO_PATTERN = "no pattern found: no rows of just two symbols or numbers, such as '#' and '.'."
 _IN_GROUPS = re.compile(r"[^\s,;\"]{2} +[^\s,;\"]{2}")  # as when patterns stand side by side
@@ -39,7 +40,10 @@ class Page:
 
     def __init__(self, lines: list[str], labels: list[str], spelling: Spelling) -> None:
         self.lines, self.labels, self.spelling = lines, labels, spelling
-        spelt = {line: spelling.cells(line) for line in set(lines)}
+        spelt = dict.fromkeys(lines, "")
+        for index, line in enumerate(spelt):
+            report("Reading", index / len(spelt))
+            spelt[line] = spelling.cells(line)
         self.cells = [spelt[line] for line in lines]
         self.width = usual_width(self.cells, spelling.on_spaces)
         kinds = {

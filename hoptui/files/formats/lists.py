@@ -6,6 +6,7 @@ from textwrap import dedent
 from typing import NamedTuple
 
 from hoptui.files.formats.spelling import SPACING, numbers
+from hoptui.model.progress import report
 
 _LONG = r'"""(?s:.*?)(?:"""|\Z)' + r"|'''(?s:.*?)(?:'''|\Z)|`[^`]*+`"
 # A string that holds a list, as in a notebook or a CSV file, is read as text.
@@ -37,6 +38,7 @@ def find_lists(text: str) -> Iterator[Rows]:
         rows = _rows(token[1]) if token[1] else _drawing(token[2] or "")
         if not rows:
             continue
+        report("Reading", token.start() / len(text))
         line += text.count("\n", end, token.start())
         if was_flat and len(rows) == 1 and _NEXT_ROW.fullmatch(text, end, token.start()):
             block.rows.extend(rows)
