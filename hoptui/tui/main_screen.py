@@ -43,6 +43,8 @@ class MainScreen(Screen[None]):
     async def update(self) -> None:
         """Tabs are mounted when their page first opens, so that the first paint need not wait."""
         nav, mode = self._sim.nav, self._sim.nav.mode
+        if not self.is_attached:  # news may come while the app closes
+            return
         if len(TABS.get(mode, ())) > 1 and mode not in self._tabs:
             tabs = (Tab(f"{n + 1} {name}", id=f"tab{n}") for n, name in enumerate(TABS[mode]))
             self._tabs[mode] = Tabs(*tabs, active=f"tab{nav.place.tab}")

@@ -83,7 +83,7 @@ def lists(draw, grids, names):
     values = one_of(draw, values, values.reshape(len(grids), -1))
     named = dict(zip(names, values.tolist(), strict=True))
     program = "".join(f"sets[{name!r}] = np.array({cells})\n" for name, cells in named.items())
-    with np.printoptions(threshold=9999):
+    with np.printoptions(threshold=9999, linewidth=9999):  # even lines are taken as rows
         return one_of(
             draw,
             (json.dumps(named, indent=one_of(draw, None, 1), ensure_ascii=False), True),

@@ -42,3 +42,11 @@ def test_a_sweep_with_nothing_stored_says_so():
     with Terminal("--seed", 1) as terminal:
         terminal.expect("paused").press("d", "b", "3x3", "enter", "d", "e", "6")
         terminal.expect("no memories to measure").press("enter", "m").expect("depend on noise?")
+
+
+def test_a_cancelled_experiment_can_be_exported():
+    with Terminal("pictures", "--seed", 1) as terminal:
+        terminal.expect("paused").press("e", "5").expect("How warm").press("esc")
+        terminal.expect("Cancelled").press("E", "enter").expect("thermal.png")
+        terminal.until(Path("thermal.png").exists)
+        assert terminal.press("q").finish() == 0
