@@ -115,5 +115,6 @@ def _roughness(reading: Reading) -> float:
     changes = [np.diff(grids, axis=n).mean() if grids.shape[n] > 1 else 0.5 for n in (1, 2)]
     if reading.how == "one a line" and rows == 1 and reading.total < cols < 15:
         return 0  # too short for a picture, so it is a vector from an exercise
-    oddness = abs(log(rows / cols / 1.1)) + 9 / (rows * cols) + 2 * (reading.layout != "rows")
+    oddness = abs(log(rows / cols / 1.1)) + 9 / (rows * cols)
+    oddness += 2 * (reading.layout != "rows") + 3 * (reading.how == "end to end")
     return float(sum(changes)) + 0.1 * oddness
