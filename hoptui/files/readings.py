@@ -116,5 +116,6 @@ def _roughness(reading: Reading) -> float:
     if reading.how == "one a line" and rows == 1 and reading.total < cols < 15:
         return 0  # too short for a picture, so it is a vector from an exercise
     oddness = abs(log(rows / cols / 1.1)) + 9 / (rows * cols)
-    oddness += 2 * (reading.layout != "rows") + 3 * (reading.how == "end to end")
+    joins_lines = reading.how == "end to end" and len(reading.pieces[0][0].cells) > 1
+    oddness += 2 * (reading.layout != "rows") + 3 * joins_lines
     return float(sum(changes)) + 0.1 * oddness

@@ -201,3 +201,9 @@ def test_two_lists_of_flat_patterns_are_not_two_pictures():
 def test_trimmed_rows_are_offered_without_a_header():
     with pytest.raises(HoptuiError, match=r"--size 3x4 +3 patterns"):
         read("\nO O\nOOO\n\n\nOO\n O\nOOO\n\n\n\nO O\n O\n  O")
+
+
+def test_the_true_reading_of_one_long_line_is_offered_first():
+    cells = hoptui.load("pictures").cells.ravel()
+    with pytest.raises(HoptuiError, match=r"a reading:\n +--size 32x32 +6 patterns"):
+        read(",".join(map(str, cells)))
