@@ -56,7 +56,6 @@ def _subject(sim: Simulator) -> tuple[str, Writer, tuple[str, ...]]:
         plan, job = sim.ws.plan, sim.ws.lab.job(sim.ws.plan)
         if job.progress or not (table := job.result()):
             raise HoptuiError("Wait for the results, or press Esc to keep those so far.")
-        table.describe = plan.experiment.report  # which one that was cancelled has not got
         own = flag_words(plan.chosen(), plan.experiment.options)
         stored = None if plan.draws else plan.memory_set
         line = command_for(plan.experiment.name, stored, plan.in_force, (NETWORK, UPDATE), own)

@@ -9,6 +9,8 @@ from typing import Any
 from hoptui.model import HoptuiError
 from hoptui.render.lines import Line
 
+ROW_MOVES = {"up": -1, "down": 1, "pageup": -10, "pagedown": 10}
+
 
 class Request(Enum):
     """What only the terminal's side can do."""
@@ -52,6 +54,12 @@ class Form:
 
     def preview(self, width: int, height: int) -> list[Line]:
         return []
+
+    def move(self, key: str) -> bool:
+        """In the list. False if the key is not for that."""
+        if moves := bool(self.list_height and key in ROW_MOVES):
+            self.row = max(0, min(self.row + ROW_MOVES[key], len(self.rows()) - 1))
+        return moves
 
     def translate(self, key: str) -> "str | Form":
         """Take a key of the form's own and return "", or else say what the key stands for."""

@@ -165,12 +165,12 @@ def _enter(
 def _set_up(ws: Workspace, lesson: Lesson, index: int, press: Press) -> None:
     """Lessons share one saved workspace, but never take the place of the student's own."""
     moment, before = opening_of(lesson, index, press), ws.moment
-    reuse = ws.setup.key == ws.lesson_key and not ws.setup.unsaved
+    reuse = ws.setup.key == ws.lessons_own_key and not ws.setup.unsaved
     memory_set = replace(moment.setup.memory_set, key=ws.setup.key if reuse else new_key())
     ws.visit(replace(moment, setup=replace(moment.setup, memory_set=memory_set)), "")
     if not ws.focus.study:
         ws.before_lesson = before
-    ws.lesson_key = memory_set.key
+    ws.lessons_own_key = memory_set.key
 
 
 def _leave(ws: Workspace, note: str) -> None:

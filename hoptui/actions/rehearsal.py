@@ -7,8 +7,8 @@ from hoptui.actions.form import Form
 from hoptui.actions.simulator import Simulator
 from hoptui.lessons.goals import measured, shortfall
 from hoptui.lessons.lesson import Lesson, Step
-from hoptui.lessons.reader import in_part
 from hoptui.model import HoptuiError
+from hoptui.model.errors import located
 from hoptui.workspace import playback, recipe
 from hoptui.workspace.navigation import Navigation
 from hoptui.workspace.setup import Moment
@@ -26,7 +26,7 @@ def rehearse(
     sim: Simulator | None = None
     for index in steps:
         step = lesson.steps[index]
-        with in_part(f"step {index + 1}"):
+        with located(f"step {index + 1}"):
             if step.setup is not None:
                 ws = Workspace(Moment(recipe.handed_out(step.setup)))
                 sim = Simulator(ws, Store(), lambda: None)
@@ -93,15 +93,13 @@ def _fill_in(form: Form, word: str) -> object:
     key = form.translate(_spelt(word))
     if key in ("enter", "escape"):
         return form.submit() if key == "enter" else None
-    if key in ("up", "down") and form.list_height:
-        form.row = max(0, min(form.row + (1 if key == "down" else -1), len(form.rows()) - 1))
+    if not isinstance(key, str) or not key or form.move(key):
         return form
     label, is_labelled, value = word.rpartition("=")
     fields = [
         each for each in form.fields if not is_labelled or each.label == label.replace("_", " ")
     ]
-    if key and not fields:
+    if not fields:
         raise HoptuiError(f"'{word}' in the solution means nothing to '{form.title}'.")
-    if key:
-        fields[0].value = value
+    fields[0].value = value
     return form

@@ -44,7 +44,7 @@ def measure(memories: Patterns, settings: Settings, noise: list[Any], trials: in
     rule = {"rule": None if settings.weights else SETTINGS["rule"].kind.show(settings.rule)}
 
     def table(rows: list[Row]) -> Table:
-        return Table((row | rule for row in rows), settings, trials=trials)
+        return Table((row | rule for row in rows), settings, report, trials=trials)
 
     return measure_points("Basins", points, memories, ["recalled"], trials, table)
 
@@ -88,7 +88,6 @@ basins = Experiment(
     "basins",
     "recall rate against noise, for each memory",
     measure,
-    report,
     options={
         "noise": Setting([step / 20 for step in range(11)], Many(Noise()), "as 10% or 12cells"),
         "trials": trials(200, "cues for each memory and noise"),

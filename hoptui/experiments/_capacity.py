@@ -67,7 +67,7 @@ def measure(given: Patterns | None, settings: Settings, **options: Any) -> Table
                     known = reports_job and row["p"] <= len(percents)
                     row[key] = percents[row["p"] - 1] / 100 if known else None
         facts = {"trials": trials, "size": size, "random": not given, "reports_job": reports_job}
-        return Table(rows, settings, varied={"rule": names}, **facts)
+        return Table(rows, settings, report, varied={"rule": names}, **facts)
 
     return measure_points("Capacity", [*points.values()], given, list(CHARTS), trials, table)
 
@@ -120,7 +120,6 @@ capacity = Experiment(
     "capacity",
     "unstable memories and robustness against p",
     measure,
-    report,
     options={
         "p": Setting(None, Counts(), "how many memories to store, as 1-17 (the default) or 5,10"),
         "rule": Setting(None, Many(SETTINGS["rule"].kind), "the rules to compare"),

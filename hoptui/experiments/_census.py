@@ -55,7 +55,13 @@ def measure(memories: Patterns, settings: Settings, trials: int) -> Table:
         shares = {kind: tally.columns("kinds", done, started) for kind, tally in kinds.items()}
         facts = {key: {kind: shares[kind][key] for kind in KINDS} for key in shares["memory"]}
         return Table(
-            rows, settings, trials=started, attractors=len(seen), reports_job=reports_job, **facts
+            rows,
+            settings,
+            report,
+            trials=started,
+            attractors=len(seen),
+            reports_job=reports_job,
+            **facts,
         )
 
     for batch in range(batches):
@@ -150,7 +156,6 @@ census = Experiment(
     "census",
     "where random starts end up",
     measure,
-    report,
     options={"trials": trials(10_000, "random starts")},
     usage=("--order sync --trials 2000",),
     needs=0,

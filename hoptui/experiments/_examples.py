@@ -72,7 +72,7 @@ def measure(memories: Patterns, settings: Settings, trials: int) -> Table:
 
     def table() -> Table:
         rows = [row(index) for index, counts in enumerate(endings) if counts]
-        return Table(rows, settings, trials=trials, reports_job=reports_job)
+        return Table(rows, settings, report, trials=trials, reports_job=reports_job)
 
     for trial, seed in enumerate(range(settings.seed, settings.seed + trials)):
         progress.report("Examples", trial / trials, table)
@@ -115,7 +115,6 @@ examples = Experiment(
     "examples",
     "the report's six runs",
     measure,
-    report,
     options={"trials": trials(1000, "seeds to try")},
     usage=("--rule projection",),
     seed=1,

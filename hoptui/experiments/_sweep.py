@@ -47,7 +47,7 @@ def measure(given: Patterns | None, settings: Settings, **options: Any) -> Table
             "burn_in": options["burn_in"],
         }
         facts |= {"edge": edge, "size": None if given or "size" in vary else points[0].size}
-        result = Table(rows, settings, varied=fixed, **facts)
+        result = Table(rows, settings, sweep_report, varied=fixed, **facts)
         for name in vary:
             result.forget(setting_of(name))
         return result
@@ -150,7 +150,6 @@ sweep = Experiment(
     "sweep",
     "any measure against any setting",
     measure,
-    sweep_report,
     options={
         "vary": Setting(
             None, Vary(), f"NAME=a,b,c or 1-17 or low:high:step, up to 3 times: {', '.join(AXES)}"

@@ -34,7 +34,9 @@ def measure(given: Patterns | None, settings: Settings, **options: Any) -> Table
     def table(rows: list[Row]) -> Table:
         for row in rows:
             row["theory"] = theory.overlap(points[row["temperature"]], given)
-        return Table(rows, settings, varied={"sweeps": sweeps}, trials=trials, sweeps=sweeps)
+        return Table(
+            rows, settings, report, varied={"sweeps": sweeps}, trials=trials, sweeps=sweeps
+        )
 
     return measure_points(
         "Thermal", [*points.values()], given, ["overlap", "abs_overlap"], trials, table
@@ -66,7 +68,6 @@ thermal = Experiment(
     "thermal",
     "mean overlap against temperature",
     measure,
-    report,
     options={
         "temperature": Setting(TEMPERATURES, Many(SETTINGS["temperature"].kind), "those to try"),
         "sweeps": Setting(THERMAL_SWEEPS, Whole(1), "the length of each run"),

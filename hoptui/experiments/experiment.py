@@ -7,7 +7,6 @@ from typing import Any, NamedTuple
 
 from numpy.typing import ArrayLike
 
-from hoptui.experiments.report import Block
 from hoptui.experiments.table import Table
 from hoptui.files.sources import load
 from hoptui.model import DEFAULTS, NETWORK, SETTINGS, UPDATE, HoptuiError, Setting, Settings, Start
@@ -37,7 +36,6 @@ class Experiment:
     name: str
     summary: str
     measure: Callable[..., Table]  # of the memories, the settings, and then the options by name
-    report: Callable[[Table], list[Block]]
     options: dict[str, Setting]
     usage: tuple[str, ...] = ()  # examples for --help
     always_draws: bool = False  # unless it is given memories; the others then take `classic`
@@ -80,9 +78,7 @@ class Experiment:
             )
         if memories is not None:
             self._check_memories(memories, given)
-        table = self.measure(memories, settings, **self.completed(given))
-        table.describe = self.report
-        return table
+        return self.measure(memories, settings, **self.completed(given))
 
     def completed(self, options: dict[str, Any]) -> dict[str, Any]:
         """Checked, and with the defaults."""

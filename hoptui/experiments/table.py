@@ -7,18 +7,21 @@ from hoptui.model import NETWORK, UPDATE, Settings
 from hoptui.model.settings import as_data
 
 Row = dict[str, Any]
+Describe = Callable[["Table"], list[Any]]  # as the blocks of a report
 
 
 class Table(list[Row]):
     """A list of rows. `facts` holds what is true of them all, such as the seed."""
 
-    def __init__(self, rows: Iterable[Row], settings: Settings, **facts: Any) -> None:
+    def __init__(
+        self, rows: Iterable[Row], settings: Settings, describe: Describe, **facts: Any
+    ) -> None:
         super().__init__(rows)
         in_force = settings.in_force(NETWORK, UPDATE)
         in_force |= facts.pop("varied", {})
         self.settings = in_force  # whole, where `facts` has them as text
         self.facts = {"seed": settings.seed, "settings": as_data(in_force), **facts}
-        self.describe: Callable[[Table], list[Any]] | None = None
+        self._describe = describe
 
     def forget(self, name: str) -> None:
         """A setting that varies from row to row is no fact of them all."""
@@ -26,8 +29,7 @@ class Table(list[Row]):
         self.facts["settings"].pop(name, None)
 
     def report(self) -> list[Any]:
-        assert self.describe
-        return self.describe(self)
+        return self._describe(self)
 
     def plot(self) -> Any:
         """A Matplotlib figure."""

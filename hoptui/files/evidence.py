@@ -18,13 +18,14 @@ from hoptui.model.patterns import Shape, check_limits, size_text
 def choose(sheet: Sheet, hints: Hints, stem: str) -> Reading:
     if hints.shape or not sheet.settled:
         sheet = merged(sheet)
-    readings = (
-        _by_size(sheet, hints.shape, hints.layout) if hints.shape else _by_evidence(sheet, stem)
-    )
     why = ""
-    if not readings:
-        readings = sorted(every_reading(sheet), key=lambda each: not _agrees(each))
-        why = _unequal(sheet) or _doubt(sheet)
+    if hints.shape:
+        readings = _by_size(sheet, hints.shape, hints.layout)
+    elif not (readings := _at_a_glance(sheet, stem)):
+        every = every_reading(sheet)
+        if not (readings := _sole_survivor(sheet, every)):
+            readings = sorted(every, key=lambda each: not _agrees(each))
+            why = _unequal(sheet) or _doubt(sheet)
     if not readings:
         check_limits(len(sheet.blocks), sheet.blocks[0].cells.shape)
         raise HoptuiError(f"{why} Give all patterns one size.")
@@ -69,9 +70,9 @@ def merged(sheet: Sheet) -> Sheet:
     return sheet._replace(blocks=blocks)
 
 
-def _by_evidence(sheet: Sheet, stem: str) -> list[Reading]:
-    """The one reading that is left, if there is just one."""
-    rows, cols = shape = sheet.blocks[0].cells.shape
+def _at_a_glance(sheet: Sheet, stem: str) -> list[Reading]:
+    """The reading, if it is plain without listing the others."""
+    shape = sheet.blocks[0].cells.shape
     plain = Reading(sheet, [(block, block.cells[None]) for block in sheet.blocks], shape)
     if sheet.settled:
         return [] if _unequal(sheet) else [plain]
@@ -79,9 +80,15 @@ def _by_evidence(sheet: Sheet, stem: str) -> list[Reading]:
     for stated in filter(None, [sheet.stated, named and (int(named[2]), int(named[1]))]):
         if found := [each for each in of_shape(sheet, stated) if each.layout == "rows"]:
             return found
-    if not _unequal(sheet) and _are_pictures(sheet) and _agrees(plain):
-        return [plain]
-    left, side = list(filter(_agrees, every_reading(sheet))), isqrt(cols)
+    return [plain] if not _unequal(sheet) and _are_pictures(sheet) and _agrees(plain) else []
+
+
+def _sole_survivor(sheet: Sheet, every: list[Reading]) -> list[Reading]:
+    """The reading that the evidence leaves, if it leaves just one."""
+    if sheet.settled:  # its blocks are the patterns, and they differ
+        return []
+    rows, cols = sheet.blocks[0].cells.shape
+    left, side = list(filter(_agrees, every)), isqrt(cols)
     if is_numeric(sheet) and side**2 == cols >= 16 and cols > 4 * rows:  # long lines are squares
         left = [each for each in left if each.shape == (side, side)]
     elif not sheet.headers and (sheet.doubtful or _unequal(sheet)):

@@ -9,7 +9,7 @@ from pathlib import Path
 from stat import S_ISREG
 from zlib import crc32
 
-from hoptui.model import HoptuiError, printable
+from hoptui.model.errors import HoptuiError, located
 
 BUNDLED = ("classic", "letters", "digits", "pictures", "spiral")
 MAX_BYTES = 128 * 2**20
@@ -77,20 +77,18 @@ def contents(path: Path) -> bytes:
 def blaming(path: Path) -> Iterator[None]:
     """Make any failure a message that starts with the file's name."""
     name = "standard input" if str(path) == "-" else path.stem if path.parent == _SETS else path
-    try:
-        yield
-    except HoptuiError as error:
-        error.args = (f"{printable(str(name))}: {error}",)
-        raise
-    except FileNotFoundError:
-        raise HoptuiError(
-            f"{name}: no such file or folder. Check the path, or name a bundled set: "
-            f"{', '.join(BUNDLED)}."
-        ) from None
-    except (OSError, ValueError) as error:
-        raise HoptuiError(
-            f"{name}: cannot be read ({getattr(error, 'strerror', error)})."
-        ) from None
+    with located(str(name)):
+        try:
+            yield
+        except HoptuiError:
+            raise
+        except FileNotFoundError:
+            raise HoptuiError(
+                "no such file or folder. Check the path, or name a bundled set: "
+                f"{', '.join(BUNDLED)}."
+            ) from None
+        except (OSError, ValueError) as error:
+            raise HoptuiError(f"cannot be read ({getattr(error, 'strerror', error)}).") from None
 
 
 def stamp_of(paths: Iterable[Path]) -> int:

@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 
 from hoptui.lessons.goals import Goal, measured
 from hoptui.model import HoptuiError
+from hoptui.model.kinds import typed_number
 from hoptui.workspace.recipe import Options
 from hoptui.workspace.workspace import Workspace
 
@@ -49,9 +50,4 @@ class Lesson:
 
 
 def as_number(text: str) -> float | None:
-    text = text.replace("−", "-").replace(",", ".").replace(" ", "")
-    try:
-        top, _, bottom = text.removesuffix("%").partition("/")
-        return float(top) / float(bottom or 1) / (100 if text.endswith("%") else 1)
-    except (ValueError, ZeroDivisionError):
-        return None
+    return typed_number(text.replace("−", "-").replace(",", ".").replace(" ", ""))

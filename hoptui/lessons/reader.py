@@ -2,8 +2,7 @@
 
 import os
 import tomllib
-from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Mapping
 from difflib import get_close_matches
 from pathlib import Path
 from typing import Any
@@ -14,6 +13,7 @@ from hoptui.files.reader import decode
 from hoptui.lessons.goals import as_list, check_fact
 from hoptui.lessons.lesson import Lesson, Step
 from hoptui.model import HoptuiError, printable
+from hoptui.model.errors import located
 from hoptui.model.kinds import Switch
 from hoptui.workspace.recipe import MEMORIES, START, Drawn, Options
 
@@ -49,24 +49,15 @@ def read_lesson(place: str) -> Lesson:
         shared: dict[str, Any] = {
             name: document[name] for name in ("memories", "cues") if name in document
         }
-        with in_part("settings"):
+        with located("settings"):
             shared = {"seed": 1, **shared, **_table(document.get("settings", {}))}
             _options(shared, path.parent)
         steps = []
         for number, table in enumerate(tables, 1):
-            with in_part(f"step {number}"):
+            with located(f"step {number}"):
                 steps.append(_step(_table(table), shared, path.parent, first=number == 1))
         title = _text("title", document.get("title", path.stem))
     return Lesson(place if place in BUNDLED else str(path), title, tuple(steps))
-
-
-@contextmanager
-def in_part(part: str) -> Iterator[None]:
-    try:
-        yield
-    except HoptuiError as error:
-        first, *excerpt = str(error).split("\n")
-        raise HoptuiError(f"{part}: {first}", *excerpt) from None
 
 
 def _step(table: dict[str, Any], shared: dict[str, Any], folder: Path, first: bool) -> Step:

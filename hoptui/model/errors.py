@@ -1,5 +1,8 @@
 """The one error that users see, and the words that messages share."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+
 LONGEST_NAME = 40
 NO_MEMORY = "There is not enough memory for that. Try a smaller job."
 
@@ -9,6 +12,16 @@ class HoptuiError(ValueError):
 
     def __init__(self, message: str, *excerpt: str) -> None:
         super().__init__("\n".join(map(printable, (message, *excerpt))))
+
+
+@contextmanager
+def located(where: str) -> Iterator[None]:
+    """Begin any of our errors with a file's name, or with a part of the file."""
+    try:
+        yield
+    except HoptuiError as error:
+        error.args = (f"{printable(where)}: {error}",)
+        raise
 
 
 def printable(text: str) -> str:

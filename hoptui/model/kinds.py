@@ -121,18 +121,23 @@ class Number(Kind):
         return str(value).removesuffix(".0")
 
 
+def typed_number(text: str) -> float | None:
+    """'0.3', '30%' or '1/3'."""
+    top, _, bottom = text.removesuffix("%").partition("/")
+    try:
+        return float(top) / float(bottom or 1) / (100 if text.endswith("%") else 1)
+    except (ValueError, ZeroDivisionError):
+        return None
+
+
 class Share(Kind):
     def parse(self, what: str, text: str) -> float:
-        """'0.3', '30%' or '1/3'. A bare '30' is refused: it might mean cells."""
-        top, _, bottom = text.removesuffix("%").partition("/")
-        whole = 100 if text.endswith("%") else 1
-        try:
-            share = float(top) / float(bottom or 1) / whole
-        except (ValueError, ZeroDivisionError):
-            share = -1
-        if 0 <= share <= 1:
+        """A bare '30' is refused: it might mean cells."""
+        share = typed_number(text)
+        if share is not None and 0 <= share <= 1:
             return round(share, 15)
-        hint = f" Did you mean {top}%?" if 1 < share <= 100 and top == text else ""
+        is_bare = "/" not in text and not text.endswith("%")
+        hint = f" Did you mean {text}%?" if is_bare and share and 1 < share <= 100 else ""
         raise HoptuiError(f"{what} takes a share from 0 to 1, as 0.3 or 30%, not '{text}'.{hint}")
 
     def check(self, what: str, value: Any) -> float:

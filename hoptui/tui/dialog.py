@@ -14,7 +14,6 @@ from hoptui.render.lines import Line, pad, spread, text, wrap
 from hoptui.tui.canvas import WHEEL, Canvas, too_small
 
 FIELD_MOVES = {"down": 1, "tab": 1, "up": -1, "shift+tab": -1}
-ROW_MOVES = {"up": -1, "down": 1, "pageup": -10, "pagedown": 10}
 CHOICE_MOVES = {"right": 1, "space": 1, "left": -1}
 
 
@@ -122,9 +121,9 @@ class Dialog(ModalScreen[None]):
 
     def _steer(self, key: str, on_list: bool) -> bool:
         form = self.form
-        if form.list_height and on_list and key in ROW_MOVES:
-            form.row = max(0, min(form.row + ROW_MOVES[key], len(self._rows) - 1))
-        elif self._inputs and key in FIELD_MOVES:
+        if on_list and form.move(key):
+            return True
+        if self._inputs and key in FIELD_MOVES:
             self.set_focus(self._inputs[(self._place + FIELD_MOVES[key]) % len(self._inputs)])
         elif (
             self._inputs

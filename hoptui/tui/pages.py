@@ -117,7 +117,7 @@ class Pages:
         lines: list[Line] = []
         if table := job.result():
             subtitle = text(byline(plan.title, table), theme.FAINT)
-            blocks, chart_height = plan.experiment.report(table), min(max(height - 5, 9), 25)
+            blocks, chart_height = table.report(), min(max(height - 5, 9), 25)
             lines, chosen = lay_out(blocks, width, chart_height, moving.chosen(sim))
             if chosen:  # the first choice leaves the question and its answer in view
                 follow = max(min(place.top, chosen.start), chosen.stop - height)

@@ -43,7 +43,7 @@ class Workspace(HasSetup):
         self.future: list[Moment] = []
         self.left: tuple[Moment, ...] = ()  # other sets, as they were when replaced
         self.before_lesson: Moment | None = None
-        self.lesson_key = moment.setup.key if self.focus.study else ""
+        self.lessons_own_key = moment.setup.key if self.focus.study else ""  # of its set
         self.running = False
         self.owed = 0.0  # the part of an update that running has yet to make
         self.position = self.furthest = 0

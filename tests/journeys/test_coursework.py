@@ -12,9 +12,9 @@ from PIL import Image
 import hoptui
 from hoptui import experiments
 from hoptui.model.patterns import picture
+from tests.journeys import at_both_sizes
 from tests.terminal import Terminal
 
-at_both_sizes = pytest.mark.parametrize("size", [(80, 24), (160, 50)], ids=["80x24", "160x50"])
 TYPED = {
     "E": "XXXXX X.... X.... XXXX. X.... X.... XXXXX",
     "F": "XXXXX X.... X.... XXXX. X.... X.... X....",

@@ -4,13 +4,13 @@ import re
 from pathlib import Path
 
 import numpy as np
-import pytest
 
 import hoptui
 from hoptui.model import SETTINGS
+from tests.journeys import at_both_sizes
 from tests.terminal import Terminal
 
-pytestmark = pytest.mark.parametrize("size", [(80, 24), (160, 50)], ids=["80x24", "160x50"])
+pytestmark = at_both_sizes
 LETTERS = {
     "D": "####. .#..# .#..# .#..# .###.",
     "J": "##### ...#. ...#. #..#. ###..",

@@ -9,10 +9,11 @@ import pandas as pd
 import pytest
 from PIL import Image
 
+from tests.journeys import at_both_sizes
 from tests.terminal import Terminal
 
 
-@pytest.mark.parametrize("size", [(80, 24), (160, 50)], ids=["80x24", "160x50"])
+@at_both_sizes
 def test_a_sweep_is_chosen_saved_and_stepped_into(cli, size):
     with Terminal("--seed", 1, size=size) as terminal:
         terminal.expect("paused").press("e", "v").expect("The phase diagram")

@@ -39,7 +39,7 @@ def run_experiment(name: str, options: Options) -> None:
             table = experiment.run(memories, settings, own)
     except KeyboardInterrupt:  # keep the rows so far
         if latest and (table := latest[0]()):
-            table.facts["cancelled"], table.describe = True, experiment.report
+            table.facts["cancelled"] = True
             _show(name, options, f"Cancelled part way. {title}", table, out)
         raise
     _show(name, options, title, table, out)

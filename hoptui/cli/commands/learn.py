@@ -8,8 +8,9 @@ from hoptui.actions.table import lesson_key
 from hoptui.cli import output
 from hoptui.cli.commands.simulate import open_simulator
 from hoptui.lessons.lesson import Lesson
-from hoptui.lessons.reader import BUNDLED, in_part, read_lesson
+from hoptui.lessons.reader import BUNDLED, read_lesson
 from hoptui.model import HoptuiError, counted, printable
+from hoptui.model.errors import located
 from hoptui.workspace import recipe
 from hoptui.workspace.recipe import Options
 from hoptui.workspace.setup import Focus, Moment, Study
@@ -36,13 +37,13 @@ def learn(options: Options) -> None:
 
 def _check(place: str) -> None:
     lesson = read_lesson(place)
-    with in_part(place), output.progress_bar():
+    with located(place), output.progress_bar():
         played = list(rehearse(lesson, range(len(lesson.steps)), lesson_key))
     print(f"{printable(place)}: {counted(len(played), 'step')}, and every goal is met.")
 
 
 def _take(lesson: Lesson, store: Store) -> None:
     step = learning.first_step(store, lesson)
-    with in_part(lesson.place), output.progress_bar():
+    with located(lesson.place), output.progress_bar():
         moment = opening_of(lesson, step, lesson_key)
     open_simulator(Snapshot(moment, Focus(study=Study(lesson.place, step))), store)

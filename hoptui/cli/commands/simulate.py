@@ -32,7 +32,8 @@ OFFER = "New here? Press L and then Enter, for a three-minute lesson on recall."
 
 def simulate(options: Options) -> NoReturn:
     _check(options)
-    store, first = Store(*map(expand, options["sources"] * ("resume" in options))), None
+    store = Store(*map(expand, options["sources"])) if "resume" in options else Store()
+    first = None
     try:
         with output.progress_bar():
             opening = store.resume() if "resume" in options else _new(options)
