@@ -37,7 +37,7 @@ class Reading(NamedTuple):
             return "one a line"
         return "stacked" if cols == self.shape[1] or self.sheet.sections else "end to end"
 
-    def grids(self, most: int = MAX_MEMORIES) -> Array:
+    def grids(self, most: int | None = None) -> Array:
         """(p, rows, cols), true for ink."""
         grids = np.concatenate([patterns[:most] for _, patterns in self.pieces[:most]])[:most]
         return ~grids if self.hints.ink == self.sheet.symbols[1] else grids

@@ -127,3 +127,9 @@ def test_any_value_gives_a_lesson_or_our_error(table):
 def test_answers_as_students_type_them(answer, right, wrong):
     step = Step(answer=answer)
     assert [guess for guess in right + wrong if step.is_right(guess, None)] == right
+
+
+def test_written_patterns_have_the_limit_of_a_file(cli):
+    lines = "1 0 1 1\n" * 10_001
+    refusal = check(cli, f"memories = '''\n{lines}'''\n[settings]\nsize = '2x2'\n{STEP}")
+    assert "10,001 memories pass the limit of 10,000" in refusal.err

@@ -355,3 +355,24 @@ def test_undo_reaches_a_cue_that_has_left_its_file():
     memories.reload(ws, ws.setup.memory_set.parts[0].source)
     undo(ws)
     assert np.array_equal(ws.state, hoptui.load()["arrow"])
+
+
+def test_a_workspace_of_version_2_opens_whole():
+    saved = codec.decode((FIXTURES / "workspace-v2.json").read_bytes())
+    ws = Workspace(saved.moment, saved.focus)
+    assert ws.setup.memory_set.parts[0].source.hints.words == [
+        "--size",
+        "10x10",
+        "--layout",
+        "rows",
+    ]
+    assert (ws.memories.names, ws.setup.named.names[2:]) == (("cross", "ring"), ("stairs", "arrow"))
+    assert (ws.settings.cut, ws.settings.threshold.values.tolist()) == (0.3, [0.25] * 100)
+    assert (ws.focus.study.lesson, ws.focus.study.step, ws.focus.study.guess) == (
+        "damage",
+        2,
+        "60%",
+    )
+    network = hoptui.Network(ws.memories, cut=0.3, threshold=0.25, seed=7)
+    run = network.recall(hoptui.distort(ws.memories["ring"], 0.2, seed=7), seed=7)
+    assert (ws.position, ws.state.tolist()) == (40, run.state_at(40).tolist())

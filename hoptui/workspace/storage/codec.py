@@ -101,7 +101,6 @@ def _from_version_1(document: Json) -> Json:
         part["cues"] = None
         if part["source"]:
             part["source"]["as_cues"] = False
-            part["source"]["hints"]["layout"] = None
     return document
 
 
@@ -196,7 +195,8 @@ def _from_patterns(stored: Json) -> Patterns:
 
 
 def _source(stored: Json) -> Source:
-    shape, ink, layout = (stored["hints"][key] for key in ("shape", "ink", "layout"))
+    shape, ink = stored["hints"]["shape"], stored["hints"]["ink"]
+    layout = stored["hints"].get("layout")
     places, only = (tuple(map(str, stored[key])) for key in ("places", "only"))
     hints = Hints(tuple(shape) if shape else None, None if ink is None else str(ink), layout)
     return Source(places, hints, only, bool(stored["as_cues"]))
