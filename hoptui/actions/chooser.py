@@ -5,9 +5,9 @@ from dataclasses import replace
 
 from hoptui.actions.form import Form
 from hoptui.actions.simulator import Simulator
-from hoptui.files.evidence import merged
+from hoptui.files.evidence import Question
 from hoptui.files.hints import Hints
-from hoptui.files.readings import Question, Reading, every_reading
+from hoptui.files.readings import Reading, every_reading
 from hoptui.files.sources import Source
 from hoptui.model import HoptuiError, counted, printable, size_text
 from hoptui.render import theme
@@ -94,7 +94,7 @@ def read_again(sim: Simulator) -> Form:
 def _readings(source: Source) -> list[Reading]:
     """The file as it is read now, then in its other shapes, and last turned round."""
     try:
-        _, now = source.readings()[0][0]
+        now = source.readings()[0][0]
     except Question as question:
         return question.readings
     except HoptuiError:
@@ -102,7 +102,7 @@ def _readings(source: Source) -> list[Reading]:
             raise
         return _readings(replace(source, hints=Hints(ink=source.hints.ink)))  # it fits no longer
     ink, ground = now.sheet.symbols
-    others = [] if ground in ("dark", "light") else every_reading(merged(now.sheet))
+    others = [] if ground in ("dark", "light") else every_reading(now.sheet)
     readings = [now._replace(hints=source.hints)] + [
         each.with_ink(source.hints.ink)
         for each in others

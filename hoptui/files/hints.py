@@ -23,15 +23,11 @@ class Hints:
         if self.layout and not (LAYOUTS.check("--layout", self.layout) and self.shape):
             raise HoptuiError("--layout needs the size of one pattern too. Add --size.")
 
-    @property
-    def words(self) -> list[str]:
+    def __str__(self) -> str:
         """The options that give these."""
         size = self.shape and size_text(self.shape)
         given = {"--size": size, "--layout": self.layout, "--ink": self.ink}
-        return [word for flag, value in given.items() if value for word in (flag, value)]
-
-    def __str__(self) -> str:
-        return shlex.join(self.words)
+        return shlex.join(word for flag, value in given.items() if value for word in (flag, value))
 
 
 def parse_size(text: str) -> Shape:

@@ -4,24 +4,19 @@ import os
 import re
 import sys
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from pathlib import Path
 from stat import S_ISREG
 from zlib import crc32
 
 from hoptui.model.errors import HoptuiError, located
 
-BUNDLED = ("classic", "letters", "digits", "pictures", "spiral")
+BUNDLED = ("classic", "letters", "digits", "pictures", "spiral")  # a file so named is './letters'
 MAX_BYTES = 128 * 2**20
-
 _PACKAGE = Path(__file__).parent.parent
 # A wheel holds the sets in the package, and a checkout beside it.
-_SETS = (
-    _PACKAGE / "_patterns" if (_PACKAGE / "_patterns").is_dir() else _PACKAGE.parent / "patterns"
-)
-_NOT_PATTERNS = re.compile(
-    r"\..*|#.*#|.*(~|\.bak|\.orig)|(readme|licen[cs]e)(\..*)?|thumbs\.db|desktop\.ini", re.I
-)
+_SETS = next(filter(Path.is_dir, [_PACKAGE / "_patterns"]), _PACKAGE.parent / "patterns")
+_PAPERWORK = r"(?i)\..*|#.*#|.*(~|\.bak|\.orig)|(readme|licen[cs]e)(\..*)?|thumbs\.db|desktop\.ini"
 
 
 def expand(place: str) -> Path:
@@ -36,41 +31,26 @@ def natural(name: Path | str) -> list[str | int]:
 
 def listing(folder: Path) -> list[Path]:
     """What a folder holds, without hidden files, backups and paperwork."""
-    paths = (path for path in folder.iterdir() if not _NOT_PATTERNS.fullmatch(path.name))
+    paths = (path for path in folder.iterdir() if not re.fullmatch(_PAPERWORK, path.name))
     return sorted(sorted(paths), key=natural)
 
 
-def is_bundled(place: str) -> bool:
-    """A set's name always means the set. A file of that name is './letters'."""
-    return place in BUNDLED
-
-
 def files_of(place: str) -> list[Path]:
-    if is_bundled(place):
-        return [_SETS / f"{place}.txt"]
-    path = expand(place)
+    path = _SETS / f"{place}.txt" if place in BUNDLED else expand(place)
     with blaming(path):
-        if not place or not path.is_dir():
-            return [path]
-        if files := [each for each in listing(path) if each.is_file()]:
+        if files := [*filter(Path.is_file, listing(path))] if place and path.is_dir() else [path]:
             return files
         raise HoptuiError("the folder has no files. Put pattern files or images in it.")
 
 
 def contents(path: Path) -> bytes:
-    too_big = HoptuiError("the file passes the limit of 128 MB. Use fewer or smaller patterns.")
-    if str(path) == "-":
-        if sys.stdin is None:
-            raise HoptuiError("it is closed. Name a file, or pipe one in.")
-        data = sys.stdin.buffer.read(MAX_BYTES + 1)
-    elif (size := path.stat().st_size) > MAX_BYTES:
-        raise too_big
-    else:
-        with path.open("rb") as file:
-            data = file.read((size or MAX_BYTES) + 1)  # a pipe has no size
-    if len(data) > MAX_BYTES:
-        raise too_big
-    return data
+    if (is_piped := str(path) == "-") and sys.stdin is None:
+        raise HoptuiError("it is closed. Name a file, or pipe one in.")
+    size = path.stat().st_size if path.is_file() and not is_piped else 0  # a pipe has none
+    with nullcontext(sys.stdin.buffer) if is_piped else path.open("rb") as file:
+        if size <= MAX_BYTES and len(data := file.read((size or MAX_BYTES) + 1)) <= MAX_BYTES:
+            return data
+    raise HoptuiError("the file passes the limit of 128 MB. Use fewer or smaller patterns.")
 
 
 @contextmanager
@@ -83,10 +63,8 @@ def blaming(path: Path) -> Iterator[None]:
         except HoptuiError:
             raise
         except FileNotFoundError:
-            raise HoptuiError(
-                "no such file or folder. Check the path, or name a bundled set: "
-                f"{', '.join(BUNDLED)}."
-            ) from None
+            advice = f"Check the path, or name a bundled set: {', '.join(BUNDLED)}."
+            raise HoptuiError(f"no such file or folder. {advice}") from None
         except (OSError, ValueError) as error:
             raise HoptuiError(f"cannot be read ({getattr(error, 'strerror', error)}).") from None
 

@@ -1,26 +1,28 @@
-"""The readings that a file's cells allow, and the question that lists them."""
+"""The readings that a file's cells allow."""
 
+from collections import Counter
 from dataclasses import replace
-from math import log
+from itertools import product
+from math import isqrt, log, prod
 from typing import NamedTuple
 
 import numpy as np
 
 from hoptui.files.formats.sheet import Sheet
 from hoptui.files.hints import LAYOUTS, Hints
-from hoptui.files.layouts import Pieces, cut, likely_shapes
-from hoptui.model import HoptuiError, counted
-from hoptui.model.patterns import MAX_CELLS, MAX_MEMORIES, Array, Shape, size_text
+from hoptui.files.layouts import Pieces, cut
+from hoptui.model import Array, Patterns, Shape, counted, size_text
+from hoptui.model.patterns import MAX_CELLS, MAX_MEMORIES
 
-MOST_LISTED = 12
+SIDES = range(2, isqrt(2 * MAX_CELLS) + 1)  # of a picture at most twice as long as it is wide
 
 
 class Reading(NamedTuple):
     sheet: Sheet
     pieces: Pieces
     shape: Shape
-    layout: str = "rows"
-    hints: Hints = Hints()  # the options that select it
+    layout: str
+    hints: Hints  # the options that select it
 
     @property
     def total(self) -> int:
@@ -28,51 +30,48 @@ class Reading(NamedTuple):
 
     @property
     def how(self) -> str:
-        rows, cols = self.pieces[0][0].cells.shape
+        cols = self.pieces[0][0].cells.shape[1]
         if self.layout != "rows":
-            return {"beside": "side by side", "columns": "one a column"}[self.layout]
-        if self.total == len(self.pieces) and (self.shape == (rows, cols) or self.sheet.sections):
-            return ""
-        if cols == self.shape[0] * self.shape[1]:
+            return "side by side" if self.layout == "beside" else "one a column"
+        if cols == prod(self.shape):
             return "one a line"
-        return "stacked" if cols == self.shape[1] or self.sheet.sections else "end to end"
+        if cols == self.shape[1] or self.sheet.sections:
+            return "stacked" if self.total > len(self.pieces) else ""
+        return "end to end"
+
+    @property
+    def said(self) -> str:
+        ink = self.hints.ink or self.sheet.symbols[0]
+        inked = f"{ink} is ink" if ink in ("dark", "light") else f"ink '{ink}'"
+        return ", ".join(filter(None, [self.how, self.sheet.remark, inked]))
+
+    @property
+    def agrees(self) -> bool:
+        """Each number of a header must be the count, a side or the number of cells."""
+        return Counter(self.sheet.header) <= Counter([self.total, *self.shape, prod(self.shape)])
 
     def grids(self, most: int | None = None) -> Array:
         """(p, rows, cols), true for ink."""
         grids = np.concatenate([patterns[:most] for _, patterns in self.pieces[:most]])[:most]
         return ~grids if self.hints.ink == self.sheet.symbols[1] else grids
 
-    def names(self) -> list[str]:
+    def patterns(self, among_others: bool) -> Patterns:
+        """A lone one is named after its file. So are several, if they are among others."""
         names: list[str] = []
         for block, patterns in self.pieces:
             labelled = self.layout == "rows" and len(block.labels) == len(patterns)
-            names += (
-                block.labels if labelled else [block.name * (len(patterns) == 1)] * len(patterns)
-            )
-        return names
+            name = block.name if len(patterns) == 1 else ""
+            names += block.labels if labelled else [name] * len(patterns)
+        if among_others and len(names) > 1:
+            names = [name or f"{self.sheet.stem} {n}" for n, name in enumerate(names, 1)]
+        return Patterns(self.grids(), [self.sheet.stem] if names == [""] else names)
 
     def with_ink(self, ink: str | None) -> "Reading":
         return self._replace(hints=replace(self.hints, ink=ink))
 
     def __str__(self) -> str:
-        return f"{counted(self.total, 'pattern')} of {size_text(self.shape)}, {self.how}".strip(
-            ", "
-        )
-
-
-class Question(HoptuiError):
-    """A file that can be read in several ways."""
-
-    def __init__(self, why: str, readings: list[Reading]) -> None:
-        lines = [f"  {each.hints!s:<28} {each}" for each in readings[:MOST_LISTED]]
-        lines += [f"  and {len(readings) - MOST_LISTED} more"] * (len(readings) > MOST_LISTED)
-        super().__init__(f"{why} Choose a reading:", *lines)
-        self.readings = readings
-
-    @property
-    def summary(self) -> str:
-        """Without the list, for a screen that shows it as pictures."""
-        return str(self).partition(" Choose a reading:")[0]
+        what = f"{counted(self.total, 'pattern')} of {size_text(self.shape)}"
+        return f"{self.hints!s:<28} {what}, {self.how}".removesuffix(", ")
 
 
 def of_shape(sheet: Sheet, shape: Shape) -> list[Reading]:
@@ -86,36 +85,25 @@ def of_shape(sheet: Sheet, shape: Shape) -> list[Reading]:
 
 
 def every_reading(sheet: Sheet) -> list[Reading]:
-    """Those most like pictures come first. That is only their order: it chooses nothing."""
-    found = [
-        each for shape in dict.fromkeys(likely_shapes(sheet)) for each in of_shape(sheet, shape)
-    ]
-    return sorted((each for each in found if _is_usual(each)), key=_roughness)
+    """Those worth offering, with the likeliest first."""
+    rows, cols = max(block.cells.shape for block in sheet.blocks)
+    sides = [side for side in SIDES if rows * cols % side == 0 and not sheet.sections]
+    sides += [side for number in sheet.header[:9] for side in (number, isqrt(number))]
+    parts = [*product(SIDES, [cols]), *product([rows], SIDES[: cols - 2]), *product(sides, sides)]
+    shapes = [(rows, cols), *(shape for shape in parts if max(shape) <= 2 * min(shape))]
+    shapes += [(1, cols), (1, rows)] * (sheet.is_numeric or sheet.doubtful or cols >= 2 * rows)
+    found = (each for shape in dict.fromkeys(shapes) for each in of_shape(sheet, shape))
+    usual = (each for each in found if sheet.is_numeric or each.layout != "columns")
+    return sorted((each for each in usual if each.total <= MAX_MEMORIES), key=_unlikeliness)
 
 
-def is_numeric(sheet: Sheet) -> bool:
-    return all(symbol.lstrip("-").isdecimal() for symbol in sheet.symbols)
-
-
-def _is_usual(reading: Reading) -> bool:
-    """Numbers may be columns of a matrix, or short vectors. Drawings are not."""
-    sheet, (rows, cols) = reading.sheet, reading.pieces[0][0].cells.shape
-    if reading.total > MAX_MEMORIES or (
-        reading.shape[0] == 1 and reading.shape[1] < min(rows, cols)
-    ):
-        return False
-    if reading.layout == "columns":
-        return is_numeric(sheet) and rows > cols
-    return reading.shape[0] > 1 or cols >= 2 * rows or is_numeric(sheet) or sheet.doubtful
-
-
-def _roughness(reading: Reading) -> float:
-    rows, cols = reading.shape
+def _unlikeliness(reading: Reading) -> tuple[bool, float]:
+    """In a picture, most cells are like their neighbours."""
+    (rows, cols), lines = reading.shape, len(reading.pieces[0][0].cells)
+    if rows == 1 and lines == reading.total < cols:  # a short vector is too short for a picture
+        return not reading.agrees, 0 if cols < 15 else 1.3
     grids = reading.grids(1 + 20_000 // (rows * cols))
     changes = [np.diff(grids, axis=n).mean() if grids.shape[n] > 1 else 0.5 for n in (1, 2)]
-    if reading.how == "one a line" and rows == 1 and reading.total < cols < 15:
-        return 0  # too short for a picture, so it is a vector from an exercise
-    oddness = abs(log(rows / cols / 1.1)) + 9 / (rows * cols)
-    joins_lines = reading.how == "end to end" and len(reading.pieces[0][0].cells) > 1
-    oddness += 2 * (reading.layout != "rows") + 3 * joins_lines
-    return float(sum(changes)) + 0.1 * oddness
+    oddness = 2 * log(rows / cols / 1.2) ** 2 + 20 / (rows * cols)
+    oddness += 2 * (reading.layout != "rows") + 3 * (reading.how == "end to end" and lines > 1)
+    return not reading.agrees, float(sum(changes)) + oddness / 10

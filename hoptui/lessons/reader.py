@@ -8,7 +8,8 @@ from pathlib import Path
 from typing import Any
 
 from hoptui.files.options import TYPED
-from hoptui.files.places import blaming, contents, expand, is_bundled, natural
+from hoptui.files.places import BUNDLED as SETS
+from hoptui.files.places import blaming, contents, expand, natural
 from hoptui.files.reader import decode
 from hoptui.lessons.goals import as_list, check_fact
 from hoptui.lessons.lesson import Lesson, Step
@@ -119,9 +120,9 @@ def _place(text: str, folder: Path) -> str:
     if "\n" in text:
         return Drawn(text)
     path = folder / expand(text)
-    if not (is_bundled(text) or os.path.isfile(path) or os.path.isdir(path)):
+    if not (text in SETS or os.path.isfile(path) or os.path.isdir(path)):
         raise HoptuiError(f"there is no file or folder {path}.")
-    return text if is_bundled(text) else str(path)
+    return text if text in SETS else str(path)
 
 
 def _typed(value: Any) -> str:

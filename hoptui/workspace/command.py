@@ -1,6 +1,7 @@
 """The command line that makes again what the simulator shows, for a figure's caption."""
 
 import os
+import shlex
 from pathlib import Path
 
 from hoptui.files.options import TYPED, flag_words, shell_line
@@ -63,7 +64,7 @@ def _source(stored: MemorySet, settings: Settings) -> list[str] | None:
         drawn = MemorySet.random(len(memories) or 1, settings.seed, shape=memories.shape)
         return ["--random", str(len(memories)), *size] if drawn.memories == memories else None
     words = [place.removeprefix(f"{Path.cwd()}{os.sep}") for place in source.places]
-    words += source.hints.words
+    words += shlex.split(str(source.hints))
     if source.only or memories != part.patterns:
         words += ["--only", ",".join(memories.names)]
     return words

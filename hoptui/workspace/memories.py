@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from hoptui.files.readings import Question
+from hoptui.files.evidence import Question
 from hoptui.files.sources import Source
 from hoptui.model import (
     DEFAULTS,

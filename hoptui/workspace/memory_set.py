@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 
 from hoptui.files.places import natural
-from hoptui.files.sources import Source, Text
+from hoptui.files.sources import Source
 from hoptui.model import HoptuiError
 from hoptui.model.cues import random_patterns
 from hoptui.model.patterns import Array, Patterns, Shape, clean_name, join, size_text
@@ -35,7 +35,7 @@ class Part:
         """The part, and a line that says what was read."""
         stamp = source.stamp()
         patterns, cues, said = source.read()
-        kept = None if isinstance(source, Text) else source.anchored()
+        kept = None if source.text else source.anchored()
         return cls(patterns, kept, stamp, cues=cues or None), said
 
     def setting_aside(self, pictures: Container[bytes]) -> "Part":

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
+from textwrap import dedent
 from typing import Any
 
 import numpy as np
@@ -9,7 +10,7 @@ import numpy as np
 from hoptui.files.hints import Hints
 from hoptui.files.options import DENSITY, INK, LAYOUT, ONLY, RANDOM, SIZE, UNLIKE
 from hoptui.files.places import BUNDLED
-from hoptui.files.sources import InkNotFound, Source, Text
+from hoptui.files.sources import InkNotFound, Source
 from hoptui.model import DEFAULTS, HoptuiError, counted, size_text
 from hoptui.model.cues import SIDES
 from hoptui.model.given import Numbers
@@ -108,7 +109,8 @@ def _from_files(options: Options) -> tuple[MemorySet, str]:
 
 def _source(places: Sequence[str], hints: Hints, **how: Any) -> Source:
     if isinstance(places[0], Drawn):
-        return Text(("the lesson",), hints, text="\n\n".join(places), **how)
+        text = dedent("\n\n".join(places)).encode(errors="replace")
+        return Source(("the written patterns",), hints, text=text, **how)
     return Source(tuple(places), hints, **how)
 
 

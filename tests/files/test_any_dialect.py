@@ -11,7 +11,8 @@ from hypothesis import strategies as st
 
 import hoptui
 from hoptui import HoptuiError
-from hoptui.files.readings import Question, every_reading
+from hoptui.files.evidence import Question
+from hoptui.files.readings import every_reading
 from hoptui.files.sources import Source
 
 NUMBERS = [("1", "0"), ("1", "-1"), ("+1", "-1"), (" 1", "-1"), ("1.0", "0.0"), ("TRUE", "FALSE")]
@@ -145,7 +146,7 @@ def test_a_set_reads_back_or_is_among_the_choices(case):
         found = next(each for each in followed if is_true(each, grids))
     if not is_true(found, grids):
         # Nothing tells a roughly square block from one picture, or a line of 36 from 6x6.
-        reading = Source(("set.txt",)).readings()[0][0][1]
+        reading = Source(("set.txt",)).readings()[0][0]
         assert len(reading.pieces) == 1
         assert len(found) == 1 or found.shape[0] == found.shape[1]
         assert any(np.array_equal(each.grids(), grids) for each in every_reading(reading.sheet))

@@ -7,6 +7,7 @@ import shlex
 import subprocess
 import sys
 from contextlib import suppress
+from io import BytesIO
 from pathlib import Path
 
 import numpy as np
@@ -25,6 +26,11 @@ NAMED = ("T", "L")
 
 def lines(*rows):
     return "\n".join(rows) + "\n"
+
+
+def as_npy(value):
+    np.save(data := BytesIO(), value)
+    return data.getvalue()
 
 
 def headings(form, gap=","):
@@ -158,6 +164,7 @@ def test_every_option_that_a_refusal_offers_works(cli, content):
     [
         lambda path: scipy.io.savemat(path, {"T": SIGNS[0], "L": SIGNS[1], "by": "me"}),
         lambda path: path.write_bytes(pickle.dumps(np.array(BITS))),
+        lambda path: path.write_bytes(as_npy({"T": BITS[0], "L": BITS[1]})),
         lambda path: path.write_bytes(pickle.dumps({"T": BITS[0], "L": BITS[1]}, protocol=0)),
     ],
 )
@@ -207,3 +214,67 @@ def test_the_true_reading_of_one_long_line_is_offered_first():
     cells = hoptui.load("pictures").cells.ravel()
     with pytest.raises(HoptuiError, match=r"a reading:\n +--size 32x32 +6 patterns"):
         read(",".join(map(str, cells)))
+
+
+def packed(rows, form):
+    return [form.format("".join(map(str, row))) for row in rows]
+
+
+PROGRAMS = {
+    "remainder": f"T = {BITS[0]};\nL = {BITS[1]};\nx = w[i % 5][i // 5];",
+    "call": f"T := {BITS[0]}\nL := {BITS[1]}\nrecall(cue, 20)",
+    "binary": "byte T[] = {{{}}};\nbyte L[] = {{{}}};".format(
+        ", ".join(packed(BITS[0], "0b{}")), ",\n".join(packed(BITS[1], "B{}"))
+    ),
+}
+
+
+@pytest.mark.parametrize("program", PROGRAMS)
+def test_programs_as_people_write_them(program):
+    patterns = read(PROGRAMS[program])
+    assert (pictures(patterns), patterns.names) == ([T, L], NAMED)
+
+
+def test_strings_that_are_added_up_keep_their_blank_rows():
+    rows = ["." * 10, *(row * 2 for row in T), "." * 10]
+    text = "String T =\n" + " +\n".join(f'  "{row}"' for row in rows) + ";\nshow(T);"
+    assert pictures(read(text)) == [rows]
+
+
+def test_a_notebook_is_its_source():
+    code = f"T = {np.array(SIGNS[0])!r}\nL = {np.array(SIGNS[1])!r}"
+    output = {"text": str(np.array(SIGNS[1])).splitlines(keepends=True)}
+    cell = {"source": code.splitlines(keepends=True), "outputs": [output]}
+    patterns = read(json.dumps({"cells": [cell]}, indent=1), "lab.ipynb")
+    assert (pictures(patterns), patterns.names) == ([T, L], NAMED)
+
+
+@pytest.mark.parametrize("gap", [",", "\n"])
+def test_four_squares_end_to_end_are_not_one_square(gap):
+    four = hoptui.load("pictures", only="1-4")
+    with pytest.raises(HoptuiError, match=r"a reading:\n +--size 32x32 +4 patterns"):
+        read(gap.join(map(str, four.cells.ravel())))
+    assert np.array_equal(read(gap.join(map(str, four.cells[0]))).grids, four.grids[:1])
+
+
+@pytest.mark.parametrize("count", [1, 7, 40, 200])
+def test_a_file_that_is_sampled_reads_as_a_small_one(count):
+    grids = hoptui.random_patterns(count, (100, 100), seed=count).grids
+    text = "\n\n".join("\n".join(" ".join(map(str, row)) for row in g.tolist()) for g in grids)
+    assert np.array_equal(read(text).grids, grids)
+
+
+def test_a_name_in_the_ink_on_spaces():
+    patterns = read(f"=T\n{spell(T, 'X', ' ')}\n=X\n{spell(L, 'X', ' ')}")
+    assert (pictures(patterns), patterns.names) == ([T, L], ("T", "X"))
+
+
+def test_a_question_of_ink_alone_needs_one_option():
+    with pytest.raises(HoptuiError, match=r"a reading:\n +--ink O +2 patterns of 5x4\n +--ink X"):
+        read(both("X", "O"))
+
+
+def test_a_rule_under_a_title_is_no_background():
+    assert pictures(read("Set\n===\n\n OOO\n O O O\nO   OO\nO O  O")) == [
+        [".###..", ".#.#.#", "#...##", "#.#..#"]
+    ]

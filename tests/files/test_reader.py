@@ -271,11 +271,11 @@ REFUSALS = [
     ("0 2 -1\n2 0 3\n-1 3 0", "--weights"),
     (b"P4 600 600 " + bytes(45_000), "--size 64x64"),
     ("P1\n2 2\n1 0\n0 1\n1 1", "more cells than its header"),
-    (b"PK\x03\x04", "cannot read the array"),
+    (b"PK\x03\x04", "damaged"),
     ("#.\n.#\n\n" * 10_001, "limit of 10,000"),
     (("#." * 257 + "\n") * 512, "512x512"),
     (b"\x89PNG\r\n\x1a\nbroken", "image"),
-    (b"\x93NUMPY\x01\x00broken", "cannot read the array"),
+    (b"\x93NUMPY\x01\x00broken", "damaged"),
 ]
 
 
@@ -302,7 +302,7 @@ def test_the_ink_settles_two_inks():
 
 def test_a_pickle_is_never_loaded():
     np.save("set.npy", np.array([{"a": 1}], object))
-    with pytest.raises(HoptuiError, match="Pickled objects are not read"):
+    with pytest.raises(HoptuiError, match="a pickle, which can run code"):
         hoptui.load("set.npy")
 
 
@@ -315,8 +315,11 @@ def test_limits_come_before_the_allocation():
         np.lib.format.write_array_header_1_0(
             file, {"descr": "<f8", "fortran_order": False, "shape": (10**6, 10**6)}
         )
-    with pytest.raises(HoptuiError, match="50 million"):
+    with pytest.raises(HoptuiError, match="damaged"):
         hoptui.load("lie.npy")
+    np.savez_compressed("big.npz", np.zeros((200, 512, 512), bool))
+    with pytest.raises(HoptuiError, match="50 million"):
+        hoptui.load("big.npz")
     with pytest.raises(HoptuiError, match="50 million"):
         read(b"#." * 26_000_000)
     Image.new("1", (600, 600)).save("big.png")

@@ -360,12 +360,7 @@ def test_undo_reaches_a_cue_that_has_left_its_file():
 def test_a_workspace_of_version_2_opens_whole():
     saved = codec.decode((FIXTURES / "workspace-v2.json").read_bytes())
     ws = Workspace(saved.moment, saved.focus)
-    assert ws.setup.memory_set.parts[0].source.hints.words == [
-        "--size",
-        "10x10",
-        "--layout",
-        "rows",
-    ]
+    assert str(ws.setup.memory_set.parts[0].source.hints) == "--size 10x10 --layout rows"
     assert (ws.memories.names, ws.setup.named.names[2:]) == (("cross", "ring"), ("stairs", "arrow"))
     assert (ws.settings.cut, ws.settings.threshold.values.tolist()) == (0.3, [0.25] * 100)
     assert (ws.focus.study.lesson, ws.focus.study.step, ws.focus.study.guess) == (

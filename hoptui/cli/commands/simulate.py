@@ -10,9 +10,9 @@ from typing import TYPE_CHECKING, NoReturn
 from hoptui.actions.form import Form, Request
 from hoptui.cli import output
 from hoptui.cli.options import COMMANDS
+from hoptui.files.evidence import Question
 from hoptui.files.hints import Hints
 from hoptui.files.places import expand
-from hoptui.files.readings import Question
 from hoptui.model import DEFAULTS, HoptuiError
 from hoptui.workspace import recipe
 from hoptui.workspace.drawing import blank

@@ -1,41 +1,95 @@
-"""Patterns in JSON or in a program. It keeps the lists of cells, and passes over the rest."""
+"""Patterns in JSON or in a program. One tokenizer finds the lists, and parses no language."""
 
 import re
+from textwrap import dedent
 
 from hoptui.files.formats.lines import damage, usual_width
-from hoptui.files.formats.lists import TOKEN, Rows, find_lists
 from hoptui.files.formats.sheet import Block, Sheet, as_cells, check_size
-from hoptui.files.formats.spelling import Spelling, find_spelling, numbers
+from hoptui.files.formats.spelling import SPACING, find_spelling, numbers, sample
 from hoptui.model import HoptuiError
+from hoptui.model.progress import report
 
 FEWEST_CELLS = 4  # shorter lists are a program's own business, such as choice([-1, 1])
-_LOOSE_ROW = re.compile(r"(?m)^[ \t]*+(?:\.[#.]{2,}+|(?:-?[01][ ,;\t]*+){3,}+)$")
+_LONG = r'"""(?s:.*?)(?:"""|\Z)' + r"|'''(?s:.*?)(?:'''|\Z)|`[^`]*+`"
+# A string that holds a list, as in a CSV file, is read as text.
+_STRING = r'(?<!\\)"(?:[^"\\\n[]|\[(?![-\d ])|\\.)*+"' + r"|(?<![\w\])])'[^'\n]*+'"
+_COMMENT = r"(?:#|%|//).*+|/\*(?s:.*?)(?:\*/|\Z)"
+_INNERMOST = rf"""[\[{{(]((?:[^][{{}}()"'`#%/=:]++|{_STRING}|{_COMMENT})*+)[]}})]"""
+_TOKEN = rf"(?!\([a-z_]{{2}}){_INNERMOST}|({_LONG}|{_STRING})|{_COMMENT}"  # f(cue, 2) is no list
+_NEXT_ROW = rf"[ \t,;)+]*+(?:{_COMMENT})?\n?[ \t\w.,(+-]*+"
+_NAME = r"""(?xm) (?s:.*) \b(?:name|label)\W?\s*[:=]\s*["']([^"'\n]*) [^}]*\Z   # "name": "T"
+    | (?s:.*) (?: ["']([^"'\n]*)["']\]?\s*[:=] [^=:;,]*                         # "T":
+    | \b(\w+)(?:\[\w*\])*\s*(?::[ \w.]*=|=|<-) [^=:;,]*                         # T =
+    | ^[ \t\#%/*{[]*(\w+(?:[ ]\w+)?)[ \t*/]*\n [\w.\s\[{(-]*                    # a heading
+    | ^[ \t]*(\w+): [\s\[{(-]* ) \Z"""
 
 
 def read_brackets(text: str, ink: str | None) -> Sheet | None:
     """The lists that are like the largest. None if the text has no list of cells."""
-    lists = [each for each in find_lists(text) if len("".join(each.rows[:9])) >= FEWEST_CELLS]
-    if not (spelling := find_spelling([row for each in lists for row in each.rows], ink)):
-        return None
-    spelt = [list(map(spelling.cells, each.rows)) for each in lists]
-    main = max(spelt, key=_size)
-    is_a_rule = spelling.split is not numbers and len(set("".join(main))) < 2
-    if is_a_rule or not (most := _size(main)):
+    lists = _lists(text) if any(mark in text for mark in ("[", "{", "(", '"""', "'''")) else []
+    spelling = find_spelling(sample([row for rows, _, _ in lists for row in rows]), ink)
+    spelt = [list(map(spelling.cells, rows)) for rows, _, _ in lists]
+    main, on_spaces = max(spelt, key=_size, default=[]), spelling.on_spaces
+    if not (most := _size(main)) or (spelling.split is not numbers and len({*"".join(main)}) < 2):
         return None
     _check_the_rest(text)
     blocks, others = [], []
-    for each, cells in zip(lists, spelt, strict=True):
+    for (rows, name, line), cells in zip(lists, spelt, strict=True):
         if _size(cells) > (0 if len(cells[0]) == len(main[0]) else most // 2):
-            blocks.append(_block(each, cells, main, spelling))
-            check_size(len(blocks), 0)
+            width = usual_width(cells + main if on_spaces else cells, on_spaces)
+            for row, each in zip(rows, cells, strict=True):
+                if "?" in each or (len(each) != width and not on_spaces):
+                    raise damage(row, line, spelling, width)
+            blocks.append(Block(as_cells(cells, width), name, line))
         elif sum(map(len, cells)) >= FEWEST_CELLS:
-            others.append(each.name or f"line {each.line}")
+            others.append(name or f"line {line}")
+    check_size(len(blocks))
     if len(blocks) > 1 and not any(block.name for block in blocks[1:]):
         blocks[0] = blocks[0]._replace(name="")  # it is the whole set's name
     height, width = _value(text, "rows|height"), _value(text, "cols|columns|width")
     # A program may have a small list of ones and zeros for any reason.
     doubtful = width not in (0, len(main[0])) or (most < 16 and len(text) > 2000)
-    return Sheet(blocks, spelling.symbols, False, doubtful, (height, width), others=others)
+    return Sheet(blocks, spelling.symbols, (height, width), doubtful=doubtful, others=others)
+
+
+def _lists(text: str) -> list[tuple[list[str], str, int]]:
+    """The rows, name and line of each. Flat lists with no name between are the rows of one."""
+    lists: list[tuple[list[str], str, int]] = []
+    start, end, line, was_flat = 0, 0, 1, False
+    for token in re.finditer(_TOKEN, text):
+        if rows := _rows(token[1]) if token[1] else _drawing(token[2] or ""):
+            line, start = line + text.count("\n", start, token.start()), token.start()
+            report("Reading", start / len(text))
+            if was_flat and len(rows) == 1 and re.fullmatch(_NEXT_ROW, text[end:start]):
+                lists[-1][0].extend(rows)
+            else:
+                name = re.match(_NAME, text[max(end, start - 100) : start])
+                lists.append((rows, "".join(name.groups("")) if name else "", line))
+            end, was_flat = token.end(), len(rows) == 1
+    return [each for each in lists if len("".join(each[0][:9])) >= FEWEST_CELLS]
+
+
+def _rows(inside: str) -> list[str]:
+    """Numbers stand in rows by semicolons, or by lines of one length."""
+    if any(mark in inside for mark in ("...", *"#%/\\bB")):  # comments, continued lines and 0b0110
+        inside = re.sub(rf"(?m)({_STRING})|{_COMMENT}|\.\.\.|\\$", r"\1", inside)
+        inside = re.sub(r"\b0?[bB]([01]++)\b", r'"\1"', inside)
+    if '"' in inside or "'" in inside:  # the cells of a row, or rows, or the pieces of a drawing
+        strings = [string[1:-1] or " " for string in re.findall(_STRING, inside)]
+        if "\\n" in (whole := "".join(strings)) or len(strings) < 2:
+            return _drawing(whole)
+        return [whole] if len(whole) == len(strings) else strings
+    rows = [row for row in inside.replace(";", "\n").split("\n") if row.strip(" \t,")]
+    widths = (len([*numbers(row)]) for row in rows[-99:])
+    if len(rows) > 1 and (width := next(widths)) > 1 and (";" in inside or {*widths} == {width}):
+        return rows
+    return [" ".join(rows)] if re.search(r"[\s,;]", inside.strip()) else []  # not an index
+
+
+def _drawing(string: str) -> list[str]:
+    text = string.strip("\"'`").replace("\\n", "\n").lstrip("\\")
+    is_flat = len(text) > 8 and len(set(text) - set(SPACING)) <= 2
+    return dedent(text).strip("\n").split("\n") if "\n" in text or is_flat else []
 
 
 def _size(cells: list[str]) -> int:
@@ -44,20 +98,13 @@ def _size(cells: list[str]) -> int:
     return size if size >= max(FEWEST_CELLS, 4 * slips) else 0
 
 
-def _block(found: Rows, cells: list[str], main: list[str], spelling: Spelling) -> Block:
-    width = usual_width(cells + main if spelling.on_spaces else cells, spelling.on_spaces)
-    for row, spelt in zip(found.rows, cells, strict=True):
-        if "?" in spelt or (len(spelt) != width and not spelling.on_spaces):
-            raise damage(row, found.line, spelling, width)
-    return Block(as_cells(cells, width), found.name, found.line)
-
-
 def _check_the_rest(text: str) -> None:
     """What is passed over must not be a part of the patterns."""
-    rest = TOKEN.sub("", text)
-    if sum(map(rest.count, "[{")) > sum(map(rest.count, "]}")):
+    rest = re.sub(_TOKEN, "", text)
+    # A string may hold a lone bracket, and '%' may start no comment. So both counts must agree.
+    if all(sum(map(each.count, "[{")) > sum(map(each.count, "]}")) for each in (rest, text)):
         raise HoptuiError("it has a list that is never closed. Is the file cut short?")
-    if _LOOSE_ROW.search(rest):
+    if re.search(r"(?m)^[ \t]*+(?:\.[#.]{2,}+|(?:-?[01][ ,;\t]*+){3,}+)$", rest):
         raise HoptuiError("it has rows outside its brackets too. Write all patterns one way.")
     if re.search(r"= *+[-~][\w.(]*+\[", text):
         raise HoptuiError("it negates a list, and code is never run. Write the cells as they are.")

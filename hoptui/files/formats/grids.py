@@ -1,102 +1,89 @@
 """Drawings and grids of numbers: rows that stand together, with text between them."""
 
 import re
-from itertools import groupby
+from functools import cache
 
-from hoptui.files.formats.columns import counts_up, without_margins
-from hoptui.files.formats.lines import Kind, classify, damage, usual_width
-from hoptui.files.formats.names import Notes, headers_in, names_of
+from hoptui.files.formats.columns import without_margins
+from hoptui.files.formats.lines import damage, kind_of, name_in, usual_width
 from hoptui.files.formats.sheet import Block, NotPatterns, Sheet, as_cells, check_size
-from hoptui.files.formats.spelling import SPACING, Spelling, find_spelling, symbols
-from hoptui.model.progress import report
+from hoptui.files.formats.spelling import find_spelling, sample, symbols
+from hoptui.model import HoptuiError
+from hoptui.model.progress import slices
 
-NO_PATTERN = "no pattern found: no rows of just two symbols or numbers, such as '#' and '.'."
 _IN_GROUPS = re.compile(r"[^\s,;\"]{2} +[^\s,;\"]{2}")  # as when patterns stand side by side
 
 
-def read_grids(text: str, ink: str | None) -> Sheet:
-    lines, labels = without_margins(text.rstrip("\n").split("\n"))
-    if not (spelling := find_spelling(lines, ink)):
-        raise NotPatterns(NO_PATTERN)
-    page = Page(lines, labels, spelling)
-    runs = page.runs(Kind.ROW)
-    page.check(runs)
-    blocks = page.blocks(runs)
-    headers = headers_in(page.notes, runs, [block.name for block in blocks])
-    declared = any(note.startswith("name:") for note, _ in page.notes.values())
-    named = len(blocks) > 1 and all(block.name for block in blocks) and not headers
-    settled = declared or (named and spelling.symbols == ("#", "."))
-    grouped = spelling.split is symbols and _IN_GROUPS.search(lines[runs[0].start])
-    ragged = headers and any(len(page.cells[n]) != page.width for n in runs[0])
-    doubtful = bool(grouped or ragged or not counts_up(blocks[0].labels))
-    if spelling.on_spaces:
-        sections = page.sections(runs)
-        return Sheet(blocks, spelling.symbols, False, doubtful, headers=headers, sections=sections)
-    return Sheet(blocks, spelling.symbols, settled, doubtful, headers=headers)
-
-
 class Page:
-    """Each line's cells and kind. A line that stands many times is worked out once."""
+    """Each line's cells and its kind, which is a letter from `kind_of`."""
 
-    def __init__(self, lines: list[str], labels: list[str], spelling: Spelling) -> None:
-        self.lines, self.labels, self.spelling = lines, labels, spelling
-        spelt = dict.fromkeys(lines, "")
-        for index, line in enumerate(spelt):
-            report("Reading", index / len(spelt))
-            spelt[line] = spelling.cells(line)
-        self.cells = [spelt[line] for line in lines]
-        self.width = usual_width(self.cells, spelling.on_spaces)
-        kinds = {
-            line: classify(line, spelt[line], self.width, spelling.on_spaces) for line in spelt
-        }
-        self.kinds = [kinds[line] for line in lines]
-        self.notes: Notes = {
-            n: (lines[n].strip(SPACING), kind)
-            for n, kind in enumerate(self.kinds)
-            if kind in (Kind.TEXT, Kind.HEADER)
-        }
+    def __init__(self, text: str, ink: str | None) -> None:
+        self.lines, self.labels = without_margins(text.rstrip("\n").split("\n"))
+        self.spelling = find_spelling(sample(self.lines), ink)
+        spell, on_spaces = cache(self.spelling.cells), self.spelling.on_spaces  # lines repeat
+        parts = slices("Reading", len(self.lines), 1 + len(self.lines) // 100)
+        self.cells = [spell(line) for part in parts for line in self.lines[part]]
+        self.width = usual_width(self.cells, on_spaces)
+        kind = cache(lambda line: kind_of(line, spell(line), self.width, on_spaces))
+        self.kinds = "".join(map(kind, self.lines))
 
-    def runs(self, *wanted: Kind) -> list[range]:
-        """Lines of those kinds that stand together. Spaces alone are no pattern."""
-        runs, stop = [], 0
-        for is_wanted, group in groupby(self.kinds, wanted.__contains__):
-            start, stop = stop, stop + len(list(group))
-            if is_wanted and (
-                not self.spelling.on_spaces or "#" in "".join(self.cells[start:stop])
-            ):
-                runs.append(range(start, stop))
-                check_size(len(runs) // 2, 0)
-        return runs
+    def sheet(self) -> Sheet:
+        runs, sections = self._find("(?<!s)s*+r[rs]*+"), []
+        tallest = max((run.stop - run.start for run in runs), default=0)
+        self._check(runs, tallest)
+        blocks, pair = self._blocks(runs), self.spelling.symbols
+        names = {block.name for block in blocks}
+        notes = {self.lines[at.start].strip() for at in self._find("h") if at.stop < runs[-1].stop}
+        numbers = re.sub("[(#/%].*", "", "\n".join(sorted(notes - names)))
+        header = list(map(int, re.findall(r"\d+", numbers)))
+        grouped = self.spelling.split is symbols and _IN_GROUPS.search(self.lines[runs[0].start])
+        ragged = header and {*map(len, self.cells[runs[0]])} != {self.width}
+        labelled = blocks[0].labels[1:3] not in ([], ["1", "2"], ["2", "3"])  # not by an index
+        if self.spelling.on_spaces:
+            lost = tallest * (len(runs) > 1)  # editors trim blank rows at the end of the file
+            self.kinds += "b" * lost
+            self.cells += [""] * lost
+            sections = self._blocks(self._find("(?<![sb])[sb]*+r[rsb]*+"))
+        like_ours = pair == ("#", ".") and len(blocks) > 1 and all(names) and not header
+        declared = like_ours or ("n" in self.kinds and not sections)
+        doubtful = bool(grouped or ragged or labelled)
+        stated = blocks[0].cells.shape if declared else (0, 0)
+        return Sheet(blocks, pair, stated, header, doubtful, sections)
 
-    def check(self, runs: list[range]) -> None:
+    def _find(self, kinds: str) -> list[slice]:
+        return [slice(*found.span()) for found in re.finditer(kinds, self.kinds)]
+
+    def _check(self, runs: list[slice], tallest: int) -> None:
         """Prose and programs have the odd line that passes for a row, or for a damaged one."""
-        words, tallest = self.kinds.count(Kind.TEXT), max(map(len, runs), default=0)
-        damaged = [n for n, kind in enumerate(self.kinds) if kind is Kind.DAMAGED]
-        damaged += [run.stop for run in runs if self._is_cut_short(run.stop)]
-        drawn = any(".#" in self.cells[n] for run in runs for n in run)
+        check_size(len(runs) // 2, self.kinds.count("r") * self.width)
+        feet = self._find("(?<=r)[th](?=b|$)")  # with nothing under them, they are no names
+        short = [at for at in feet if re.fullmatch("[#.]{2,}", self.cells[at.start])]
+        damaged = [at.start for at in self._find("d+") + short]
+        drawn = any(".#" in cells for run in runs for cells in self.cells[run])
         slight = not drawn or tallest * self.width < 16 or (self.spelling.on_spaces and tallest < 3)
-        if slight and words > 2 * len(runs) + 3 * (tallest > 2):
-            raise NotPatterns(NO_PATTERN)
-        if damaged and words <= self.kinds.count(Kind.ROW) + 10:
+        most_text = 2 * len(runs) + 3 * (tallest > 2) if slight else self.kinds.count("r") + 10
+        if ((slight or damaged) and self.kinds.count("t") > most_text) or tallest * self.width < 2:
+            raise NotPatterns("no pattern found: it has no rows of just two symbols or numbers.")
+        if damaged:
             raise damage(self.lines[min(damaged)], min(damaged) + 1, self.spelling, self.width)
-        if damaged or tallest * self.width < 2:
-            raise NotPatterns(NO_PATTERN)
+        if bare := re.search("n[^rn]*+(?!r)", self.kinds):
+            raise HoptuiError(f"line {bare.start() + 1} names a pattern that has no rows. Draw it.")
 
-    def _is_cut_short(self, n: int) -> bool:
-        """A few cells at the foot of a block are not a name, since nothing stands under them."""
-        is_last = n in self.notes and not "".join(self.cells[n + 1 : n + 2])
-        return is_last and len(self.cells[n]) > 1 and "?" not in self.cells[n]
-
-    def blocks(self, runs: list[range]) -> list[Block]:
-        parts = [slice(run.start, run.stop) for run in runs]
+    def _blocks(self, runs: list[slice]) -> list[Block]:
+        """Each is named by the last text above it, or else by the text that stands under each."""
+        gaps = list(map(range, [0, *(run.stop for run in runs)], (run.start for run in runs)))
+        if re.fullmatch("(?:[^r]*[b-])?(?:r++[th][b-]*+){2,}+[^r]*+", self.kinds):
+            gaps = [range(run.stop, run.stop + 1) for run in runs]
+        names = [self._name(gap, "n") or self._name(gap, "th") for gap in gaps]
+        if not all(names) or len(set(names)) == 1 < len(names):  # then numbers are headers
+            names = [self._name(gap, "n") or self._name(gap, "t") for gap in gaps]
+        # Text above the first alone is the file's title, unless it is short and right above it.
+        is_close = re.match("[^r]*[th]r", self.kinds) and len(names[0].split()) <= 2
+        names[0] *= bool(is_close or any(names[1:]) or "n" in self.kinds)
         return [
-            Block(as_cells(self.cells[part], self.width), name, part.start + 1, self.labels[part])
-            for part, name in zip(parts, names_of(runs, self.notes), strict=True)
+            Block(as_cells(self.cells[run], self.width), name, run.start + 1, self.labels[run])
+            for run, name in zip(runs, names, strict=True)
         ]
 
-    def sections(self, runs: list[range]) -> list[Block]:
-        """With empty lines as blank rows. Editors trim those at the end of the file."""
-        trimmed = max(map(len, runs)) if len(runs) > 1 else 0
-        self.kinds += [Kind.BLANK] * trimmed
-        self.cells += [""] * trimmed
-        return self.blocks(self.runs(Kind.ROW, Kind.BLANK))
+    def _name(self, gap: range, kinds: str) -> str:
+        names = (name_in(self.lines[n]) for n in reversed(gap) if self.kinds[n] in kinds)
+        return next(filter(None, names), "")

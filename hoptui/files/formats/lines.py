@@ -1,61 +1,61 @@
-"""Each line of a grid is a row, blank, a rule, a header or text. Or it is a damaged row."""
+"""What each line of a grid is. A letter stands for each kind, so that a page is one string.
+
+r  row        s  row of spaces    b  blank    -  rule
+h  header     n  'name:' line     t  text     d  damaged row
+"""
 
 import re
 from collections import Counter
-from enum import Enum
 
-from hoptui.files.formats.sheet import check_size
 from hoptui.files.formats.spelling import SPACING, Spelling, numbers
 from hoptui.model import HoptuiError
 
-Kind = Enum("Kind", "ROW BLANK RULE HEADER TEXT DAMAGED")
-_HEADER = re.compile(r"(?![01]{4}|1\W++1$)(?:[1-9]\d{0,5}+[\sx×,;]*+){1,4}+(?:[(#].*)?")
+_HEADER = re.compile(r"(?![01]{4}|1\W++1$)(?:[1-9]\d{0,5}+[\sx×,;]*+){1,4}+(?:[(#/%].*)?")
 _RULE = re.compile(r"([-=;_*~#/%|+])(?:\s?\1)*+")
-_REMARK = re.compile(r"[#*%/!;=-]++:? \w.*")
+_REMARK = re.compile(r"[#*%/!;=-]++:? \w|=\w$|\w=$")
+_DECORATED = re.compile(r"[=#:!>/%*\s[-]*+(?i:(?:name|label) *[:=])?(.*[^]=#:*|\s-])[]=#:*|\s-]*")
+# Headers, what spreadsheets and Octave write above their data, and rows of column names.
+_NO_NAME = r"(?i)\d+\W+[\d(#/%]|\W*(sep|size|width|height|rows|columns|type) *[:=]|([^,;\t]*+.){4}"
 
 
 def usual_width(spelt: list[str], on_spaces: bool) -> int:
-    """On spaces rows may stop short, or run on. Then the ink alone shows the width."""
-    rows = Counter(cells for cells in spelt if "?" not in cells and ("#" in cells or not on_spaces))
-    widths = Counter[int]()
-    for cells, times in rows.items():
-        widths[len(cells)] += times * len(cells)
-    check_size(0, widths.total())
-    width = max(widths, key=widths.__getitem__, default=0)
-    inked = max((cells.rfind("#") + 1 for cells in rows), default=0)
-    ragged = width < inked or 4 * widths[width] < 3 * widths.total()
-    return inked if on_spaces and ragged else width
+    """On spaces, blank columns on the right count if most rows have them."""
+    rows = [cells for cells in spelt if "?" not in cells and ("#" in cells or not on_spaces)]
+    if on_spaces and rows:
+        return max(sorted(map(len, rows))[len(rows) // 4], *(row.rfind("#") + 1 for row in rows))
+    widths = Counter(map(len, rows))
+    return max(widths, key=lambda width: width * widths[width], default=0)
 
 
-def classify(line: str, cells: str, width: int, on_spaces: bool) -> Kind:
-    """`cells` is the line as the file's spelling reads it."""
-    text = line.strip().strip(SPACING)
-    if "?" not in cells and (len(cells) > (not text) if on_spaces else len(cells) == width):
-        return Kind.ROW
-    if not text:
-        return Kind.BLANK
-    if _RULE.fullmatch(text) and ("?" in cells or not 1 < len(cells) <= width + 1):
-        return Kind.RULE
-    if _HEADER.fullmatch(text) and not (len(cells) == width > 2 and cells.count("?") == 1):
-        return Kind.HEADER
-    damaged = not text.startswith("name:") and _is_damaged(text, cells, width, on_spaces)
-    return Kind.DAMAGED if damaged else Kind.TEXT
-
-
-def _is_damaged(text: str, cells: str, width: int, on_spaces: bool) -> bool:
+def kind_of(line: str, cells: str, width: int, on_spaces: bool) -> str:
     """No row may pass for a name: that would split a pattern, shorten it or drop it."""
-    foreign, remark = cells.count("?"), _REMARK.fullmatch(text)
-    if on_spaces:
-        in_another_ink = len(set(text) - {" "}) == 1 and foreign > 2
-        return in_another_ink or (cells.count("#") >= foreign and not remark)
-    if not foreign:
-        return len(cells) > 3 or 2 * len(cells) >= width
-    holds_row = width in (cells.find("?"), cells[::-1].find("?"))
+    text, foreign = line.strip().strip(SPACING), cells.count("?")
+    if not foreign and (len(cells) > (not text) if on_spaces else len(cells) == width):
+        return "r" if text else "s"
+    if not text or text.startswith("name:"):
+        return "n" if text else "b"
     one_slip = len(cells) == width and foreign == 1
-    strangers = len(set(text) - set(SPACING)) - len(set(cells) - {"?"})
-    drawn = width in (len(cells), len(text)) and strangers <= 1 + (foreign == len(cells) > 3)
-    mostly_cells = 2 * (len(cells) - foreign) > max(len(cells), width)
-    return width > 2 and (holds_row or one_slip or ((drawn or mostly_cells) and not remark))
+    holds_row = width in (cells.find("?"), cells[::-1].find("?"))
+    if (one_slip or holds_row) and width > 2 and not on_spaces:
+        return "d"
+    if _RULE.fullmatch(text) and (foreign or not 1 < len(cells) <= width + 1):
+        return "-"
+    if _HEADER.fullmatch(text):
+        return "h"
+    letters = len(set(text) - set(SPACING))
+    mostly_cells = 2 * (len(cells) - foreign) > max(len(cells), width - 1)
+    redrawn = len(cells) == width > 3 and letters <= 2 + (foreign < width)
+    if on_spaces:
+        mostly_cells, redrawn = cells.count("#") >= foreign, letters == 1 and foreign > 2
+    return "d" if (mostly_cells or redrawn) and not _REMARK.match(text) else "t"
+
+
+def name_in(line: str) -> str:
+    """'== A ==' gives 'A'."""
+    if (text := line.strip(SPACING)).startswith("name:"):
+        return text.removeprefix("name:").strip()
+    bare = _DECORATED.fullmatch(text)
+    return "" if re.match(_NO_NAME, text) else bare[1].strip() if bare else text
 
 
 def damage(line: str, number: int, spelling: Spelling, width: int) -> HoptuiError:
@@ -69,7 +69,6 @@ def damage(line: str, number: int, spelling: Spelling, width: int) -> HoptuiErro
     if word := next((each for each in words if "?" in spelling.cells(each[0])), None):
         column = word.start()
         problem = f"'{word[0][:30]}' is not a cell. Rows here are '{ink}' and '{background}'."
-    start = max(0, column - 40)
-    shown = line[start : column + 20].replace("\t", " ")
-    mark = " " * cell_len(shown[: column - start]) + "^"
-    return HoptuiError(f"line {number}, column {column + 1}: {problem}", f"  {shown}", f"  {mark}")
+    before, after = (part.replace("\t", " ") for part in (line[:column][-40:], line[column:][:20]))
+    excerpt = f"  {before}{after}", f"  {' ' * cell_len(before)}^"
+    return HoptuiError(f"line {number}, column {column + 1}: {problem}", *excerpt)

@@ -11,14 +11,12 @@ def read_ours(text: str) -> Sheet | None:
     """Just what hoptui saves. Anything looser is a grid."""
     if not re.fullmatch(f"(?:{_PATTERN})++", text):
         return None
-    check_size(text.count("\nname:") + 1, 0)
-    blocks = []
-    for name, drawing in re.findall(_PATTERN, text):
-        rows = drawing.rstrip().split("\n")
-        if len(set(map(len, rows))) > 1:
-            return None
-        blocks.append(Block(as_cells(rows, len(rows[0])), name.strip()))
-    return Sheet(blocks, ("#", "."), settled=True)
+    check_size(text.count("\nname:") + 1)
+    found = [(name, drawing.rstrip().split("\n")) for name, drawing in re.findall(_PATTERN, text)]
+    if any(len(set(map(len, rows))) > 1 for _, rows in found):
+        return None
+    blocks = [Block(as_cells(rows, len(rows[0])), name.strip()) for name, rows in found]
+    return Sheet(blocks, ("#", "."), blocks[0].cells.shape)
 
 
 def read_life(text: str) -> Sheet | None:
@@ -27,5 +25,5 @@ def read_life(text: str) -> Sheet | None:
     if not re.fullmatch(r"[.O*\n]+", drawing):
         return None
     rows, name = re.sub("[O*]", "#", drawing).split("\n"), re.search(r"!Name:(.*)", text)
-    block = Block(as_cells(rows, max(map(len, rows))), name[1].strip() if name else "")
-    return Sheet([block], ("O", "."), settled=True)
+    cells = as_cells(rows, max(map(len, rows)))
+    return Sheet([Block(cells, name[1].strip() if name else "")], ("O", "."), cells.shape)

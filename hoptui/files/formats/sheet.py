@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from hoptui.model import HoptuiError
+from hoptui.model.errors import HoptuiError
 from hoptui.model.patterns import MAX_MEMORIES, MAX_TOTAL_CELLS, Array, Shape
 
 
@@ -23,24 +23,26 @@ class Block(NamedTuple):
 class Sheet(NamedTuple):
     blocks: list[Block]
     symbols: tuple[str, str]  # the likelier ink first
-    settled: bool = False  # the format says that each block is one pattern
-    doubtful: bool = False  # something in the file suggests that it is not
-    stated: Shape = (0, 0)
-    headers: Sequence[Sequence[int]] = ()
+    stated: Shape = (0, 0)  # of one pattern, if the file or its format says so
+    header: Sequence[int] = ()
+    doubtful: bool = False  # something suggests that the blocks are not the patterns
     sections: Sequence[Block] = ()  # on spaces: the same rows, with empty lines as blank rows
     others: Sequence[str] = ()  # the lists or arrays that were passed over
     remark: str = ""
+    stem: str = ""  # of the file's name
+
+    @property
+    def is_numeric(self) -> bool:
+        return all(symbol.lstrip("-").isdecimal() for symbol in self.symbols)
 
 
-def check_size(blocks: int, cells: int) -> None:
-    if blocks > MAX_MEMORIES:
-        raise HoptuiError(f"it passes the limit of {MAX_MEMORIES:,} memories. Use fewer.")
-    if cells > MAX_TOTAL_CELLS:
-        raise HoptuiError("it passes the limit of 50 million cells in all. Use fewer patterns.")
+def check_size(blocks: int = 0, cells: int = 0) -> None:
+    if blocks > MAX_MEMORIES or cells > MAX_TOTAL_CELLS:
+        limit = f"{MAX_MEMORIES:,} memories" if blocks > MAX_MEMORIES else "50 million cells in all"
+        raise HoptuiError(f"it passes the limit of {limit}. Use fewer patterns.")
 
 
 def as_cells(rows: Sequence[str], width: int) -> Array:
     """Rows of '#' and '.', each made `width` long."""
-    check_size(1, len(rows) * width)
-    text = "".join([row[:width].ljust(width) for row in rows]).encode()
-    return np.equal(np.frombuffer(text, np.uint8), ord("#")).reshape(len(rows), width)
+    check_size(cells=len(rows) * width)
+    return np.equal(np.array(rows, f"S{width}").view(np.uint8), ord("#")).reshape(-1, width)

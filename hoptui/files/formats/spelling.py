@@ -4,14 +4,13 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import lru_cache
-from itertools import chain, islice, product
+from itertools import chain, islice
 
 SPACING = ' \t,;"'
 BACKGROUNDS = {*" ._-0·░□○⬜", "-1"}
 _NOT_INK = {*"()[]{}<>=~/|\\'`:", *SPACING}  # lines of these alone are code or rules
 _NUMERAL = re.compile(r"(?![01]{2})[-+]?\d{1,3}(\.\d*)?(e[-+]?\d)?\d?|01")  # 0110 is four cells
 _DECIMAL_COMMAS = re.compile(r'(?:[ "]*+[-+]?[01],0++[ "]*+(?:[;\t]|$)){2,}+')
-_PIECE = re.compile(r".{1,2000}\S*+")
 _TO_SPACES = str.maketrans(dict.fromkeys(SPACING + "|", " "))
 _UNSPACED = str.maketrans("", "", SPACING)
 Split = Callable[[str], Iterable[str]]
@@ -19,16 +18,15 @@ Split = Callable[[str], Iterable[str]]
 
 @lru_cache(1024)
 def _number(word: str) -> str:
-    """'+1', '1.000e+00' and 'TRUE' are all '1'."""
+    """'+1', '1.000e+00' and 'TRUE' are all '1'. What is no number is empty."""
     if _NUMERAL.fullmatch(word := word.lower().removesuffix("f")):
         return f"{float(word) + 0:g}"
-    return {"true": "1", "false": "0"}.get(word, "?")
+    return {"true": "1", "false": "0"}.get(word, "")
 
 
 def numbers(line: str) -> Iterable[str]:
-    if _DECIMAL_COMMAS.fullmatch(line):
-        line = line.replace(",", ".")
-    pieces = _PIECE.finditer(line.translate(_TO_SPACES))  # a line may hold millions
+    line = line.replace(",", ".") if _DECIMAL_COMMAS.fullmatch(line) else line
+    pieces = re.finditer(r".{1,2000}\S*+", line.translate(_TO_SPACES))  # a line may hold millions
     return map(_number, chain.from_iterable(piece[0].split() for piece in pieces))
 
 
@@ -36,15 +34,16 @@ def symbols(line: str) -> str:
     return line.translate(_UNSPACED)
 
 
-# The second is for 1-111, and the last for a spreadsheet whose empty cells are the background.
-VISIBLE: list[Split] = [numbers, lambda line: numbers(line.replace("1", "1 ")), symbols]
-BLANK: list[Split] = [str, lambda line: [f.strip(' "') or " " for f in re.split("[,;\t]", line)]]
+# The second is for a spreadsheet whose empty cells are the background, and the last for 1-111.
+SPACED: list[Split] = [str, lambda line: [f.strip(' "') or " " for f in re.split("[,;\t]", line)]]
+VISIBLE: list[Split] = [numbers, symbols, lambda line: numbers(line.replace("1", "1 "))]
 
 
 class Spelling:
-    def __init__(self, split: Split, pair: Iterable[str]) -> None:
+    def __init__(self, split: Split, pair: Iterable[str], fit: int) -> None:
         ink, background = sorted(pair, key=lambda each: (each == " ", each in BACKGROUNDS, each))
         self.split, self.symbols, self.on_spaces = split, (ink, background), background == " "
+        self.fit = fit  # the amount of text that it makes rows of
         self._marks = defaultdict(lambda: "?", {ink: "#", background: "."})
 
     def cells(self, line: str) -> str:
@@ -58,39 +57,32 @@ def sample(lines: Sequence[str]) -> list[str]:
     return filled[:: 1 + min(sum(map(len, filled)) // 20_000, len(filled) // 20)]
 
 
-def find_spelling(lines: Sequence[str], ink: str | None = None) -> Spelling | None:
-    """The spelling that makes rows of the most text. `ink` is the user's, if they gave one."""
-    lines = [line[:20_000] for line in sample(lines)]
-    fits = chain(*(_visible(lines, each) for each in VISIBLE), *(_blank(lines, s) for s in BLANK))
-    drawn = [fit for fit in fits if not set(fit[1].symbols) <= _NOT_INK - {ink}]
-    return max(drawn, key=lambda fit: fit[0], default=(0, None))[1]
+def find_spelling(lines: Sequence[str], ink: str | None = None) -> Spelling:
+    """The one that fits a sample best, or else our own. `ink` is the user's, if they gave one."""
+    lines = [line[:20_000].rstrip(" ") for line in lines]
+    found = [each for split in SPACED + VISIBLE for each in _spellings(lines, split)]
+    drawn = [each for each in found if not set(each.symbols) <= _NOT_INK - {ink}]
+    return max(drawn, key=lambda each: each.fit, default=Spelling(symbols, "#.", 0))
 
 
-def _visible(lines: list[str], split: Split) -> Iterator[tuple[int, Spelling]]:
-    """Two symbols, in rows of one width."""
-    kinds = Counter[tuple[frozenset[str], int]]()
+def _spellings(lines: list[str], split: Split) -> Iterator[Spelling]:
+    """Rows that belong together have one width or, on spaces, one ink."""
+    groups = defaultdict[int | str, list[tuple[str, set[str]]]](list)
     for line in lines:
-        found = list(islice(split(line), 500))
-        if 0 < len(used := frozenset(found)) <= 2 and (split is symbols or "?" not in used):
-            kinds[used, len(found)] += len(line.strip())
-    for (one, width), (other, same) in product(
-        [kind for kind, _ in kinds.most_common(6)], repeat=2
-    ):
-        pair = one | other
-        amount = sum(kinds[used, wide] for used, wide in kinds if used <= pair and wide == width)
-        if width == same and len(pair) == 2 and (pair in (one, other) or pair & BACKGROUNDS):
-            yield amount, Spelling(split, pair)
-        elif len(pair) == 1 and not pair <= _NOT_INK:  # all ink or all background, or just a rule
-            partner = "01"[pair <= BACKGROUNDS] if split is numbers else ".#"[pair <= BACKGROUNDS]
-            yield amount * (split is numbers), Spelling(split, {*pair, partner})
-
-
-def _blank(lines: list[str], split: Split) -> Iterator[tuple[int, Spelling]]:
-    """One symbol on spaces. Rows that are all alike show no background."""
-    rows = defaultdict(list)
-    for line in lines:
-        if len(used := set(split(line[:999])) - {" "}) == 1:
-            rows[used.pop()].append(line.rstrip())
-    for ink, drawn in rows.items():
-        if len(ink) == 1 and len(set(drawn)) > 1:
-            yield 1 + sum(len(row.strip()) for row in drawn), Spelling(split, (ink, " "))
+        cells = list(islice(split(line), 500))
+        used = set(cells) - {" "}
+        by_chance = len(cells) < 3 and not used & BACKGROUNDS and (len(used), split) != (1, numbers)
+        if split in VISIBLE and len(used) < 3 and not ("" in used or used <= _NOT_INK or by_chance):
+            groups[len(cells)].append((line, used))
+        elif split in SPACED and len("".join(used)) == 1:
+            groups[min(used)].append((line, used))
+    for rows in groups.values():
+        pair = dict(Counter(each for _, used in rows for each in sorted(used)).most_common(2))
+        fit = sum(len(line.strip()) for line, used in rows if used <= pair.keys())
+        if len(pair) == 2:
+            yield Spelling(split, pair, fit)
+        elif split in SPACED and len(dict(rows)) > 1:  # rows that are all alike show no background
+            yield Spelling(split, {*pair, " "}, fit)
+        elif split in VISIBLE:  # one symbol may be just a rule
+            partner = ("01" if split is numbers else ".#")[pair.keys() <= BACKGROUNDS]
+            yield Spelling(split, {*pair, partner}, fit * (split is numbers))

@@ -64,7 +64,7 @@ def encode(snapshot: Snapshot) -> bytes:
         "parts": [
             {
                 "patterns": _patterns(part.patterns),
-                "source": part.source and asdict(part.source),
+                "source": part.source and _where_from(part.source),
                 "cues": part.cues and _patterns(part.cues),
                 "stamp": None if part.missing else part.stamp,
             }
@@ -192,6 +192,10 @@ def _from_patterns(stored: Json) -> Patterns:
     check_limits(len(names), (rows, cols))
     count = len(names) * rows * cols
     return Patterns(unpack(_bits(stored["bits"], count), count).reshape(-1, rows, cols), names)
+
+
+def _where_from(source: Source) -> Json:
+    return {name: value for name, value in asdict(source).items() if name != "text"}
 
 
 def _source(stored: Json) -> Source:
