@@ -52,10 +52,12 @@ def _by_shape(sheet: Sheet, hints: Hints) -> tuple[list[Reading], str]:
     if evident := _evident(sheet, are_equal=not odd):
         return [evident._replace(hints=Hints())], ""
     if not (every := every_reading(sheet)):
+        check_limits(len(sheet.blocks), first.cells.shape)
         raise HoptuiError(f"{sizes} Give all patterns one size.")
-    if sheet.header and sum(each.agrees for each in every) == 1:
-        return every[:1], ""
-    header = f" Its header ({' '.join(map(str, sheet.header))}) does not settle it."
+    agreed = [each for each in every if sheet.header and each.agrees]
+    if len(agreed) == 1 < agreed[0].shape[0] and (sheet.sections or not odd):
+        return agreed, ""
+    header = f" Its header ({' '.join(map(str, sheet.header[:4]))}) does not settle it."
     doubt = sizes if odd else "its cells can be cut into patterns in more than one way."
     return every, doubt + header * bool(sheet.header)
 
@@ -64,7 +66,9 @@ def _evident(sheet: Sheet, are_equal: bool) -> Reading | None:
     """In the shape that the file or its name states, or that its blocks plainly have."""
     rows, cols = sheet.blocks[0].cells.shape
     named, side = re.findall(r"(\d{1,9})[xX×](\d{1,9})", sheet.stem), isqrt(cols)
-    shapes = [sheet.stated] * are_equal + [(int(height), int(width)) for width, height in named]
+    shapes = [sheet.stated, *((int(height), int(width)) for width, height in named)]
+    if (rows, cols) == sheet.stated and not are_equal:
+        return None
     if are_equal and ((rows, cols) == sheet.stated or _are_pictures(sheet, rows, cols)):
         check_limits(len(sheet.blocks), (rows, cols))
         shapes.append((rows, cols))

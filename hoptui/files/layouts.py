@@ -12,9 +12,10 @@ Pieces = list[tuple[Block, Array]]  # each block, and its patterns
 
 def cut(sheet: Sheet, shape: Shape, layout: str) -> Pieces:
     """Empty if it does not fit. On spaces, an empty line may also be a blank row."""
-    for blocks, how in (sheet.blocks, _packed), (sheet.sections, _spaced):
+    spaced = [(sheet.blocks, _spaced), (sheet.sections, _spaced)] if sheet.sections else []
+    for blocks, how in [(sheet.blocks, _packed), *spaced]:
         found = list(takewhile(len, (how(block, shape, layout) for block in blocks)))
-        if found and len(found) == len(blocks):
+        if len(found) == len(blocks):
             return list(zip(blocks, found, strict=True))
     return []
 

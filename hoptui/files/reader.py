@@ -73,7 +73,8 @@ def _read_text(text: str, path: PurePath, ink: str | None) -> Sheet:
         return sheet
     if path.suffix == ".ipynb":
         with suppress(ValueError, LookupError, TypeError, RecursionError):
-            text = "\n".join("".join(cell["source"]) for cell in json.loads(text)["cells"])
+            cells = json.loads(text)["cells"]
+            text = "\n".join("".join(c["source"]) for c in cells if c["cell_type"] == "code")
     for old, new in _LOOKALIKES.items():
         text = text.replace(old, new)
     is_life = path.suffix.lower() == ".cells" or "!Name:" in text[:200]

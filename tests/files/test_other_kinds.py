@@ -9,6 +9,7 @@ import sys
 from contextlib import suppress
 from io import BytesIO
 from pathlib import Path
+from zipfile import ZipFile
 
 import numpy as np
 import pytest
@@ -223,6 +224,11 @@ def packed(rows, form):
 PROGRAMS = {
     "remainder": f"T = {BITS[0]};\nL = {BITS[1]};\nx = w[i % 5][i // 5];",
     "call": f"T := {BITS[0]}\nL := {BITS[1]}\nrecall(cue, 20)",
+    "rule": f"T = {T}\nL = {L}\nx = 1\nprint('{'#' * 20}')",
+    "quoted numbers": json.dumps(dict(zip("TL", np.array(SIGNS, str).tolist(), strict=True))),
+    "tuples": f"T = {np.array(BITS[0], bool).tolist()}\nL = {BITS[1]}".replace("[", "(")
+    .replace("]", ")")
+    .replace("True", "true"),
     "binary": "byte T[] = {{{}}};\nbyte L[] = {{{}}};".format(
         ", ".join(packed(BITS[0], "0b{}")), ",\n".join(packed(BITS[1], "B{}"))
     ),
@@ -244,8 +250,9 @@ def test_strings_that_are_added_up_keep_their_blank_rows():
 def test_a_notebook_is_its_source():
     code = f"T = {np.array(SIGNS[0])!r}\nL = {np.array(SIGNS[1])!r}"
     output = {"text": str(np.array(SIGNS[1])).splitlines(keepends=True)}
-    cell = {"source": code.splitlines(keepends=True), "outputs": [output]}
-    patterns = read(json.dumps({"cells": [cell]}, indent=1), "lab.ipynb")
+    cell = {"cell_type": "code", "source": code.splitlines(keepends=True), "outputs": [output]}
+    words = {"cell_type": "markdown", "source": "It loads data/*.png"}
+    patterns = read(json.dumps({"cells": [words, cell]}, indent=1), "lab.ipynb")
     assert (pictures(patterns), patterns.names) == ([T, L], NAMED)
 
 
@@ -278,3 +285,29 @@ def test_a_rule_under_a_title_is_no_background():
     assert pictures(read("Set\n===\n\n OOO\n O O O\nO   OO\nO O  O")) == [
         [".###..", ".#.#.#", "#...##", "#.#..#"]
     ]
+
+
+def test_a_wider_size_moves_no_row():
+    assert pictures(read("XXX\n X\n X\n=\n   \nXXX\n   \n", size="4x3"))[1] == [
+        "....",
+        "###.",
+        "....",
+    ]
+
+
+@pytest.mark.parametrize("heading", [",0,1,2\n", ""])
+def test_a_small_table_with_an_index(heading):
+    assert pictures(read(heading + "0,1,0,1\n1,0,1,0\n2,1,1,1")) == [["#.#", ".#.", "###"]]
+
+
+def test_a_size_in_the_name_does_not_cut_a_declared_pattern():
+    with pytest.raises(HoptuiError, match="'B' is 5x8, but 'A' is 5x4"):
+        read(lines("name: A", *T, "", "name: B", *T, *L), "set-5x4.txt")
+
+
+def test_a_damaged_array_is_not_passed_over():
+    with ZipFile("set.npz", "w") as archive:
+        archive.writestr("T.npy", as_npy(BITS[0]))
+        archive.writestr("L.npy", as_npy(BITS[1])[:-9])
+    with pytest.raises(HoptuiError, match="damaged"):
+        hoptui.load("set.npz")

@@ -266,6 +266,16 @@ REFUSALS = [
     ("[[1, -1, 1], [1, 1], [1, 1, 1]]", "has 2 cells"),
     ("[" * 100_000 + "]" * 100_000, "no pattern found"),
     ("#", "no pattern found"),
+    ("5 5\n" + spell([*T, "#...#", "", *L], "1", "0", " "), "is 5x4, but .* is 5x5"),
+    ("1 1 1 1\n1/0 0 0\n0 1 0 0\n0 1 0 0", "'1/0' is not a cell"),
+    (f"# in (0, 1]\nT = {BITS[0]}\nL = [[1, 0, 0],\n", "never closed"),
+    (f"T = {BITS[0]}\nL = [[1, 0, 0], [1, 0% 0], [1, 1, 1]]", "never closed"),
+    ("a = {0b0110, 0b1001, 0, 0b1001};", "has 1 cells"),
+    ("1 ###\n#   #\n#####\n#   #\n#   #", "line 1, column 1"),
+    ("name: A\n...\no..\n#.#", "is not a cell"),
+    ("1 1 0 2\n0 1 0 1\n1 1 0 2\n1 0 0 1\n1 0 0 1", "is not a cell|more than one way"),
+    ("XO\nOX", "--ink"),
+    ("#.\n.#\n" * 140_000, "512x512"),
     (both("A", " ").replace("A", "B", 8), "is not a cell"),
     ('int main() { printf("-----------\\n"); }', "no pattern found"),
     ("0 2 -1\n2 0 3\n-1 3 0", "--weights"),
@@ -315,7 +325,7 @@ def test_limits_come_before_the_allocation():
         np.lib.format.write_array_header_1_0(
             file, {"descr": "<f8", "fortran_order": False, "shape": (10**6, 10**6)}
         )
-    with pytest.raises(HoptuiError, match="damaged"):
+    with pytest.raises(HoptuiError, match="50 million"):
         hoptui.load("lie.npy")
     np.savez_compressed("big.npz", np.zeros((200, 512, 512), bool))
     with pytest.raises(HoptuiError, match="50 million"):

@@ -3,8 +3,10 @@
 import re
 from collections.abc import Iterator
 from io import BytesIO
+from math import prod
 
 import numpy as np
+from numpy.lib import format as npy
 
 from hoptui.files.formats.sheet import Block, NotPatterns, Sheet, check_size
 from hoptui.model import Array
@@ -12,7 +14,6 @@ from hoptui.model import Array
 
 def read_arrays(data: bytes) -> Sheet:
     arrays, blocks, others, stated = list(_arrays(data)), list[Block](), [], (0, 0)
-    check_size(cells=sum(array.size for _, array in arrays))
     counts = {array.shape[:1] for _, array in arrays if array.ndim > 1}  # as long as labels are
     for number, (name, array) in enumerate(arrays, 1):
         if array.shape in counts or not (values := _two_values(array)):
@@ -41,18 +42,23 @@ def _two_values(array: Array) -> tuple[float, float] | None:
 
 
 def _arrays(data: bytes) -> Iterator[tuple[str, Array]]:
-    stream = BytesIO(data)
-    if not data.startswith(b"PK"):
-        while stream.tell() < len(data):
-            yield "", np.load(stream)
-        return
-    archive = np.load(stream)
-    if not (members := [each for each in archive.zip.filelist if each.filename.endswith(".npy")]):
+    """The size of each is checked before it is read."""
+    from zipfile import ZipFile  # which is slow to import
+
+    archive = ZipFile(BytesIO(data)) if data.startswith(b"PK") else None
+    members = [name for name in archive.namelist() if name.endswith(".npy")] if archive else [""]
+    if not members:
         raise NotPatterns("this is a zip archive. Unpack it or, if a workbook, save it as CSV.")
-    check_size(cells=sum(each.file_size for each in members) // 8)  # before any is unpacked
+    readers, cells = (npy.read_array_header_1_0, npy.read_array_header_2_0), 0
     for member in members:
-        name = re.sub(r"(^arr_\d+)?\.npy$", "", member.filename)
-        try:
-            yield name, archive[member.filename]
-        except ValueError:  # pickled objects
-            yield name, np.empty(0)
+        name = re.sub(r"(^arr_\d+)?\.npy$", "", member)
+        stream = archive.open(member) if archive else BytesIO(data)
+        while stream.read(1):
+            start = stream.seek(-1, 1)
+            shape, _, kind = readers[npy.read_magic(stream) != (1, 0)](stream)
+            check_size(0, cells := cells + prod(shape) * (kind.itemsize // 17 + 1))
+            if kind.hasobject:
+                yield name, np.empty(0)
+                break
+            stream.seek(start)
+            yield name, npy.read_array(stream, allow_pickle=False)

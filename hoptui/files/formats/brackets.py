@@ -15,8 +15,9 @@ _LONG = r'"""(?s:.*?)(?:"""|\Z)' + r"|'''(?s:.*?)(?:'''|\Z)|`[^`]*+`"
 _STRING = r'(?<!\\)"(?:[^"\\\n[]|\[(?![-\d ])|\\.)*+"' + r"|(?<![\w\])])'[^'\n]*+'"
 _COMMENT = r"(?:#|%|//).*+|/\*(?s:.*?)(?:\*/|\Z)"
 _INNERMOST = rf"""[\[{{(]((?:[^][{{}}()"'`#%/=:]++|{_STRING}|{_COMMENT})*+)[]}})]"""
-_TOKEN = rf"(?!\([a-z_]{{2}}){_INNERMOST}|({_LONG}|{_STRING})|{_COMMENT}"  # f(cue, 2) is no list
-_NEXT_ROW = rf"[ \t,;)+]*+(?:{_COMMENT})?\n?[ \t\w.,(+-]*+"
+_STRINGS = rf"(?:{_STRING})(?:[\s+]*+(?!{_LONG})(?:{_STRING}))*+"  # added up
+_TOKEN = rf"(?!\((?!true|false)[a-z_]{{2}}){_INNERMOST}|({_LONG})|({_STRINGS})|{_COMMENT}"
+_NEXT_ROW = rf"[ \t,;)]*+(?:{_COMMENT})?\n?[ \t\w.,(-]*+"
 _NAME = r"""(?xm) (?s:.*) \b(?:name|label)\W?\s*[:=]\s*["']([^"'\n]*) [^}]*\Z   # "name": "T"
     | (?s:.*) (?: ["']([^"'\n]*)["']\]?\s*[:=] [^=:;,]*                         # "T":
     | \b(\w+)(?:\[\w*\])*\s*(?::[ \w.]*=|=|<-) [^=:;,]*                         # T =
@@ -57,7 +58,7 @@ def _lists(text: str) -> list[tuple[list[str], str, int]]:
     lists: list[tuple[list[str], str, int]] = []
     start, end, line, was_flat = 0, 0, 1, False
     for token in re.finditer(_TOKEN, text):
-        if rows := _rows(token[1]) if token[1] else _drawing(token[2] or ""):
+        if rows := _drawing(token[2]) if token[2] else _rows(token[1] or token[3] or ""):
             line, start = line + text.count("\n", start, token.start()), token.start()
             report("Reading", start / len(text))
             if was_flat and len(rows) == 1 and re.fullmatch(_NEXT_ROW, text[end:start]):
@@ -71,14 +72,15 @@ def _lists(text: str) -> list[tuple[list[str], str, int]]:
 
 def _rows(inside: str) -> list[str]:
     """Numbers stand in rows by semicolons, or by lines of one length."""
-    if any(mark in inside for mark in ("...", *"#%/\\bB")):  # comments, continued lines and 0b0110
+    if any(mark in inside for mark in ("...", *"#%/\\")):  # comments and continued lines
         inside = re.sub(rf"(?m)({_STRING})|{_COMMENT}|\.\.\.|\\$", r"\1", inside)
-        inside = re.sub(r"\b0?[bB]([01]++)\b", r'"\1"', inside)
+    if re.match(r"\s*+0?[bB][01]{3}", inside):
+        return re.findall(r"(?:0?[bB])?(\w+)", inside)
     if '"' in inside or "'" in inside:  # the cells of a row, or rows, or the pieces of a drawing
         strings = [string[1:-1] or " " for string in re.findall(_STRING, inside)]
         if "\\n" in (whole := "".join(strings)) or len(strings) < 2:
             return _drawing(whole)
-        return [whole] if len(whole) == len(strings) else strings
+        return [whole] if len(whole.replace("-1", "1")) == len(strings) else strings
     rows = [row for row in inside.replace(";", "\n").split("\n") if row.strip(" \t,")]
     widths = (len([*numbers(row)]) for row in rows[-99:])
     if len(rows) > 1 and (width := next(widths)) > 1 and (";" in inside or {*widths} == {width}):
@@ -88,7 +90,7 @@ def _rows(inside: str) -> list[str]:
 
 def _drawing(string: str) -> list[str]:
     text = string.strip("\"'`").replace("\\n", "\n").lstrip("\\")
-    is_flat = len(text) > 8 and len(set(text) - set(SPACING)) <= 2
+    is_flat = len(text) > 8 and len(set(text) - set(SPACING)) == 2
     return dedent(text).strip("\n").split("\n") if "\n" in text or is_flat else []
 
 
@@ -101,8 +103,8 @@ def _size(cells: list[str]) -> int:
 def _check_the_rest(text: str) -> None:
     """What is passed over must not be a part of the patterns."""
     rest = re.sub(_TOKEN, "", text)
-    # A string may hold a lone bracket, and '%' may start no comment. So both counts must agree.
-    if all(sum(map(each.count, "[{")) > sum(map(each.count, "]}")) for each in (rest, text)):
+    left_open = re.search(r"""[\[{](?:[-+\d\s,.;"']*+\Z|(?:[-+\s]*+[01][\s,]*+){2})""", rest)
+    if left_open and sum(map(rest.count, "[{")) > sum(map(rest.count, "]}")):
         raise HoptuiError("it has a list that is never closed. Is the file cut short?")
     if re.search(r"(?m)^[ \t]*+(?:\.[#.]{2,}+|(?:-?[01][ ,;\t]*+){3,}+)$", rest):
         raise HoptuiError("it has rows outside its brackets too. Write all patterns one way.")

@@ -1,12 +1,15 @@
 """What a table has besides its cells: a row of column names, and columns of labels."""
 
 import re
+from collections.abc import Sequence
 
 from hoptui.files.formats.spelling import find_spelling, sample
 
 _FIELD = r'(?:"[^"]*+"|[^\s,;:="]*+)'
 # Names such as 0,1,2,3 or V1,V2,V3 stand over the cells, and any others over labels.
-_NAMES = r"((?:[^\d\s,;]*+[,;\t]){0,2}?)([^\W\d]*+)(?:0\W\2)?1\W\2[2]\W\2[3]\b.*?([^\W\d]?)"
+_NAMES = (
+    r"((?:[^\d\s,;]*+[,;\t]){0,2}?)([^\W\d]*+)(?:0\W\2)?1\W\2[2]\b(?!\W\2[0-24-9]).*?([^\W\d]?)"
+)
 
 
 def without_margins(lines: list[str]) -> tuple[list[str], list[str]]:
@@ -19,10 +22,16 @@ def without_margins(lines: list[str]) -> tuple[list[str], list[str]]:
     some = sample(lines)
     fits = {(0, 0): 1.4 * find_spelling(some).fit}  # a few slips must not make a column labels
     for margins in (1, 0), (0, 1), (1, 1), (2, 0), (0, 2):
-        rows = zip(*_parted(some, *margins), strict=True)
-        fits[margins] = find_spelling([r for r, label in rows if label and len(r.strip()) > 4]).fit
+        rests, labels = _parted(some, *margins)
+        rows = [n for n, label in enumerate(labels) if label and len(rests[n].strip()) > 4]
+        is_index = len(rows) > 2 and counts_up([labels[n] for n in rows])
+        fits[margins] = find_spelling([rests[n] for n in rows]).fit * (2 if is_index else 1)
     before, after = max(fits, key=fits.__getitem__)
     return _parted(lines, before, after) if before or after else (lines, [])
+
+
+def counts_up(labels: Sequence[str]) -> bool:
+    return any([*labels] == [str(first + n) for n in range(len(labels))] for first in (0, 1))
 
 
 def _parted(lines: list[str], before: int, after: int) -> tuple[list[str], list[str]]:

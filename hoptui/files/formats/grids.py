@@ -3,7 +3,7 @@
 import re
 from functools import cache
 
-from hoptui.files.formats.columns import without_margins
+from hoptui.files.formats.columns import counts_up, without_margins
 from hoptui.files.formats.lines import damage, kind_of, name_in, usual_width
 from hoptui.files.formats.sheet import Block, NotPatterns, Sheet, as_cells, check_size
 from hoptui.files.formats.spelling import find_spelling, sample, symbols
@@ -33,11 +33,10 @@ class Page:
         blocks, pair = self._blocks(runs), self.spelling.symbols
         names = {block.name for block in blocks}
         notes = {self.lines[at.start].strip() for at in self._find("h") if at.stop < runs[-1].stop}
-        numbers = re.sub("[(#/%].*", "", "\n".join(sorted(notes - names)))
+        numbers = re.sub("[(#/].*", "", "\n".join(sorted(notes - names)))
         header = list(map(int, re.findall(r"\d+", numbers)))
         grouped = self.spelling.split is symbols and _IN_GROUPS.search(self.lines[runs[0].start])
         ragged = header and {*map(len, self.cells[runs[0]])} != {self.width}
-        labelled = blocks[0].labels[1:3] not in ([], ["1", "2"], ["2", "3"])  # not by an index
         if self.spelling.on_spaces:
             lost = tallest * (len(runs) > 1)  # editors trim blank rows at the end of the file
             self.kinds += "b" * lost
@@ -45,7 +44,7 @@ class Page:
             sections = self._blocks(self._find("(?<![sb])[sb]*+r[rsb]*+"))
         like_ours = pair == ("#", ".") and len(blocks) > 1 and all(names) and not header
         declared = like_ours or ("n" in self.kinds and not sections)
-        doubtful = bool(grouped or ragged or labelled)
+        doubtful = bool(grouped or ragged or not counts_up(blocks[0].labels))
         stated = blocks[0].cells.shape if declared else (0, 0)
         return Sheet(blocks, pair, stated, header, doubtful, sections)
 

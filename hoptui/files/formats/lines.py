@@ -10,12 +10,14 @@ from collections import Counter
 from hoptui.files.formats.spelling import SPACING, Spelling, numbers
 from hoptui.model import HoptuiError
 
-_HEADER = re.compile(r"(?![01]{4}|1\W++1$)(?:[1-9]\d{0,5}+[\sx×,;]*+){1,4}+(?:[(#/%].*)?")
+_HEADER = re.compile(r"(?![01]{4}|1\W++1$)(?:[1-9]\d{0,5}+[\sx×,;]*+){1,4}+(?:(?:[(#]|//).*)?")
 _RULE = re.compile(r"([-=;_*~#/%|+])(?:\s?\1)*+")
 _REMARK = re.compile(r"[#*%/!;=-]++:? \w|=\w$|\w=$")
 _DECORATED = re.compile(r"[=#:!>/%*\s[-]*+(?i:(?:name|label) *[:=])?(.*[^]=#:*|\s-])[]=#:*|\s-]*")
 # Headers, what spreadsheets and Octave write above their data, and rows of column names.
-_NO_NAME = r"(?i)\d+\W+[\d(#/%]|\W*(sep|size|width|height|rows|columns|type) *[:=]|([^,;\t]*+.){4}"
+_NO_NAME = (
+    r"(?i)\d+[\sx,;]+[\d(#/]|\W*(sep|size|width|height|rows|columns|type) *[:=]|([^,;\t]*+.){4}"
+)
 
 
 def usual_width(spelt: list[str], on_spaces: bool) -> int:
@@ -40,13 +42,13 @@ def kind_of(line: str, cells: str, width: int, on_spaces: bool) -> str:
         return "d"
     if _RULE.fullmatch(text) and (foreign or not 1 < len(cells) <= width + 1):
         return "-"
-    if _HEADER.fullmatch(text):
+    if _HEADER.fullmatch(text) and not (one_slip and width > 2):
         return "h"
-    letters = len(set(text) - set(SPACING))
+    strangers = len(set(text) - set(SPACING)) - len(set(cells) - {"?"})
     mostly_cells = 2 * (len(cells) - foreign) > max(len(cells), width - 1)
-    redrawn = len(cells) == width > 3 and letters <= 2 + (foreign < width)
+    redrawn = len(cells) == width > 2 and strangers <= 1 + (foreign == width > 3)
     if on_spaces:
-        mostly_cells, redrawn = cells.count("#") >= foreign, letters == 1 and foreign > 2
+        mostly_cells, redrawn = cells.count("#") >= foreign, len({*text, " "}) == 2 < foreign
     return "d" if (mostly_cells or redrawn) and not _REMARK.match(text) else "t"
 
 

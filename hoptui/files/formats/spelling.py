@@ -71,18 +71,19 @@ def _spellings(lines: list[str], split: Split) -> Iterator[Spelling]:
     for line in lines:
         cells = list(islice(split(line), 500))
         used = set(cells) - {" "}
-        by_chance = len(cells) < 3 and not used & BACKGROUNDS and (len(used), split) != (1, numbers)
-        if split in VISIBLE and len(used) < 3 and not ("" in used or used <= _NOT_INK or by_chance):
+        by_chance = len(cells) == len(used) == 2 and split is not symbols and not used & BACKGROUNDS
+        if split in VISIBLE and len(used) in (1, 2) and "" not in used and not by_chance:
             groups[len(cells)].append((line, used))
         elif split in SPACED and len("".join(used)) == 1:
             groups[min(used)].append((line, used))
     for rows in groups.values():
-        pair = dict(Counter(each for _, used in rows for each in sorted(used)).most_common(2))
-        fit = sum(len(line.strip()) for line, used in rows if used <= pair.keys())
-        if len(pair) == 2:
-            yield Spelling(split, pair, fit)
-        elif split in SPACED and len(dict(rows)) > 1:  # rows that are all alike show no background
+        counts = Counter(symbol for _, used in rows for symbol in sorted(used))
+        pair = {symbol for symbol, _ in counts.most_common(2)}
+        fit = sum(len(line.strip()) for line, used in rows if used <= pair)
+        if split in SPACED and len(dict(rows)) > 1:  # rows that are all alike show no background
             yield Spelling(split, {*pair, " "}, fit)
-        elif split in VISIBLE:  # one symbol may be just a rule
-            partner = ("01" if split is numbers else ".#")[pair.keys() <= BACKGROUNDS]
+        elif len(pair) == 2 and (pair & BACKGROUNDS or pair in dict(rows).values()):
+            yield Spelling(split, pair, fit)
+        elif len(pair) == 1 and split in VISIBLE and not pair <= _NOT_INK:  # this may be a rule
+            partner = ("01" if split is numbers else ".#")[pair <= BACKGROUNDS]
             yield Spelling(split, {*pair, partner}, fit * (split is numbers))
