@@ -54,9 +54,6 @@ def _by_shape(sheet: Sheet, hints: Hints) -> tuple[list[Reading], str]:
     if not (every := every_reading(sheet)):
         check_limits(len(sheet.blocks), first.cells.shape)
         raise HoptuiError(f"{sizes} Give all patterns one size.")
-    agreed = [each for each in every if sheet.header and each.agrees]
-    if len(agreed) == 1 < agreed[0].shape[0] and (sheet.sections or not odd):
-        return agreed, ""
     header = f" Its header ({' '.join(map(str, sheet.header[:4]))}) does not settle it."
     doubt = sizes if odd else "its cells can be cut into patterns in more than one way."
     return every, doubt + header * bool(sheet.header)

@@ -14,7 +14,7 @@ from hoptui.files.layouts import Pieces, cut
 from hoptui.model import Array, Patterns, Shape, counted, size_text
 from hoptui.model.patterns import MAX_CELLS, MAX_MEMORIES
 
-SIDES = range(2, isqrt(2 * MAX_CELLS) + 1)  # of a picture at most twice as long as it is wide
+SIDES = range(2, isqrt(3 * MAX_CELLS) + 1)  # of a picture at most thrice as long as it is wide
 
 
 class Reading(NamedTuple):
@@ -88,9 +88,11 @@ def every_reading(sheet: Sheet) -> list[Reading]:
     """Those worth offering, with the likeliest first."""
     rows, cols = max(block.cells.shape for block in sheet.blocks)
     sides = [side for side in SIDES if rows * cols % side == 0 and not sheet.sections]
-    sides += [side for number in sheet.header[:9] for side in (number, isqrt(number))]
     parts = [*product(SIDES, [cols]), *product([rows], SIDES[: cols - 2]), *product(sides, sides)]
-    shapes = [(rows, cols), *(shape for shape in parts if max(shape) <= 2 * min(shape))]
+    shapes = [(rows, cols), *(shape for shape in parts if max(shape) <= 3 * min(shape))]
+    for number in sheet.header[:9]:  # a side, or the number of cells
+        shapes += [(number, other) for other in sheet.header[:9]]
+        shapes += [(side, number // side) for side in SIDES if number % side == 0]
     shapes += [(1, cols), (1, rows)] * (sheet.is_numeric or sheet.doubtful or cols >= 2 * rows)
     found = (each for shape in dict.fromkeys(shapes) for each in of_shape(sheet, shape))
     usual = (each for each in found if sheet.is_numeric or each.layout != "columns")

@@ -18,6 +18,7 @@ from PIL import Image
 
 import hoptui
 from hoptui import HoptuiError
+from hoptui.files.evidence import Question
 from hoptui.model.progress import Cancelled, watching
 from tests.files.test_reader import BITS, REFUSALS, SIGNS, L, T, both, flat, pictures, read, spell
 
@@ -311,3 +312,19 @@ def test_a_damaged_array_is_not_passed_over():
         archive.writestr("L.npy", as_npy(BITS[1])[:-9])
     with pytest.raises(HoptuiError, match="damaged"):
         hoptui.load("set.npz")
+
+
+@pytest.mark.parametrize(
+    ("header", "ground"), [("7 3", "0"), ("21", "0"), ("21", " "), ("3 7", " ")]
+)
+def test_a_header_offers_its_shape_however_narrow(header, ground):
+    tall = [["111", *["100"] * 5, "110"], ["101", "000", *["011"] * 5]]
+    rows = [
+        row.replace("0", ground).rstrip() for row in (*tall[0], *[""] * (ground == " "), *tall[1])
+    ]
+    try:
+        readings = [read(lines(header, *rows)).grids > 0]
+    except Question as question:
+        readings = [each.grids() for each in question.readings]
+    truth = [[[cell == "1" for cell in row] for row in grid] for grid in tall]
+    assert truth in [each.tolist() for each in readings]
