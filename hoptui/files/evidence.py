@@ -1,4 +1,4 @@
-"""Evidence removes readings. One that is left is the answer, and several are a question."""
+"""Evidence leaves one reading, which is the answer. Or else the readings are a question."""
 
 import re
 from math import isqrt
@@ -7,7 +7,7 @@ from hoptui.files.formats.sheet import Block, Sheet
 from hoptui.files.formats.spelling import BACKGROUNDS
 from hoptui.files.hints import Hints
 from hoptui.files.layouts import is_spread, merged
-from hoptui.files.readings import Reading, every_reading, of_shape
+from hoptui.files.readings import Reading, every_reading, of_shape, unlikeliness
 from hoptui.model.errors import HoptuiError
 from hoptui.model.patterns import check_limits, size_text
 
@@ -71,8 +71,9 @@ def _evident(sheet: Sheet, are_equal: bool) -> Reading | None:
         shapes.append((rows, cols))
     elif sheet.is_numeric and side**2 == cols > max(15, 4 * rows):
         # Long lines are squares, but a lone one may hold four or nine.
-        rivals = every_reading(sheet) if rows == 1 else []
-        if next((r.shape[0] for r in rivals if r.shape[0] == r.shape[1] > 4), side) == side:
+        sides = [n for n in range(5, side) if side % n == 0 and rows == 1]
+        squares = [each for n in [side, *sides] for each in of_shape(sheet, (n, n))]
+        if len(squares) < 2 or min(squares, key=unlikeliness).shape == (side, side):
             shapes.append((side, side))
     found = (each for shape in shapes for each in of_shape(sheet, shape))
     return next((each for each in found if each.layout == "rows" and each.agrees), None)

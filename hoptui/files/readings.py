@@ -96,10 +96,10 @@ def every_reading(sheet: Sheet) -> list[Reading]:
     shapes += [(1, cols), (1, rows)] * (sheet.is_numeric or sheet.doubtful or cols >= 2 * rows)
     found = (each for shape in dict.fromkeys(shapes) for each in of_shape(sheet, shape))
     usual = (each for each in found if sheet.is_numeric or each.layout != "columns")
-    return sorted((each for each in usual if each.total <= MAX_MEMORIES), key=_unlikeliness)
+    return sorted((each for each in usual if each.total <= MAX_MEMORIES), key=unlikeliness)
 
 
-def _unlikeliness(reading: Reading) -> tuple[bool, float]:
+def unlikeliness(reading: Reading) -> tuple[bool, float]:
     """In a picture, most cells are like their neighbours."""
     (rows, cols), lines = reading.shape, len(reading.pieces[0][0].cells)
     if rows == 1 and lines == reading.total < cols:  # a short vector is too short for a picture

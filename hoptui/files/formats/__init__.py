@@ -1,1 +1,1 @@
-"""One module for each way of writing cells. Each gives a `Sheet`, and decides no shape."""
+"""One module for each way of writing cells. Each gives a `Sheet`, and cuts no patterns."""

@@ -21,7 +21,8 @@ def without_margins(lines: list[str]) -> tuple[list[str], list[str]]:
                 return _parted(lines, len(re.findall("[,;\t]", names[1])), len(names[3]))
     some = sample(lines)
     fits = {(0, 0): 1.4 * find_spelling(some).fit}  # a few slips must not make a column labels
-    for margins in (1, 0), (0, 1), (1, 1), (2, 0), (0, 2):
+    can_be_beaten = fits[0, 0] < sum(len(line.strip()) for line in some)
+    for margins in [(1, 0), (0, 1), (1, 1), (2, 0), (0, 2)] if can_be_beaten else []:
         rests, labels = _parted(some, *margins)
         rows = [n for n, label in enumerate(labels) if label and len(rests[n].strip()) > 4]
         is_index = len(rows) > 2 and counts_up([labels[n] for n in rows])

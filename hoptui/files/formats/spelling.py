@@ -60,9 +60,13 @@ def sample(lines: Sequence[str]) -> list[str]:
 def find_spelling(lines: Sequence[str], ink: str | None = None) -> Spelling:
     """The one that fits a sample best, or else our own. `ink` is the user's, if they gave one."""
     lines = [line[:20_000].rstrip(" ") for line in lines]
-    found = [each for split in SPACED + VISIBLE for each in _spellings(lines, split)]
-    drawn = [each for each in found if not set(each.symbols) <= _NOT_INK - {ink}]
-    return max(drawn, key=lambda each: each.fit, default=Spelling(symbols, "#.", 0))
+    best, total = Spelling(symbols, "#.", 0), sum(len(line.strip()) for line in lines)
+    for each in chain.from_iterable(_spellings(lines, split) for split in SPACED + VISIBLE):
+        if each.fit > best.fit and not set(each.symbols) <= _NOT_INK - {ink}:
+            best = each
+        if best.fit == total:
+            break
+    return best
 
 
 def _spellings(lines: list[str], split: Split) -> Iterator[Spelling]:
@@ -86,4 +90,4 @@ def _spellings(lines: list[str], split: Split) -> Iterator[Spelling]:
             yield Spelling(split, pair, fit)
         elif len(pair) == 1 and split in VISIBLE and not pair <= _NOT_INK:  # this may be a rule
             partner = ("01" if split is numbers else ".#")[pair <= BACKGROUNDS]
-            yield Spelling(split, {*pair, partner}, fit * (split is numbers))
+            yield Spelling(split, {*pair, partner}, fit if split is numbers else 1)
