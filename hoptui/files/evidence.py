@@ -54,6 +54,8 @@ def _by_shape(sheet: Sheet, hints: Hints) -> tuple[list[Reading], str]:
     if not (every := every_reading(sheet)):
         check_limits(len(sheet.blocks), first.cells.shape)
         raise HoptuiError(f"{sizes} Give all patterns one size.")
+    if len(every) == 1 and sheet.header and every[0].agrees:
+        return every, ""
     header = f" Its header ({' '.join(map(str, sheet.header[:4]))}) does not settle it."
     doubt = sizes if odd else "its cells can be cut into patterns in more than one way."
     return every, doubt + header * bool(sheet.header)

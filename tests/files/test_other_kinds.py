@@ -328,3 +328,10 @@ def test_a_header_offers_its_shape_however_narrow(header, ground):
         readings = [each.grids() for each in question.readings]
     truth = [[[cell == "1" for cell in row] for row in grid] for grid in tall]
     assert truth in [each.tolist() for each in readings]
+
+
+def test_the_only_reading_that_fits_a_header_needs_no_question():
+    top = ["#.###", "##..#", *["....."] * 3]
+    drawn = "\n\n".join(spell(rows, "O", " ") for rows in (top, [*T, "#####"], [*L, "#####"]))
+    text = "25\n3\n\n" + "\n".join(map(str.rstrip, drawn.split("\n")))
+    assert pictures(read(text)) == [top, [*T, "#####"], [*L, "#####"]]
