@@ -17,6 +17,7 @@ from hoptui.model import Array, HoptuiError, brief
 from hoptui.model.given import Numbers, check_cells, check_list, check_square, plain, real_array
 from hoptui.model.progress import report
 
+MOST_HEADINGS = 1000  # lines of text above the numbers
 SUFFIXES = (".txt", ".csv", ".npy")
 _THRESHOLDS = re.compile(r"^# thresholds:(.*)", re.MULTILINE)
 _COMMENT = re.compile(r"[#%].*")
@@ -45,8 +46,10 @@ def parse_numbers(text: str, what: str) -> Numbers:
     thresholds = parse_numbers(saved[1], "threshold").values if saved else None
     rows: list[Array] = []
     labelled = headed = False
-    for words in _rows(_COMMENT.sub("", text).translate(_DASHES)):
+    for number, words in enumerate(_rows(_COMMENT.sub("", text).translate(_DASHES))):
         report("Reading")
+        if number > MOST_HEADINGS and not rows:
+            break
         if len(rows) > 1:
             check_cells(max(len(rows), len(words)) - 1)  # one may yet prove to be labels
         if len(rows) == 1 and labelled and len(words) > len(rows[0]) + 1:

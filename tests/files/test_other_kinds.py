@@ -335,3 +335,11 @@ def test_the_only_reading_that_fits_a_header_needs_no_question():
     drawn = "\n\n".join(spell(rows, "O", " ") for rows in (top, [*T, "#####"], [*L, "#####"]))
     text = "25\n3\n\n" + "\n".join(map(str.rstrip, drawn.split("\n")))
     assert pictures(read(text)) == [top, [*T, "#####"], [*L, "#####"]]
+
+
+@pytest.mark.parametrize("pattern", ["#.\n.#\n\n", "[[1, 0], [0, 1]],"])
+def test_far_too_many_patterns_are_refused_before_each_is_worked_on(pattern):
+    reports = []
+    with pytest.raises(HoptuiError, match="limit of 10,000"), watching(reports.append):
+        read(pattern * 200_000)
+    assert len(reports) < 200_000

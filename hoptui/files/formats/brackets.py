@@ -66,6 +66,7 @@ def _lists(text: str) -> list[tuple[list[str], str, int]]:
             else:
                 name = re.match(_NAME, text[max(end, start - 100) : start])
                 lists.append((rows, "".join(name.groups("")) if name else "", line))
+                check_size(len(lists) // 4)  # some may yet be passed over
             end, was_flat = token.end(), len(rows) == 1
     return [each for each in lists if len("".join(each[0][:9])) >= FEWEST_CELLS]
 
