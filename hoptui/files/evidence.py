@@ -8,7 +8,7 @@ from hoptui.files.formats.spelling import BACKGROUNDS
 from hoptui.files.hints import Hints
 from hoptui.files.layouts import is_spread, merged
 from hoptui.files.readings import Reading, every_reading, of_shape, unlikeliness
-from hoptui.model.errors import HoptuiError
+from hoptui.model.errors import HoptuiError, printable
 from hoptui.model.patterns import check_limits, size_text
 
 
@@ -29,8 +29,9 @@ class Question(HoptuiError):
 def choose(sheet: Sheet, hints: Hints) -> Reading:
     left, doubt = _by_shape(merged(sheet), hints)
     first, second = sheet.symbols
-    aliases = hints.ink, {"+": "1", "-": "-1"}.get(hints.ink or "")
-    asked = next((each for each in aliases if each in sheet.symbols and each != " "), None)
+    aliases = hints.ink or "", {"+": "1", "-": "-1"}.get(hints.ink or "", "")
+    shown = {printable(each): each for each in sheet.symbols if each != " "}  # as a message has it
+    asked = next((shown[each] for each in map(printable, aliases) if each in shown), None)
     usual = second in BACKGROUNDS and first not in BACKGROUNDS and len(first) == 1  # 255 is not
     inks = [asked] if asked or usual or second in (" ", "light", "dark") else [first, second]
     choices = [each.with_ink(ink) for each in left for ink in inks]

@@ -2,12 +2,12 @@
 
 import json
 import re
-import shlex
 from contextlib import suppress
 from pathlib import PurePath
 
 from hoptui.files.formats.arrays import read_arrays
 from hoptui.files.formats.brackets import read_brackets
+from hoptui.files.formats.foreign import refuse_foreign
 from hoptui.files.formats.grids import Page
 from hoptui.files.formats.ours import read_life, read_ours
 from hoptui.files.formats.sheet import NotPatterns, Sheet, check_size
@@ -18,26 +18,12 @@ IMAGES = {".png", ".jpg", ".jpeg", ".gif", ".bmp", ".pgm", ".ppm", ".tif", ".tif
 MAX_LINES = 6_000_000  # more than 10,000 named patterns of 512 rows
 # 'P1' is also a likely name for a first pattern, so a size must follow it.
 _IMAGE = rb"\x89PNG|\xff\xd8\xff|GIF8[79]a|P[1-6]\s(?:\s|#.*+)*+(?![01]\s|[01]{3})\d++\s++[1-9]"
-_FOREIGN = {  # how each starts, what it is, and the Python that makes `data` of it
-    rb"MATLAB \d": ("a MATLAB file. This", "import scipy.io; data = scipy.io.loadmat(file)"),
-    rb"\x80[\x02-\x05]|\([ld]p\d|cnumpy|\x93NUMPY(?s:.{4,6})\{'descr': '\|O'": (
-        "a pickle, which can run code. If you trust it, this",
-        "data = numpy.asarray(numpy.load(file, allow_pickle=True)).tolist()",
-    ),
-}
-_CONVERT = (
-    "import sys, numpy; file = sys.argv[1]; {}; data = data if type(data) is dict else "
-    'dict(arr_0=data); numpy.savez(file, **{{str(k): data[k] for k in data if str(k)[0] != "_"}})'
-)
 # What word processors put for a minus, three dots and a space, and what emoji come with.
 _LOOKALIKES = {"−": "-", "–": "-", "…": "...", "\u00a0": " ", "\ufe0f": "", "\x1a": ""}
 
 
 def find_cells(data: bytes, path: PurePath, hints: Hints) -> Sheet:
-    for start, (what, code) in _FOREIGN.items():
-        if re.match(start, data):
-            line = shlex.join(["python", "-c", _CONVERT.format(code), str(path)])
-            raise NotPatterns(f"this is {what} converts it to {path.name}.npz:", f"  {line}")
+    refuse_foreign(data, path)
     try:
         if data.startswith((b"\x93NUMPY", b"PK\x03\x04")):
             return read_arrays(data)
@@ -54,9 +40,11 @@ def find_cells(data: bytes, path: PurePath, hints: Hints) -> Sheet:
 
 def decode(data: bytes) -> str:
     """UTF-8, 16 or 32. A byte of another encoding stays a symbol of its own."""
-    text = data.decode(json.detect_encoding(data), "surrogateescape")
+    text = "\0"
+    with suppress(UnicodeError):
+        text = data.decode(json.detect_encoding(data), "surrogateescape")
     if "\0" in text:
-        raise NotPatterns("this is a binary file, and not an image or an array that hoptui knows.")
+        raise NotPatterns("this is binary, and no image or array. If it is packed, unpack it.")
     if not text or text.isspace():
         raise NotPatterns("the file is empty. Draw rows of '#' and '.' in it.")
     text = re.sub(r"\r\r\n|\r\n?", "\n", text)

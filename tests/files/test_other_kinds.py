@@ -11,6 +11,7 @@ from io import BytesIO
 from pathlib import Path
 from zipfile import ZipFile
 
+import h5py
 import numpy as np
 import pytest
 import scipy.io
@@ -161,9 +162,37 @@ def test_every_option_that_a_refusal_offers_works(cli, content):
         assert cli("weights", "--weights", "set.txt").status == 0
 
 
+def save_cells(path):
+    cells = np.empty(2, object)
+    cells[:] = list(np.array(SIGNS))
+    notes = np.array(["by", [1.5, 2.5, 3.5]], object)
+    scipy.io.savemat(path, {"letters": cells, "notes": notes, "settings": {"steps": 9}})
+
+
+def save_matlab_7_3(path):
+    """HDF5 after a header, with the axes reversed."""
+    with h5py.File(path, "w", userblock_size=512) as file:
+        file["A"], file["B"] = (np.transpose(each) for each in SIGNS)
+        file.create_group("#refs#")
+        file["links"] = np.array([file["A"].ref], h5py.ref_dtype)
+    with path.open("r+b") as file:
+        file.write(b"MATLAB 7.3 MAT-file, Platform: PCWIN64, Created on: today HDF5 schema 1.00 .")
+
+
+def save_from_python_2(path):
+    """There, the bytes of an array are a string."""
+    arrays = dict(zip("TL", np.array(SIGNS, np.int8), strict=True))
+    path.write_bytes(pickle.dumps(arrays, 3).replace(b"C\x14", b"U\x14"))
+
+
 @pytest.mark.parametrize(
     "save",
     [
+        save_cells,
+        save_matlab_7_3,
+        save_from_python_2,
+        lambda path: path.write_bytes(pickle.dumps((np.array(BITS), ["T", "L"]))),
+        lambda path: path.write_bytes(pickle.dumps((BITS, ["T", "L"]), protocol=0)),
         lambda path: scipy.io.savemat(path, {"T": SIGNS[0], "L": SIGNS[1], "by": "me"}),
         lambda path: path.write_bytes(pickle.dumps(np.array(BITS))),
         lambda path: path.write_bytes(as_npy({"T": BITS[0], "L": BITS[1]})),
@@ -343,3 +372,12 @@ def test_far_too_many_patterns_are_refused_before_each_is_worked_on(pattern):
     with pytest.raises(HoptuiError, match="limit of 10,000"), watching(reports.append):
         read(pattern * 200_000)
     assert len(reports) < 200_000
+
+
+@pytest.mark.parametrize(
+    ("beside", "size"), [({"weights": np.arange(81).reshape(9, 9)}, "3x3"), ({"y": [2] * 9}, "5x1")]
+)
+def test_a_table_beside_weights_or_labels_is_not_taken_for_a_picture(beside, size):
+    np.savez("set.npz", table=np.random.default_rng(1).choice([-1, 1], (9, 5)), **beside)
+    with pytest.raises(Question, match=f"--size {size}"):
+        hoptui.load("set.npz")

@@ -229,6 +229,8 @@ def test_a_folder_is_one_set_in_natural_order_with_distinct_names():
 REFUSALS = [
     ("", "empty"),
     (b"\x00\x01\xfe", "binary"),
+    (b"\x00\x00\x01\x00\x01\x00\x20\x20", "binary"),  # an icon starts as UTF-32 would
+    (spell(T, "X", "·").encode("cp1252"), "could be the ink"),
     ("Title\n=====\n\nSome words about it.\n\n---\nMore words.", "no pattern found"),
     ("#.#\n#.\n#.#", "line 2, column 3: this row has 2 cells"),
     ("#.#.#\n#.x.#\n#.#.#", r"line 2, column 3: 'x' is not a cell.*\n  #\.x\.#\n    \^$"),

@@ -29,7 +29,8 @@ def read_arrays(data: bytes) -> Sheet:
         blocks += [Block(grid, name if len(grids) == 1 else "") for grid in grids]
     if not blocks:
         raise NotPatterns("no array has just two values, as 1 and -1. Pickled ones are not read.")
-    return Sheet(blocks, symbols, stated, others=others)
+    # Beside weights or labels, a lone table is likely to hold a pattern in each row or column.
+    return Sheet(blocks, symbols, stated, doubtful=bool(others and not blocks[1:]), others=others)
 
 
 def _two_values(array: Array) -> tuple[float, float] | None:
