@@ -98,8 +98,8 @@ def hint(sim: Simulator) -> None:
 
     def tell(ws: Workspace) -> None:
         step, _ = _in_hand(sim, ws.focus)
-        if step.hint and not ws.note.startswith("Hint: "):
-            return ws.say(f"Hint: {step.hint} Press H for the solution.")
+        if (step.hint or step.asks or step.solution) and not ws.note.startswith("Hint: "):
+            return ws.say(f"Hint: {step.hint or 'this step has none.'} Press H for the solution.")
         keys = f"Z to reset the step, and then: {step.solution}. " * bool(step.solution)
         said = f"The answer is {step.right_answer(ws)}." if step.asks else ""
         return ws.say(f"Solution: {keys}{said}" if keys or said else "Read it, and press Enter.")

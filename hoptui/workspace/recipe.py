@@ -2,11 +2,11 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
-from textwrap import dedent
 from typing import Any
 
 import numpy as np
 
+from hoptui.files.formats.brackets import unindented
 from hoptui.files.hints import Hints
 from hoptui.files.options import DENSITY, INK, LAYOUT, ONLY, RANDOM, SIZE, UNLIKE
 from hoptui.files.places import BUNDLED
@@ -109,7 +109,7 @@ def _from_files(options: Options) -> tuple[MemorySet, str]:
 
 def _source(places: Sequence[str], hints: Hints, **how: Any) -> Source:
     if isinstance(places[0], Drawn):
-        text = dedent("\n\n".join(places)).encode(errors="replace")
+        text = "\n\n".join(map(unindented, places)).encode(errors="replace")
         return Source(("the written patterns",), hints, text=text, **how)
     return Source(tuple(places), hints, **how)
 

@@ -381,3 +381,12 @@ def test_a_table_beside_weights_or_labels_is_not_taken_for_a_picture(beside, siz
     np.savez("set.npz", table=np.random.default_rng(1).choice([-1, 1], (9, 5)), **beside)
     with pytest.raises(Question, match=f"--size {size}"):
         hoptui.load("set.npz")
+
+
+@pytest.mark.parametrize("indent", ["", "    ", "\t"])
+def test_drawings_on_spaces_keep_their_place_in_a_program(indent):
+    drawn = {"T": T, "I": ["..#.."] * 4, "u": [".....", "#...#", "#...#", "#####"]}
+    program = lines(
+        *(f'{name} = """\n{spell(rows, "#", " ")}\n"""' for name, rows in drawn.items())
+    )
+    assert pictures(read(program.replace("\n", "\n" + indent))) == list(drawn.values())

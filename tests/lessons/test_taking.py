@@ -54,3 +54,10 @@ def test_a_step_with_no_solution_does_not_bar_the_next():
 def test_a_solution_can_move_in_a_menu(cli):
     Path("a.toml").write_text(STEP + "goal = { memories = 3 }\nsolution = 'd f down enter'")
     assert cli("learn a.toml --check").status == 0
+
+
+def test_asking_for_a_hint_never_gives_the_answer_away():
+    Path("a.toml").write_text(STEP + "answer = 42")
+    sim = press(taking("a.toml"), "H")
+    assert "42" not in sim.view.note
+    assert "42" in press(sim, "H").view.note

@@ -133,3 +133,12 @@ def test_written_patterns_have_the_limit_of_a_file(cli):
     lines = "1 0 1 1\n" * 10_001
     refusal = check(cli, f"memories = '''\n{lines}'''\n[settings]\nsize = '2x2'\n{STEP}")
     assert "10,001 memories pass the limit of 10,000" in refusal.err
+
+
+@pytest.mark.parametrize("indent", ["", "  "])
+def test_a_cue_written_on_spaces_keeps_its_place(cli, indent):
+    lesson = (
+        "memories = '''\n####\n#  #\n####\n'''\ncues = '''\n  ##\n   #\n  ##\n'''\n"
+        f"{STEP}goal = {{ state = '##..###.##..' }}\nsolution = 'i'"
+    )
+    assert "every goal is met" in check(cli, lesson.replace("\n", "\n" + indent)).out

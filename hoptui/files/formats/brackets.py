@@ -1,7 +1,6 @@
 """Patterns in JSON or in a program. One tokenizer finds the lists, and parses no language."""
 
 import re
-from textwrap import dedent
 
 from hoptui.files.formats.lines import damage, usual_width
 from hoptui.files.formats.sheet import Block, Sheet, as_cells, check_size
@@ -92,7 +91,16 @@ def _rows(inside: str) -> list[str]:
 def _drawing(string: str) -> list[str]:
     text = string.strip("\"'`").replace("\\n", "\n").lstrip("\\")
     is_flat = len(text) > 8 and len(set(text) - set(SPACING)) == 2
-    return dedent(text).strip("\n").split("\n") if "\n" in text or is_flat else []
+    return unindented(text).split("\n") if "\n" in text or is_flat else []
+
+
+def unindented(string: str) -> str:
+    """Without the indent of its closing quotes. Any more than that may be blank cells."""
+    *lines, last = string.split("\n")
+    if last.strip():
+        return string.strip("\n")
+    margin = last * all(line.startswith(last) or not line.strip() for line in lines)
+    return "\n".join(line.removeprefix(margin) for line in lines).strip("\n")
 
 
 def _size(cells: list[str]) -> int:
