@@ -390,3 +390,11 @@ def test_drawings_on_spaces_keep_their_place_in_a_program(indent):
         *(f'{name} = """\n{spell(rows, "#", " ")}\n"""' for name, rows in drawn.items())
     )
     assert pictures(read(program.replace("\n", "\n" + indent))) == list(drawn.values())
+
+
+def test_a_programs_own_business_is_not_read_as_a_pattern():
+    banner = lines("/" + "*" * 39, "Recall", "*" * 39 + "/")
+    with pytest.raises(HoptuiError, match="no pattern found"):
+        read(banner + "\nvar steps = 0;" * 30)
+    with pytest.raises(Question):
+        read("centres = [[0.2, 0.4], [0.7, 0.3]]\nbounds = [[0.0, 1.0], [0.0, 1.0]]")

@@ -48,7 +48,7 @@ def read_brackets(text: str, ink: str | None) -> Sheet | None:
         blocks[0] = blocks[0]._replace(name="")  # it is the whole set's name
     height, width = _value(text, "rows|height"), _value(text, "cols|columns|width")
     # A program may have a small list of ones and zeros for any reason.
-    doubtful = width not in (0, len(main[0])) or (most < 16 and len(text) > 2000)
+    doubtful = width not in (0, len(main[0])) or (most < 16 and (len(text) > 2000 or others != []))
     return Sheet(blocks, spelling.symbols, (height, width), doubtful=doubtful, others=others)
 
 

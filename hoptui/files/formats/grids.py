@@ -6,7 +6,7 @@ from functools import cache
 from hoptui.files.formats.columns import counts_up, without_margins
 from hoptui.files.formats.lines import damage, kind_of, name_in, usual_width
 from hoptui.files.formats.sheet import Block, NotPatterns, Sheet, as_cells, check_size
-from hoptui.files.formats.spelling import find_spelling, sample, symbols
+from hoptui.files.formats.spelling import NOT_INK, find_spelling, sample, symbols
 from hoptui.model import HoptuiError
 from hoptui.model.progress import slices
 
@@ -58,7 +58,8 @@ class Page:
         short = [at for at in feet if re.fullmatch("[#.]{2,}", self.cells[at.start])]
         damaged = [at.start for at in self._find("d+") + short]
         drawn = any(".#" in cells for run in runs for cells in self.cells[run])
-        slight = not drawn or tallest * self.width < 16 or (self.spelling.on_spaces and tallest < 3)
+        is_banner = tallest < 3 and not NOT_INK.isdisjoint(self.spelling.symbols)
+        slight = is_banner or not drawn or tallest * self.width < 16
         most_text = 2 * len(runs) + 3 * (tallest > 2) if slight else self.kinds.count("r") + 10
         if ((slight or damaged) and self.kinds.count("t") > most_text) or tallest * self.width < 2:
             raise NotPatterns("no pattern found: it has no rows of just two symbols or numbers.")

@@ -8,7 +8,7 @@ from itertools import chain, islice
 
 SPACING = ' \t,;"'
 BACKGROUNDS = {*" ._-0·░□○⬜", "-1"}
-_NOT_INK = {*"()[]{}<>=~/|\\'`:", *SPACING}  # lines of these alone are code or rules
+NOT_INK = {*"()[]{}<>=~/|\\'`:", *SPACING}  # lines of these alone are code or rules
 _NUMERAL = re.compile(r"(?![01]{2})[-+]?\d{1,3}(\.\d*)?(e[-+]?\d)?\d?|01")  # 0110 is four cells
 _DECIMAL_COMMAS = re.compile(r'(?:[ "]*+[-+]?[01],0++[ "]*+(?:[;\t]|$)){2,}+')
 _TO_SPACES = str.maketrans(dict.fromkeys(SPACING + "|", " "))
@@ -62,7 +62,7 @@ def find_spelling(lines: Sequence[str], ink: str | None = None) -> Spelling:
     lines = [line[:20_000].rstrip(" ") for line in lines]
     best, total = Spelling(symbols, "#.", 0), sum(len(line.strip()) for line in lines)
     for each in chain.from_iterable(_spellings(lines, split) for split in SPACED + VISIBLE):
-        if each.fit > best.fit and not set(each.symbols) <= _NOT_INK - {ink}:
+        if each.fit > best.fit and not set(each.symbols) <= NOT_INK - {ink}:
             best = each
         if best.fit == total:
             break
@@ -88,6 +88,6 @@ def _spellings(lines: list[str], split: Split) -> Iterator[Spelling]:
             yield Spelling(split, {*pair, " "}, fit)
         elif len(pair) == 2 and (pair & BACKGROUNDS or pair in dict(rows).values()):
             yield Spelling(split, pair, fit)
-        elif len(pair) == 1 and split in VISIBLE and not pair <= _NOT_INK:  # this may be a rule
+        elif len(pair) == 1 and split in VISIBLE and not pair <= NOT_INK:  # this may be a rule
             partner = ("01" if split is numbers else ".#")[pair <= BACKGROUNDS]
             yield Spelling(split, {*pair, partner}, fit if split is numbers else 1)
