@@ -24,7 +24,7 @@ def _packed(block: Block, shape: Shape, layout: str) -> Array:
     cells, (height, width), size = block.cells, shape, shape[0] * shape[1]
     rows, cols = cells.shape
     stacked = cols == width and rows % height == 0
-    wrapped = cells.size == size and cols % width == 0 and rows != width
+    wrapped = cells.size == size and (block.wraps or (cols % width == 0 and rows != width))
     if layout == "rows" and (stacked or wrapped or cols % size == 0):
         return cells.reshape(-1, height, width)
     if layout == "beside" and rows == height > 1 and cols % width == 0 and cols > width:

@@ -398,3 +398,17 @@ def test_a_programs_own_business_is_not_read_as_a_pattern():
         read(banner + "\nvar steps = 0;" * 30)
     with pytest.raises(Question):
         read("centres = [[0.2, 0.4], [0.7, 0.3]]\nbounds = [[0.0, 1.0], [0.0, 1.0]]")
+
+
+@pytest.mark.parametrize(
+    "printed",
+    [
+        repr,  # which wraps 160 cells into ten lines of 16
+        lambda cells: str([list(row) for row in cells]),
+        lambda cells: str(cells[:, :, None]),
+        lambda cells: json.dumps(cells.reshape(2, 16, 10, 1).tolist()),
+    ],
+)
+def test_arrays_as_numpy_prints_them(printed):
+    patterns = hoptui.random_patterns(2, (16, 10), seed=1)
+    assert pictures(read(printed(patterns.array), size="10x16")) == pictures(patterns)

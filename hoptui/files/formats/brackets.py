@@ -16,6 +16,7 @@ _COMMENT = r"(?:#|%|//).*+|/\*(?s:.*?)(?:\*/|\Z)"
 _INNERMOST = rf"""[\[{{(]((?:[^][{{}}()"'`#%/=:]++|{_STRING}|{_COMMENT})*+)[]}})]"""
 _STRINGS = rf"(?:{_STRING})(?:[\s+]*+(?!{_LONG})(?:{_STRING}))*+"  # added up
 _TOKEN = rf"(?!\((?!true|false)[a-z_]{{2}}){_INNERMOST}|({_LONG})|({_STRINGS})|{_COMMENT}"
+_BOXED = r"np\.\w++\((-?[01]\.?0?)\)|\[(?<![]\w)]\[) *+(-?[01]\.?0?) *+]"  # np.int64(1), or [1]
 _NEXT_ROW = rf"[ \t,;)]*+(?:{_COMMENT})?\n?[ \t\w.,(-]*+"
 _NAME = r"""(?xm) (?s:.*) \b(?:name|label)\W?\s*[:=]\s*["']([^"'\n]*) [^}]*\Z   # "name": "T"
     | (?s:.*) (?: ["']([^"'\n]*)["']\]?\s*[:=] [^=:;,]*                         # "T":
@@ -26,6 +27,7 @@ _NAME = r"""(?xm) (?s:.*) \b(?:name|label)\W?\s*[:=]\s*["']([^"'\n]*) [^}]*\Z   
 
 def read_brackets(text: str, ink: str | None) -> Sheet | None:
     """The lists that are like the largest. None if the text has no list of cells."""
+    text = re.sub(_BOXED, r"\1\2", text)
     lists = _lists(text) if any(mark in text for mark in ("[", "{", "(", '"""', "'''")) else []
     spelling = find_spelling(sample([row for rows, _, _ in lists for row in rows]), ink)
     spelt = [list(map(spelling.cells, rows)) for rows, _, _ in lists]
@@ -40,7 +42,8 @@ def read_brackets(text: str, ink: str | None) -> Sheet | None:
             for row, each in zip(rows, cells, strict=True):
                 if "?" in each or (len(each) != width and not on_spaces):
                     raise damage(row, line, spelling, width)
-            blocks.append(Block(as_cells(cells, width), name, line))
+            wraps = rows[0].rstrip().endswith(",")
+            blocks.append(Block(as_cells(cells, width), name, line, wraps=wraps))
         elif sum(map(len, cells)) >= FEWEST_CELLS:
             others.append(name or f"line {line}")
     check_size(len(blocks))

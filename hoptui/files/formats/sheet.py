@@ -18,6 +18,7 @@ class Block(NamedTuple):
     name: str = ""
     line: int = 0
     labels: Sequence[str] = ()  # one for each row
+    wraps: bool = False  # its rows are one list, and a printer may have chosen their length
 
 
 class Sheet(NamedTuple):
