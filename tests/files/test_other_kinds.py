@@ -383,13 +383,17 @@ def test_a_table_beside_weights_or_labels_is_not_taken_for_a_picture(beside, siz
         hoptui.load("set.npz")
 
 
+@pytest.mark.parametrize("trimmed", [False, True])
 @pytest.mark.parametrize("indent", ["", "    ", "\t"])
-def test_drawings_on_spaces_keep_their_place_in_a_program(indent):
+def test_drawings_on_spaces_keep_their_place_in_a_program(indent, trimmed):
     drawn = {"T": T, "I": ["..#.."] * 4, "u": [".....", "#...#", "#...#", "#####"]}
+    drawn["r"] = ["##...", "#....", "#....", "....."]
     program = lines(
         *(f'{name} = """\n{spell(rows, "#", " ")}\n"""' for name, rows in drawn.items())
     )
-    assert pictures(read(program.replace("\n", "\n" + indent))) == list(drawn.values())
+    program = program.replace("\n", "\n" + indent)
+    program = lines(*map(str.rstrip, program.split("\n"))) if trimmed else program
+    assert pictures(read(program)) == list(drawn.values())
 
 
 def test_a_programs_own_business_is_not_read_as_a_pattern():
@@ -412,3 +416,16 @@ def test_a_programs_own_business_is_not_read_as_a_pattern():
 def test_arrays_as_numpy_prints_them(printed):
     patterns = hoptui.random_patterns(2, (16, 10), seed=1)
     assert pictures(read(printed(patterns.array), size="10x16")) == pictures(patterns)
+
+
+def test_a_string_of_one_symbol_may_be_a_row_or_a_pattern():
+    framed = ["." * 10, *(row * 2 for row in T), "." * 10]
+    assert pictures(read(lines(*(f't.add("{row}");' for row in framed)))) == [framed]
+    drawn = {"T": T, "space": ["....."] * 4, "L": L}
+    text = json.dumps({name: "".join(rows) for name, rows in drawn.items()})
+    assert pictures(read(text, size="5x4")) == list(drawn.values())
+
+
+def test_quotes_may_close_on_a_blank_row():
+    drawn = [[*T, "#####"], [*L, "....."]]
+    assert pictures(read(lines(*(f'p = """{spell(rows, "#", " ")}"""' for rows in drawn)))) == drawn

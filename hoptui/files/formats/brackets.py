@@ -37,7 +37,8 @@ def read_brackets(text: str, ink: str | None) -> Sheet | None:
     _check_the_rest(text)
     blocks, others = [], []
     for (rows, name, line), cells in zip(lists, spelt, strict=True):
-        if _size(cells) > (0 if len(cells[0]) == len(main[0]) else most // 2):
+        is_alike = len(cells) == len(main) if on_spaces else len(cells[0]) == len(main[0])
+        if _size(cells) > (0 if is_alike else most // 2):
             width = usual_width(cells + main if on_spaces else cells, on_spaces)
             for row, each in zip(rows, cells, strict=True):
                 if "?" in each or (len(each) != width and not on_spaces):
@@ -59,8 +60,11 @@ def _lists(text: str) -> list[tuple[list[str], str, int]]:
     """The rows, name and line of each. Flat lists with no name between are the rows of one."""
     lists: list[tuple[list[str], str, int]] = []
     start, end, line, was_flat = 0, 0, 1, False
+    strings = re.findall(r"""["']([^"'\n]{9,}+)(?=["'])""", text)
+    widths = {len(each) for each in strings if _drawing(each, set())}
     for token in re.finditer(_TOKEN, text):
-        if rows := _drawing(token[2]) if token[2] else _rows(token[1] or token[3] or ""):
+        inside = token[1] or token[3] or ""
+        if rows := _drawing(token[2], widths) if token[2] else _rows(inside, widths):
             line, start = line + text.count("\n", start, token.start()), token.start()
             report("Reading", start / len(text))
             if was_flat and len(rows) == 1 and re.fullmatch(_NEXT_ROW, text[end:start]):
@@ -73,7 +77,7 @@ def _lists(text: str) -> list[tuple[list[str], str, int]]:
     return [each for each in lists if len("".join(each[0][:9])) >= FEWEST_CELLS]
 
 
-def _rows(inside: str) -> list[str]:
+def _rows(inside: str, widths: set[int]) -> list[str]:
     """Numbers stand in rows by semicolons, or by lines of one length."""
     if any(mark in inside for mark in ("...", *"#%/\\")):  # comments and continued lines
         inside = re.sub(rf"(?m)({_STRING})|{_COMMENT}|\.\.\.|\\$", r"\1", inside)
@@ -82,28 +86,31 @@ def _rows(inside: str) -> list[str]:
     if '"' in inside or "'" in inside:  # the cells of a row, or rows, or the pieces of a drawing
         strings = [string[1:-1] or " " for string in re.findall(_STRING, inside)]
         if "\\n" in (whole := "".join(strings)) or len(strings) < 2:
-            return _drawing(whole)
+            return _drawing(whole, widths)
         return [whole] if len(whole.replace("-1", "1")) == len(strings) else strings
     rows = [row for row in inside.replace(";", "\n").split("\n") if row.strip(" \t,")]
-    widths = (len([*numbers(row)]) for row in rows[-99:])
-    if len(rows) > 1 and (width := next(widths)) > 1 and (";" in inside or {*widths} == {width}):
+    counts = (len([*numbers(row)]) for row in rows[-99:])
+    if len(rows) > 1 and (count := next(counts)) > 1 and (";" in inside or {*counts} == {count}):
         return rows
     return [" ".join(rows)] if re.search(r"[\s,;]", inside.strip()) else []  # not an index
 
 
-def _drawing(string: str) -> list[str]:
+def _drawing(string: str, widths: set[int]) -> list[str]:
+    """A line of one symbol is a rule, unless it has one of the `widths` of the other lines."""
     text = string.strip("\"'`").replace("\\n", "\n").lstrip("\\")
-    is_flat = len(text) > 8 and len(set(text) - set(SPACING)) == 2
+    used = len(set(text) - set(SPACING))
+    is_flat = len(text) > 8 and (used == 2 or (used == 1 and len(text) in widths))
     return unindented(text).split("\n") if "\n" in text or is_flat else []
 
 
 def unindented(string: str) -> str:
     """Without the indent of its closing quotes. Any more than that may be blank cells."""
-    *lines, last = string.split("\n")
-    if last.strip():
-        return string.strip("\n")
+    *lines, last = string.removeprefix("\n").split("\n")
+    if last.strip() or not lines or len(last) == len(lines[-1]) > 0:  # the quotes close a row
+        lines, last = [*lines, last], ""
     margin = last * all(line.startswith(last) or not line.strip() for line in lines)
-    return "\n".join(line.removeprefix(margin) for line in lines).strip("\n")
+    text = "\n".join(line.removeprefix(margin) for line in lines)
+    return text.strip("\n") if len({*text} - {*" \n"}) > 1 else text  # on spaces, those are rows
 
 
 def _size(cells: list[str]) -> int:
