@@ -16,7 +16,7 @@ _COMMENT = r"(?:#|%|//).*+|/\*(?s:.*?)(?:\*/|\Z)"
 _INNERMOST = rf"""[\[{{(]((?:[^][{{}}()"'`#%/=:]++|{_STRING}|{_COMMENT})*+)[]}})]"""
 _STRINGS = rf"(?:{_STRING})(?:[\s+]*+(?!{_LONG})(?:{_STRING}))*+"  # added up
 _TOKEN = rf"(?!\((?!true|false)[a-z_]{{2}}){_INNERMOST}|({_LONG})|({_STRINGS})|{_COMMENT}"
-_BOXED = r"np\.\w++\((-?[01]\.?0?)\)|\[(?<![]\w)]\[) *+(-?[01]\.?0?) *+]"  # np.int64(1), or [1]
+_BOXED = r"np\.\w++\((-?[01]\.?0?)\)", r"\[(?<![]\w)]\[) *+(-?[01]\.?0?) *+]"  # np.int8(1), [1]
 _NEXT_ROW = rf"[ \t,;)]*+(?:{_COMMENT})?\n?[ \t\w.,(-]*+"
 _NAME = r"""(?xm) (?s:.*) \b(?:name|label)\W?\s*[:=]\s*["']([^"'\n]*) [^}]*\Z   # "name": "T"
     | (?s:.*) (?: ["']([^"'\n]*)["']\]?\s*[:=] [^=:;,]*                         # "T":
@@ -27,7 +27,8 @@ _NAME = r"""(?xm) (?s:.*) \b(?:name|label)\W?\s*[:=]\s*["']([^"'\n]*) [^}]*\Z   
 
 def read_brackets(text: str, ink: str | None) -> Sheet | None:
     """The lists that are like the largest. None if the text has no list of cells."""
-    text = re.sub(_BOXED, r"\1\2", text)
+    for boxed in _BOXED:
+        text = re.sub(boxed, r"\1", text)
     lists = _lists(text) if any(mark in text for mark in ("[", "{", "(", '"""', "'''")) else []
     spelling = find_spelling(sample([row for rows, _, _ in lists for row in rows]), ink)
     spelt = [list(map(spelling.cells, rows)) for rows, _, _ in lists]
@@ -60,7 +61,7 @@ def _lists(text: str) -> list[tuple[list[str], str, int]]:
     """The rows, name and line of each. Flat lists with no name between are the rows of one."""
     lists: list[tuple[list[str], str, int]] = []
     start, end, line, was_flat = 0, 0, 1, False
-    strings = re.findall(r"""["']([^"'\n]{9,}+)(?=["'])""", text)
+    strings = re.findall(r'"([^"\n[]{9,}+)(?=")', text.replace("'", '"'))
     widths = {len(each) for each in strings if _drawing(each, set())}
     for token in re.finditer(_TOKEN, text):
         inside = token[1] or token[3] or ""
