@@ -97,6 +97,8 @@ class Opener(Form):
         except HoptuiError as error:
             words = re.sub("--(size|ink)", r"the \1 field", str(error))
             words = words.replace("Give it with --weights", "Open it as weights, in the last field")
+            # That line is too long to show here, or to copy from here.
+            words = re.sub(r"  python -c .*", "the line that 'hoptui show FILE' prints.", words)
             return wrap(words, width, theme.ALARM)
         if not read:
             return [text("Reading…", theme.FAINT)]

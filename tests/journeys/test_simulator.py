@@ -69,6 +69,8 @@ def test_bad_input_is_a_notice_and_nothing_is_lost():
         terminal.expect("paused").press("9").expect("No memory is called '9'")
         terminal.press("o", "bad.txt", "enter").expect("line 2, column 3", "^")
         terminal.press("ctrl+u", "nothing", "enter").expect("no such file")
+        Path("old.mat").write_bytes(b"MATLAB 5.0 MAT-file")
+        terminal.press("ctrl+u", "old.mat").expect("'hoptui show FILE' prints")
         terminal.press("ctrl+g", "O", "pictures", "enter").expect("cannot join", "4 memories of")
         terminal.press("t", "up", "x", "enter").expect("takes a whole number").press("esc")
         terminal.press("o", "flat.txt").expect("Enter shows the choices")
