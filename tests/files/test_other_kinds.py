@@ -429,3 +429,11 @@ def test_a_string_of_one_symbol_may_be_a_row_or_a_pattern():
 def test_quotes_may_close_on_a_blank_row():
     drawn = [[*T, "#####"], [*L, "....."]]
     assert pictures(read(lines(*(f'p = """{spell(rows, "#", " ")}"""' for rows in drawn)))) == drawn
+
+
+@pytest.mark.parametrize("fill", ["[0] * 5", "[-1]*n", "np.zeros(5)", "{0}"])
+def test_a_row_that_is_written_as_code_is_not_dropped(fill):
+    for form in ("[{fill}, {rows}]", "[{rows},\n {fill}]", "{fill} + {rows}"):
+        with pytest.raises(HoptuiError, match="is not a cell"):
+            read("T = " + form.format(fill=fill, rows=str(BITS[0])[1:-1]))
+    assert pictures(read(f"a = {fill}\nT = {BITS[0]}\nL = {BITS[1]}\nb = {fill}")) == [T, L]

@@ -15,9 +15,11 @@ _STRING = r'(?<!\\)"(?:[^"\\\n[]|\[(?![-\d ])|\\.)*+"' + r"|(?<![\w\])])'[^'\n]*
 _COMMENT = r"(?:#|%|//).*+|/\*(?s:.*?)(?:\*/|\Z)"
 _INNERMOST = rf"""[\[{{(]((?:[^][{{}}()"'`#%/=:]++|{_STRING}|{_COMMENT})*+)[]}})]"""
 _STRINGS = rf"(?:{_STRING})(?:[\s+]*+(?!{_LONG})(?:{_STRING}))*+"  # added up
-_TOKEN = rf"(?!\((?!true|false)[a-z_]{{2}}){_INNERMOST}|({_LONG})|({_STRINGS})|{_COMMENT}"
-_BOXED = r"np\.\w++\((-?[01]\.?0?)\)", r"\[(?<![]\w)]\[) *+(-?[01]\.?0?) *+]"  # np.int8(1), [1]
-_NEXT_ROW = rf"[ \t,;)]*+(?:{_COMMENT})?\n?[ \t\w.,(-]*+"
+_FILL = r"\[[-+]?\w[.\w]*+] *+\* *+\w++|\((?:(?<=zeros\()|(?<=ones\())\w++\)|\{0}"  # a row as code
+_TOKEN = rf"({_FILL})|(?!\((?!true|false)[a-z_]{{2}}){_INNERMOST}|({_LONG})|({_STRINGS})|{_COMMENT}"
+# A cell in a box: np.int8(1), or the [1] of a column vector.
+_BOXED = r"np\.\w++\((-?[01]\.?0?)\)", r"\[(?<![]\w)]\[) *+(-?[01]\.?0?) *+](?! *+\*)"
+_NEXT_ROW = rf"[ \t,;)+]*+(?:{_COMMENT})?\n?[ \t\w.,(+-]*+"
 _NAME = r"""(?xm) (?s:.*) \b(?:name|label)\W?\s*[:=]\s*["']([^"'\n]*) [^}]*\Z   # "name": "T"
     | (?s:.*) (?: ["']([^"'\n]*)["']\]?\s*[:=] [^=:;,]*                         # "T":
     | \b(\w+)(?:\[\w*\])*\s*(?::[ \w.]*=|=|<-) [^=:;,]*                         # T =
@@ -64,8 +66,9 @@ def _lists(text: str) -> list[tuple[list[str], str, int]]:
     strings = re.findall(r'"([^"\n[]{9,}+)(?=")', text.replace("'", '"'))
     widths = {len(each) for each in strings if _drawing(each, set())}
     for token in re.finditer(_TOKEN, text):
-        inside = token[1] or token[3] or ""
-        if rows := _drawing(token[2], widths) if token[2] else _rows(inside, widths):
+        fill, inside, long, added = token.groups("")
+        rows = _drawing(long, widths) if long else _rows(inside or added, widths)
+        if rows := [fill] if fill else rows:  # which is no row of cells, and so is never lost
             line, start = line + text.count("\n", start, token.start()), token.start()
             report("Reading", start / len(text))
             if was_flat and len(rows) == 1 and re.fullmatch(_NEXT_ROW, text[end:start]):
