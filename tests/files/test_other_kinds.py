@@ -426,8 +426,9 @@ def test_a_string_of_one_symbol_may_be_a_row_or_a_pattern():
     assert pictures(read(text, size="5x4")) == list(drawn.values())
 
 
-def test_quotes_may_close_on_a_blank_row():
-    drawn = [[*T, "#####"], [*L, "....."]]
+def test_quotes_may_stand_on_a_blank_row():
+    assert pictures(read(f'p = """ \n{spell(T, "#", " ")}\n"""')) == [T]
+    drawn = [[".....", *T, "#####"], ["#####", *L, "....."]]
     assert pictures(read(lines(*(f'p = """{spell(rows, "#", " ")}"""' for rows in drawn)))) == drawn
 
 

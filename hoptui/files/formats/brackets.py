@@ -109,10 +109,13 @@ def _drawing(string: str, widths: set[int]) -> list[str]:
 
 def unindented(string: str) -> str:
     """Without the indent of its closing quotes. Any more than that may be blank cells."""
-    *lines, last = string.removeprefix("\n").split("\n")
-    if last.strip() or not lines or len(last) == len(lines[-1]) > 0:  # the quotes close a row
-        lines, last = [*lines, last], ""
-    margin = last * all(line.startswith(last) or not line.strip() for line in lines)
+    lines, margin = string.split("\n"), ""
+    # Spaces beside the quotes are a blank row only if they are as long as the next.
+    if len(lines) > 1 and not lines[0].strip() and not 0 < len(lines[0]) == len(lines[1]):
+        del lines[0]
+    if len(lines) > 1 and not lines[-1].strip() and not 0 < len(lines[-1]) == len(lines[-2]):
+        margin = lines.pop()
+    margin *= all(line.startswith(margin) or not line.strip() for line in lines)
     text = "\n".join(line.removeprefix(margin) for line in lines)
     return text.strip("\n") if len({*text} - {*" \n"}) > 1 else text  # on spaces, those are rows
 
