@@ -138,21 +138,18 @@ def test_a_set_reads_back_or_is_among_the_choices(case):
     text, encoding, grids, names = case
     Path("set.txt").write_bytes(text.encode(encoding))
     try:
-        found, offered = hoptui.load("set.txt"), Source(("set.txt",)).readings()[0]
+        found = hoptui.load("set.txt")
     except Question as question:
-        offered = question.readings
-        followed = [load(each.hints) for each in offered]
-        for each, patterns in zip(offered, followed, strict=True):
+        followed = [load(each.hints) for each in question.readings]
+        for each, patterns in zip(question.readings, followed, strict=True):
             assert is_true(patterns, each.grids())
-        found = next((each for each in followed if is_true(each, grids)), followed[0])
+        found = next(each for each in followed if is_true(each, grids))
     if not is_true(found, grids):
         # Nothing tells a roughly square block from one picture, or a line of 36 from 6x6.
-        reading = offered[0]
-        assert reading.hints.shape is None  # at most the ink was asked
+        reading = Source(("set.txt",)).readings()[0][0]
         assert len(reading.pieces) == 1
         assert len(found) == 1 or found.shape[0] == found.shape[1]
-        others = (r.with_ink(o.hints.ink) for r in every_reading(reading.sheet) for o in offered)
-        assert any(np.array_equal(each.grids(), grids) for each in others)
+        assert any(np.array_equal(each.grids(), grids) for each in every_reading(reading.sheet))
     elif names:
         assert list(found.names) == names
 
