@@ -67,6 +67,8 @@ def _evident(sheet: Sheet, are_equal: bool) -> Reading | None:
     rows, cols = sheet.blocks[0].cells.shape
     named, side = re.findall(r"(\d{1,9})[xX×](\d{1,9})", sheet.stem), isqrt(cols)
     shapes = [sheet.stated, *((int(height), int(width)) for width, height in named)]
+    if sheet.blocks[0].wraps:  # it would fit a size that is only written as rows by columns
+        shapes = [shape for shape in shapes if shape != (cols, rows) or rows == cols]
     if (rows, cols) == sheet.stated and not are_equal:
         return None
     if are_equal and ((rows, cols) == sheet.stated or _are_pictures(sheet, rows, cols)):

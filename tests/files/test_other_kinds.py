@@ -438,3 +438,19 @@ def test_a_row_that_is_written_as_code_is_not_dropped(fill):
         with pytest.raises(HoptuiError, match="is not a cell"):
             read("T = " + form.format(fill=fill, rows=str(BITS[0])[1:-1]))
     assert pictures(read(f"a = {fill}\nT = {BITS[0]}\nL = {BITS[1]}\nb = {fill}")) == [T, L]
+
+
+def as_flat_lists(grids):
+    return lines(*(f"p = [{lines(*(str(row)[1:-1] + ',' for row in grid))}]" for grid in grids))
+
+
+@pytest.mark.parametrize("shape", [(7, 5), (24, 18)])
+def test_a_name_of_rows_by_columns_does_not_rewrap_a_list(shape):
+    patterns = hoptui.random_patterns(2, shape, seed=1)
+    found = read(as_flat_lists(patterns.grids.tolist()), "set_{}x{}.py".format(*shape))
+    assert pictures(found) == pictures(patterns)
+
+
+def test_a_swapped_size_does_not_rewrap_short_lines():
+    with pytest.raises(HoptuiError, match="columns by rows"):
+        read(as_flat_lists(BITS), size="4x5")

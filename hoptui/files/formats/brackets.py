@@ -9,6 +9,7 @@ from hoptui.model import HoptuiError
 from hoptui.model.progress import report
 
 FEWEST_CELLS = 4  # shorter lists are a program's own business, such as choice([-1, 1])
+SHORTEST_WRAP = 50  # characters; a printer fills its lines, so shorter ones were chosen as rows
 _LONG = r'"""(?s:.*?)(?:"""|\Z)' + r"|'''(?s:.*?)(?:'''|\Z)|`[^`]*+`"
 # A string that holds a list, as in a CSV file, is read as text.
 _STRING = r'(?<!\\)"(?:[^"\\\n[]|\[(?![-\d ])|\\.)*+"' + r"|(?<![\w\])])'[^'\n]*+'"
@@ -46,7 +47,7 @@ def read_brackets(text: str, ink: str | None) -> Sheet | None:
             for row, each in zip(rows, cells, strict=True):
                 if "?" in each or (len(each) != width and not on_spaces):
                     raise damage(row, line, spelling, width)
-            wraps = rows[0].rstrip().endswith(",")
+            wraps = len(rows[0]) > SHORTEST_WRAP and rows[0].rstrip().endswith(",")
             blocks.append(Block(as_cells(cells, width), name, line, wraps=wraps))
         elif sum(map(len, cells)) >= FEWEST_CELLS:
             others.append(name or f"line {line}")
