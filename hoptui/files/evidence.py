@@ -29,9 +29,9 @@ class Question(HoptuiError):
 def choose(sheet: Sheet, hints: Hints) -> Reading:
     left, doubt = _by_shape(merged(sheet), hints)
     first, second = sheet.symbols
-    aliases = hints.ink or "", {"+": "1", "-": "-1"}.get(hints.ink or "", "")
+    typed = printable(hints.ink or "")
     shown = {printable(each): each for each in sheet.symbols if each != " "}  # as a message has it
-    asked = next((shown[each] for each in map(printable, aliases) if each in shown), None)
+    asked = shown.get(typed) or shown.get({"+": "1", "-": "-1"}.get(typed, ""))
     usual = second in BACKGROUNDS and first not in BACKGROUNDS and len(first) == 1  # 255 is not
     inks = [asked] if asked or usual or second in (" ", "light", "dark") else [first, second]
     choices = [each.with_ink(ink) for each in left for ink in inks]

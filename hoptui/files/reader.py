@@ -40,7 +40,7 @@ def find_cells(data: bytes, path: PurePath, hints: Hints) -> Sheet:
 
 def decode(data: bytes) -> str:
     """UTF-8, 16 or 32. A byte of another encoding stays a symbol of its own."""
-    text = "\0"
+    text = "\0"  # what cannot be decoded is binary too
     with suppress(UnicodeError):
         text = data.decode(json.detect_encoding(data), "surrogateescape")
     if "\0" in text:

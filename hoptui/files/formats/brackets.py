@@ -65,11 +65,14 @@ def _lists(text: str) -> list[tuple[list[str], str, int]]:
     lists: list[tuple[list[str], str, int]] = []
     start, end, line, was_flat = 0, 0, 1, False
     strings = re.findall(r'"([^"\n[]{9,}+)(?=")', text.replace("'", '"'))
-    widths = {len(each) for each in strings if _drawing(each, set())}
+    widths = {len(each) for each in strings if _symbol_count(each) == 2}
     for token in re.finditer(_TOKEN, text):
         fill, inside, long, added = token.groups("")
-        rows = _drawing(long, widths) if long else _rows(inside or added, widths)
-        if rows := [fill] if fill else rows:  # which is no row of cells, and so is never lost
+        if fill:
+            rows = [fill]  # it has no cells, so a pattern that holds it is refused
+        else:
+            rows = _drawing(long, widths) if long else _rows(inside or added, widths)
+        if rows:
             line, start = line + text.count("\n", start, token.start()), token.start()
             report("Reading", start / len(text))
             if was_flat and len(rows) == 1 and re.fullmatch(_NEXT_ROW, text[end:start]):
@@ -103,9 +106,13 @@ def _rows(inside: str, widths: set[int]) -> list[str]:
 def _drawing(string: str, widths: set[int]) -> list[str]:
     """A line of one symbol is a rule, unless it has one of the `widths` of the other lines."""
     text = string.strip("\"'`").replace("\\n", "\n").lstrip("\\")
-    used = len(set(text) - set(SPACING))
+    used = _symbol_count(text)
     is_flat = len(text) > 8 and (used == 2 or (used == 1 and len(text) in widths))
     return unindented(text).split("\n") if "\n" in text or is_flat else []
+
+
+def _symbol_count(text: str) -> int:
+    return len(set(text) - set(SPACING))
 
 
 def unindented(string: str) -> str:
