@@ -7,7 +7,7 @@ from pathlib import Path
 
 from hoptui.actions.form import Confirm, Field, Form, Menu, Request
 from hoptui.actions.simulator import Simulator
-from hoptui.files import matrices
+from hoptui.files import weights_writer
 from hoptui.files.places import expand
 from hoptui.files.reader import IMAGES
 from hoptui.files.writer import refuse_loaded
@@ -32,7 +32,7 @@ def save(sim: Simulator) -> Form:
         path = typed_path(name, ".txt")
         is_picture = path.suffix.lower() in IMAGES | {".svg", ".pdf", ".npy", ".json", ".pbm"}
         if what == "weights":
-            matrices.check_path(path)
+            weights_writer.check_path(path)
         elif what == "state" or is_picture:
             refuse_loaded(path, sim.ws.loaded)
         if is_picture and what != "weights":

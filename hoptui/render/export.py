@@ -9,7 +9,7 @@ from hoptui.experiments.histogram import weights_report
 from hoptui.experiments.record import frame_rows, record, run_report
 from hoptui.experiments.report import Block
 from hoptui.experiments.table import Row, Table
-from hoptui.files import disk, matrices
+from hoptui.files import disk, weights_writer
 from hoptui.files.tables import write_csv
 from hoptui.files.writer import backup_note, write_patterns
 from hoptui.model import Array, HoptuiError, Network, Patterns, Run, captions, printable
@@ -71,7 +71,7 @@ def export_weights(network: Network, path: Path, caption: str) -> str:
     if path.suffix.lower() in FIGURES:
         return export_blocks(weights_report(network), [], path, caption)
     return _done(path) + backup_note(
-        matrices.write_weights(network.weights, network.thresholds, path)
+        weights_writer.write_weights(network.weights, network.thresholds, path)
     )
 
 

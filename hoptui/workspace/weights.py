@@ -5,7 +5,7 @@ from pathlib import Path
 
 import numpy as np
 
-from hoptui.files import matrices
+from hoptui.files import matrices, weights_writer
 from hoptui.files.places import stamp_of
 from hoptui.files.sources import Source
 from hoptui.files.writer import backup_note, refuse_loaded
@@ -57,7 +57,7 @@ def save(ws: Workspace, path: Path) -> None:
     given, network = ws.settings.weights, ws.network
     own = ws.weight_files if isinstance(given, Numbers) and not ws.settings.cut else ()
     refuse_loaded(path, ws.loaded - {Source((place,)) for place in own})
-    backup = matrices.write_weights(network.weights, network.thresholds, path)
+    backup = weights_writer.write_weights(network.weights, network.thresholds, path)
     if isinstance(given, Numbers) and not ws.settings.cut:
         with shielded():
             saved = matrices.load_weights(path)

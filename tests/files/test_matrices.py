@@ -9,7 +9,8 @@ from hypothesis.extra.numpy import arrays
 
 import hoptui
 from hoptui import HoptuiError
-from hoptui.files.matrices import parse_numbers, write_weights
+from hoptui.files.matrices import parse_numbers
+from hoptui.files.weights_writer import write_weights
 
 WEIGHTS = np.array([[0, 0.5, -2], [1, 0, 0.25], [-2, 1, 0]])
 FRAME = pd.DataFrame(WEIGHTS)

@@ -5,7 +5,7 @@ import sys
 from hoptui.cli import inputs, output
 from hoptui.experiments.histogram import histogram
 from hoptui.experiments.report import Figures
-from hoptui.files import matrices
+from hoptui.files import weights_writer
 from hoptui.model import NETWORK, UPDATE, Network, Settings, captions
 from hoptui.model.formulas import formulas, short
 from hoptui.model.states import States, check_size
@@ -33,7 +33,7 @@ def weights(options: Options) -> None:
                 file=sys.stderr,
             )
         if "csv" in options:  # the bare matrix, which --weights reads
-            sys.stdout.write(matrices.to_text(network.weights, network.thresholds, ","))
+            sys.stdout.write(weights_writer.to_text(network.weights, network.thresholds, ","))
         elif "json" in options:
             document = {
                 "read": said,
