@@ -23,7 +23,10 @@ def formulas(network: Network) -> list[str]:
     threshold = network.thresholds.any()
     cost = f" + Σ θ_i {v}_i" if threshold else ""
     if not isinstance(network.plain, Pairwise):
-        return [weights.replace("^n", f"^{settings.degree}") + cost]
+        energy = weights + cost
+        if settings.applies("degree"):
+            energy += f", where n = {settings.degree}"
+        return [energy]
     if settings.applies("keep_diagonal") and not settings.keep_diagonal:
         weights += ", w_ii = 0"
     if settings.cut:

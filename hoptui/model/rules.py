@@ -1,6 +1,7 @@
 """The learning rules. Each takes (p, N) memories to couplings, with no N×N matrix.
 
 A rule's other parameters are the settings that apply to it. `textbook.py` has the plain forms.
+The weights page shows the first line of a rule's docstring, so that line is the manual's formula.
 """
 
 from collections.abc import Callable
@@ -47,7 +48,10 @@ def sequence(memories: Array, keep_diagonal: bool, unscaled: bool) -> Couplings:
 
 
 def projection(memories: Array, keep_diagonal: bool) -> Couplings:
-    """W = B Bᵀ, where B is an orthonormal basis of the memories' span."""
+    """W = the projector onto the span of the memories
+
+    It is kept as B Bᵀ, where B is an orthonormal basis of that span.
+    """
     count, size = memories.shape
     basis = np.empty((size, min(count, size)))
     rank = 0
@@ -79,7 +83,10 @@ def _new_directions(vectors: Array, known: Array) -> tuple[Array, Array]:
 
 
 def perceptron(memories: Array, keep_diagonal: bool) -> Couplings:
-    """w_ij and w_ji += ξ_i ξ_j wherever ξ_i h_i ≤ 10N, until it is so nowhere."""
+    """Each epoch adds ξ_i ξ_j to w_ij and w_ji wherever ξ_i h_i ≤ 10N
+
+    The weights start from zero. Training stops when no cell of any memory is that weak.
+    """
     size, patterns = memories.shape[1], _exact_columns(memories)
     gram = patterns.T @ patterns if len(memories) <= size else None
     added, support = np.zeros(patterns.shape, np.int16), np.zeros(patterns.shape)
@@ -114,10 +121,11 @@ def perceptron(memories: Array, keep_diagonal: bool) -> Couplings:
 
 
 def storkey(memories: Array, keep_diagonal: bool) -> Couplings:
-    """W ← (1 + 2/N) W + (ξgᵀ + gξᵀ)/N for each memory, off the diagonal, where g = ξ/2 - Wξ.
+    """For each memory in turn, w_ij += (ξ_i ξ_j - ξ_i h_ji - h_ij ξ_j)/N, where h_ij = Σ w_ik ξ_k over k ≠ i, j
 
+    Off the diagonal, that is W ← (1 + 2/N) W + (ξgᵀ + gξᵀ)/N, where g = ξ/2 - Wξ.
     So each memory adds two rows to the factors. The growth of W is kept apart, in `unit`.
-    """
+    """  # noqa: E501 (the formula must be one line)
     count, size = memories.shape
     left, right = np.empty((2, min(2 * count, 2 * size + 2), size))
     own, kept = np.zeros((2, size))  # the factors' diagonal, and the rule's
@@ -152,7 +160,10 @@ def exponential(memories: Array) -> Couplings:
 
 
 def polynomial(memories: Array, degree: int) -> Couplings:
-    """E = -Σ max(0, ξ·s)^n, scaled so that a memory's fields are about 1"""
+    """E = -Σ max(0, ξ·s)^n / (n N^(n-1))
+
+    The divisor makes a memory's fields about 1.
+    """
     return Polynomial(_columns(memories, np.float64), degree)
 
 
