@@ -2,7 +2,6 @@
 
 from io import BytesIO
 from math import isqrt
-from pathlib import Path
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -29,15 +28,16 @@ def animation(run: Run, last: int) -> bytes:
 
 
 def _panels(run: Run, positions: list[int]) -> list["Image"]:
-    from matplotlib import get_data_path  # its font has accents, Greek and Cyrillic
     from PIL import Image, ImageDraw, ImageFont
+
+    from hoptui.render.figures.style import FONT_FILE
 
     rows, cols = run.memories.shape
     if max(rows, cols) > LONGEST_SIDE:  # a GIF cannot be that long, and no page could show it
         cols = isqrt(run.size)
         rows = -(-run.size // cols)
     zoom = max(1, 256 // max(rows, cols))
-    font = ImageFont.truetype(Path(get_data_path(), "fonts/ttf/DejaVuSans.ttf"), 14)
+    font = ImageFont.truetype(str(FONT_FILE), 14)  # Pillow 10.1 takes no Path
     panels = []
     for index, position in enumerate(positions):
         report("Drawing frames", index / len(positions))

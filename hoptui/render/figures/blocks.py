@@ -8,6 +8,7 @@ from typing import Any
 
 import numpy as np
 from matplotlib.colors import ListedColormap
+from matplotlib.lines import Line2D
 from matplotlib.ticker import MaxNLocator, PercentFormatter
 
 from hoptui.experiments.report import Block, Chart, Entry, Figures, Heat, Pictures, Question
@@ -47,7 +48,9 @@ def draw_chart(part: Any, chart: Chart) -> None:
         order = np.argsort(line.xs)
         xs, ys = np.array(line.xs)[order], np.array(line.ys)[order]
         if line.faint:
-            handles[line.label] = axes.plot(xs, ys, ":", color="0.25", zorder=3)[0]
+            (handle,) = axes.plot(xs, ys, ":", color="0.25", zorder=3)
+            _mark_lone_point(handle)
+            handles[line.label] = handle
             continue
         colour, marker, dashes = next(pens)
         errors = abs(np.array([line.lows, line.highs], float)[:, order] - ys) if line.lows else None
@@ -93,7 +96,10 @@ def draw_heat(part: Any, heat: Heat) -> None:
     if heat.line:
         axes.set(xlim=axes.get_xlim(), ylim=axes.get_ylim())  # the line must not widen them
         axes.plot(heat.line.xs, heat.line.ys, color="black", lw=3.5)
-        axes.plot(heat.line.xs, heat.line.ys, color="white", lw=1.5, label=heat.line.label)
+        (handle,) = axes.plot(
+            heat.line.xs, heat.line.ys, color="white", lw=1.5, label=heat.line.label
+        )
+        _mark_lone_point(handle)
         axes.legend(loc="upper right", frameon=True, facecolor="0.75")
 
 
@@ -128,6 +134,12 @@ DRAWERS: dict[type, Callable[[Any, Any], None]] = {
     Figures: draw_bars,
     Pictures: draw_pictures,
 }
+
+
+def _mark_lone_point(line: Line2D) -> None:
+    """A line through one point has no length, so the point gets a marker in its place."""
+    if len(line.get_xydata()) == 1:  # type: ignore[arg-type]
+        line.set(linestyle="", marker="x", markersize=7)
 
 
 def _frames(entry: Entry) -> Pictures:

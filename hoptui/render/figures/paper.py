@@ -1,35 +1,26 @@
 """A page of panels with a caption, and its bytes."""
 
-import textwrap
 import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
 from io import BytesIO
-from threading import RLock
 from typing import Any
 
-import matplotlib
 from matplotlib.figure import Figure
 from matplotlib.layout_engine import ConstrainedLayoutEngine
+from matplotlib.text import Text
+from matplotlib.transforms import Bbox
+
+from hoptui.render.figures.caption import caption_lines
+from hoptui.render.figures.style import own_style
 
 WIDTH = 7.5  # inches
+LINE_HEIGHT = 0.135  # inches, for a line of the caption
+CAPTION_MARGIN = 0.05  # inches, above the caption and below it
 # Okabe and Ito's colours survive colour blindness. The markers and dashes survive grey print.
 COLOURS = ("#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#000000", "#999999")
 MARKERS = "osD^v<>P"
 DASHES = ("-", "--", "-.", (0, (5, 1, 1, 1, 1, 1)))
-STYLE: Any = {
-    "text.parse_math": False,  # a name such as $x^$ is no formula
-    "text.usetex": False,
-    "font.family": "DejaVu Sans",
-    "font.size": 9,
-    "axes.titlesize": 10,
-    "axes.spines.top": False,
-    "axes.spines.right": False,
-    "legend.frameon": False,
-    "pdf.fonttype": 42,  # so that the caption's command can be copied
-    "svg.fonttype": "none",
-}
-_styling = RLock()  # Matplotlib's style is the whole process's
 
 
 class _SteadyLayout(ConstrainedLayoutEngine):
@@ -45,6 +36,20 @@ class _SteadyLayout(ConstrainedLayoutEngine):
 
 
 class Paper(Figure):
+    """Matplotlib reads its settings again when it draws and saves, so both use our style."""
+
+    caption: str  # as it was given, before it was cut into lines
+    caption_text: Text
+    panels_box: Bbox  # the page above the caption, in inches
+
+    def draw(self, renderer: Any) -> None:
+        with own_style():
+            super().draw(renderer)
+
+    def savefig(self, *arguments: Any, **options: Any) -> None:
+        with own_style():
+            super().savefig(*arguments, **options)
+
     def _repr_png_(self) -> bytes:
         """So that a notebook shows it."""
         return to_bytes(self, "png")
@@ -53,20 +58,45 @@ class Paper(Figure):
 @contextmanager
 def paper(heights: list[float], caption: str) -> Iterator[tuple[Paper, list[Any]]]:
     """Yields the figure, and a subfigure for each height, in inches."""
-    lines = [
-        row
-        for line in caption.split("\n")
-        for row in textwrap.wrap(line, 112, break_on_hyphens=False)
-    ]
-    heights = [*heights, 0.1 + 0.135 * len(lines)]
-    with _styling, matplotlib.rc_context(STYLE):
-        figure = Paper((WIDTH, sum(heights)), layout=_SteadyLayout())
-        *parts, foot = figure.subfigures(len(heights), 1, False, height_ratios=heights)[:, 0]
-        foot.text(0.015, 0.95, "\n".join(lines), va="top", family="DejaVu Sans Mono", size=7.5)
-        yield figure, parts
+    lines = caption_lines(caption)
+    caption_height = LINE_HEIGHT * len(lines) + 2 * CAPTION_MARGIN
+    panel_heights = heights or [CAPTION_MARGIN]  # a page with no panels still needs a size
+    page_height = sum(panel_heights) + caption_height
+    caption_share = caption_height / page_height
+    with own_style():
+        layout = _SteadyLayout(rect=(0, caption_share, 1, 1 - caption_share))
+        figure = Paper((WIDTH, page_height), layout=layout)
+        figure.caption = caption
+        figure.panels_box = Bbox.from_extents(0, caption_height, WIDTH, page_height)
+        figure.caption_text = figure.text(
+            0.015,
+            (caption_height - CAPTION_MARGIN) / page_height,
+            "\n".join(lines),
+            va="top",
+            family="DejaVu Sans Mono",
+            size=7.5,
+        )
+        parts = figure.subfigures(len(panel_heights), 1, False, height_ratios=panel_heights)
+        yield figure, list(parts[: len(heights), 0])
 
 
-def to_bytes(figure: Figure, kind: str) -> bytes:
-    with _styling, matplotlib.rc_context(STYLE), warnings.catch_warnings(action="ignore"):
-        figure.savefig(data := BytesIO(), format=kind, dpi=200)  # a missing glyph only warns
+def to_bytes(figure: Paper, kind: str, with_caption: bool = True) -> bytes:
+    """The figure as a "png", "svg" or "pdf" file. Its metadata always holds the caption."""
+    options: dict[str, Any] = {"format": kind, "metadata": _metadata(kind, figure.caption)}
+    if not with_caption:
+        options["bbox_inches"] = figure.panels_box
+    data = BytesIO()
+    figure.caption_text.set_visible(with_caption)
+    with warnings.catch_warnings(action="ignore"):  # a missing glyph only warns
+        figure.savefig(data, **options)
+    figure.caption_text.set_visible(True)
     return data.getvalue()
+
+
+def _metadata(kind: str, caption: str) -> dict[str, str | None]:
+    """Each format has its own names. There is no date, so a command always gives the same bytes."""
+    if kind == "png":
+        return {"Software": "hoptui", "Description": caption}
+    if kind == "svg":
+        return {"Creator": "hoptui", "Description": caption, "Date": None}
+    return {"Creator": "hoptui", "Subject": caption, "CreationDate": None}
