@@ -6,7 +6,6 @@ import select
 import signal
 import termios
 import time
-from codecs import getincrementaldecoder
 from collections.abc import Callable
 from contextlib import suppress
 
@@ -19,7 +18,8 @@ from hoptui.tui.link.splitter import ESC, PASTE_START, Splitter
 
 # A dropped link cannot turn modes off again. With the kitty keyboard protocol left on, the local
 # shell cannot be typed in, and reports of focus and size litter it.
-_UNWANTED = re.compile(r"\x1b\[(>\d+u|<u|\?1004[hl]|\?2048\$p)")
+# Mode 1015 asks for urxvt's mouse reports, which Textual cannot read. An example: ESC [ ? 1004 h
+_UNWANTED = re.compile(r"\x1b\[(>\d+u|<u|\?1004[hl]|\?1015[hl]|\?2048\$p)")
 _SWAPPED = {
     "\x1b[?1003h": "\x1b[?1002h",  # report drags, but not every move of the mouse
     "\x1b[?1003l": "\x1b[?1002l",
@@ -29,7 +29,9 @@ LONGEST_SEQUENCE = 32  # Textual's parser takes a longer one for keys
 
 
 class Driver(LinuxDriver):
+    # The app sets these two, once it is ready to paint.
     reply_due: Callable[[], bool] = bool
+    ask_for_reply: Callable[[], object] = bool
 
     def write(self, data: str) -> None:
         if not _UNWANTED.fullmatch(data):
@@ -57,7 +59,7 @@ class Driver(LinuxDriver):
 
     def run_input_thread(self) -> None:
         """Unlike Textual's, it survives a byte that is not UTF-8, and notices a hang-up."""
-        splitter, decode = Splitter(), getincrementaldecoder("utf-8")("ignore").decode
+        splitter = Splitter()
         while not self.exit_event.is_set():
             data = b""
             if select.select([self.fileno], [], [], 0.03)[0]:
@@ -66,15 +68,18 @@ class Driver(LinuxDriver):
                 if not data:
                     os.kill(os.getpid(), signal.SIGHUP)
                     return
-            for piece in splitter.feed(decode(data), time.monotonic(), self.reply_due()):
+            for piece in splitter.feed(data, time.monotonic(), self.reply_due()):
                 for message in _messages(piece):
                     self.process_message(message)
+            if data and splitter.holds_lone_escape:
+                # If this escape starts a sequence, the rest of it will come before the reply.
+                self.ask_for_reply()
 
 
 def _messages(piece: str) -> list[Message]:
     """A parser for each piece, so that one it does not know is dropped whole."""
-    if piece == ESC:
+    if piece == ESC.decode():
         return [events.Key("escape", None)]
-    if piece.startswith(PASTE_START):
-        return [events.Paste(piece.removeprefix(PASTE_START))]
+    if piece.startswith(PASTE_START.decode()):
+        return [events.Paste(piece.removeprefix(PASTE_START.decode()))]
     return list(XTermParser().feed(piece)) if len(piece) <= LONGEST_SEQUENCE else []

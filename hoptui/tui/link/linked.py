@@ -40,6 +40,7 @@ class LinkedApp(App[None]):
         self._pacer, self._painter = Pacer(), Painter(0, 0)
         self._retry: asyncio.TimerHandle | None = None
         self._hushed = False
+        self._is_about_to_ask = False
 
     @property
     def _link(self) -> "Driver | None":
@@ -47,9 +48,23 @@ class LinkedApp(App[None]):
 
     def on_mount(self) -> None:
         if link := self._link:
-            link.reply_due = lambda: self._pacer.expects_reply(time.monotonic())
+            link.reply_due = self._reply_due
+            link.ask_for_reply = self._ask_for_reply
             signal.signal(signal.SIGTSTP, lambda *_: self.soon(self.suspend_to_shell))
             signal.signal(signal.SIGCONT, lambda *_: self.soon(self._carry_on))
+
+    def _reply_due(self) -> bool:
+        return self._is_about_to_ask or self._pacer.expects_reply(time.monotonic())
+
+    def _ask_for_reply(self) -> None:
+        """The thread that reads input calls this. Only the app's thread may change the pacer."""
+        self._is_about_to_ask = True
+        self.call_later(self._ask)
+
+    def _ask(self) -> None:
+        if self._link and not self._hushed:
+            self._link.write(self._pacer.query(0, time.monotonic()))
+        self._is_about_to_ask = False
 
     def soon(self, work: Callable[[], Awaitable[object]]) -> None:
         """For signal handlers, which may interrupt anything."""

@@ -1,58 +1,112 @@
-"""Cuts what a terminal sends into whole keys, replies and pastes.
+"""Cuts the bytes that a terminal sends into whole keys, mouse reports, replies and pastes.
 
 A slow link breaks escape sequences anywhere, and their pieces must never count as keys.
+An old-style mouse report is not UTF-8, so the bytes are cut first and decoded afterwards.
 """
 
 import re
+from codecs import getincrementaldecoder
 
-ESC = "\x1b"
-PASTE_START, PASTE_END = "\x1b[200~", "\x1b[201~"
+from hoptui.tui.link.mouse import OLD_REPORT, SGR_REPORT, UNFINISHED_REPORT, as_sgr_report
+from hoptui.tui.link.rejoiner import Rejoiner
+
+ESC = b"\x1b"
+CTRL_C = b"\x03"
+PASTE_START = b"\x1b[200~"
+PASTE_END = b"\x1b[201~"
 ALT_GAP = 0.05  # seconds; a key that follows an escape sooner than this was pressed with Alt
-LONGEST_GAP = 2.0  # within a sequence
+LONGEST_GAP = 2.0  # seconds, within a sequence that is not a mouse report
 
-_SEQUENCE = re.compile(r"\x1b(\[M...|\[\[[A-E]|\[[0-?]*\$?[@-LN-Z\\-~]|\[[0-?]+M|O[0-9]*[@-~])")
-_UNFINISHED = re.compile(r"\x1b(\[M.{0,2}|\[\[|\[[0-?]*\$?|O[0-9]*)")
-_ALT = re.compile(r"\x1b(\x1b[\[O][A-H]|\[[0-?]*|[^\x1b])")
+# The terminal says where its cursor is: ESC [ 12 ; 40 R
+_REPLY = re.compile(rb"(\x1b\[\d+;\d+R)")
+# A special key or a reply: ESC [ [ A, ESC [ 5 ~, ESC [ ? 2026 ; 2 $ y, or ESC O P
+_SEQUENCE = re.compile(rb"\x1b(\[\[[A-E]|\[[0-?]*\$?[@-Z\\-~]|O[0-9]*[@-~])")
+# The start of such a sequence: ESC, ESC [ [, ESC [ 5, or ESC O
+_UNFINISHED = re.compile(rb"\x1b(|\[\[|\[[0-?]*\$?|O[0-9]*)")
+# Alt with an arrow or another key, or a broken sequence: ESC ESC [ A, ESC q, or ESC [ 5
+_ALT = re.compile(rb"\x1b(\x1b[\[O][A-H]|\[[-0-?]*|[^\x1b])")
 
 
 class Splitter:
     def __init__(self) -> None:
-        self._held = ""
+        self._held = b""
         self._heard_at = 0.0
-        self._after_escape = False
+        self._rejoiner = Rejoiner()
+        self._decoder = getincrementaldecoder("utf-8")("ignore")
 
-    def feed(self, text: str, now: float, reply_due: bool = False) -> list[str]:
-        """The pieces that are complete. Call it with no text, too, as time passes."""
+    @property
+    def holds_lone_escape(self) -> bool:
+        """Whether the last byte may be the Esc key, or may be the start of a sequence."""
+        return self._held == ESC
+
+    def feed(self, data: bytes, now: float, reply_due: bool = False) -> list[str]:
+        """The pieces that are complete. Call it with no data, too, as time passes."""
+        pieces = self._stop_waiting(data, now, reply_due)
+        # tmux and screen send replies of their own, which may land inside another sequence.
+        for part in _REPLY.split(data):
+            if _REPLY.fullmatch(part):
+                pieces += self._release_escape(now)
+                pieces.append(part.decode())
+            else:
+                pieces += self._take(part, now)
+        return [piece for piece in pieces if piece]
+
+    def _stop_waiting(self, data: bytes, now: float, reply_due: bool) -> list[str]:
+        """Decide about held bytes whose rest has not come in time."""
         gap = now - self._heard_at
+        if self.holds_lone_escape:
+            may_go_on = data.startswith(b"[") or (reply_due and not data)
+            if gap > ALT_GAP and not may_go_on:
+                return self._release_escape(now)
+        elif gap > LONGEST_GAP and self._holds_a_broken_sequence():
+            self._rejoiner.remember(self._held, now)
+            self._held = b""
+        return []
+
+    def _holds_a_broken_sequence(self) -> bool:
+        """A mouse report and a paste are never given up, however long their rest takes."""
+        if UNFINISHED_REPORT.fullmatch(self._held):
+            return False
+        return bool(_UNFINISHED.fullmatch(self._held))
+
+    def _release_escape(self, now: float) -> list[str]:
+        if not self.holds_lone_escape:
+            return []
+        self._held = b""
+        self._rejoiner.remember(ESC, now)
+        return [ESC.decode()]
+
+    def _take(self, data: bytes, now: float) -> list[str]:
+        data = self._rejoiner.feed(data, now)
+        if data:
+            self._held += data
+            self._heard_at = now
         pieces = []
-        if self._held == ESC and gap > ALT_GAP and not text.startswith("["):
-            if reply_due and not text:  # this may be the start of the reply
-                return []
-            pieces, self._held, self._after_escape = [ESC], "", True
-        elif gap > LONGEST_GAP and not self._held.startswith(PASTE_START):
-            self._held, self._after_escape = "", False
-        if text:
-            if self._after_escape and text.startswith("[") and _SEQUENCE.match(ESC + text):
-                text = ESC + text  # that escape was this sequence's, after all
-            self._held += text
-            self._heard_at, self._after_escape = now, False
         while cut := self._cut():
             piece, self._held = cut
             pieces.append(piece)
-        return [piece for piece in pieces if piece]
+        return pieces
 
-    def _cut(self) -> tuple[str, str] | None:
+    def _cut(self) -> tuple[str, bytes] | None:
         """The first piece and the rest. The piece is empty where it is to be dropped."""
         held = self._held
         if held.startswith(PASTE_START):
-            paste, end, rest = held.partition(PASTE_END)
-            if end:
-                return paste, rest
-            return ("", "\x03") if held.endswith("\x03") else None  # Ctrl+C is always a way out
-        if not held or held == ESC or _UNFINISHED.fullmatch(held):
+            return _cut_paste(held)
+        if not held or _UNFINISHED.fullmatch(held) or UNFINISHED_REPORT.fullmatch(held):
             return None
-        if match := _SEQUENCE.match(held):
-            return match[0], held[match.end() :]
+        if match := OLD_REPORT.match(held):
+            return as_sgr_report(match[1]), held[match.end() :]
+        if match := SGR_REPORT.match(held) or _SEQUENCE.match(held):
+            return match[0].decode(), held[match.end() :]
         if match := _ALT.match(held):  # no command uses Alt
             return "", held[match.end() :]
-        return held[0], held[1:]
+        return self._decoder.decode(held[:1]), held[1:]
+
+
+def _cut_paste(held: bytes) -> tuple[str, bytes] | None:
+    paste, end, rest = held.partition(PASTE_END)
+    if end:
+        return paste.decode(errors="ignore"), rest
+    if held.endswith(CTRL_C):  # Ctrl+C is always a way out
+        return "", CTRL_C
+    return None
