@@ -9,6 +9,7 @@ from hoptui.actions.table import lesson_key
 from hoptui.experiments import theory
 from hoptui.lessons.goals import fact
 from hoptui.lessons.reader import read_lesson
+from hoptui.model import textbook
 
 
 @pytest.mark.parametrize(
@@ -51,3 +52,44 @@ def test_the_first_memory_goes_at_a_cut_of_80_per_cent():
         sum(map(hoptui.Network(classic, cut=cut, seed=1).is_stable, classic)) for cut in (0.7, 0.8)
     ]
     assert held == [4, 3]
+
+
+@pytest.mark.parametrize("one_way", [False, True])
+def test_a_memory_does_not_need_symmetric_weights(one_way):
+    classic = hoptui.load()
+    returns = []
+    for seed in range(200):
+        network = hoptui.Network(classic, cut=0.7, one_way=one_way, seed=seed)
+        cue = hoptui.distort(classic["ring"], 0.2, seed=seed)
+        returns.append(str(network.recall(cue, seed=seed).outcome) == "memory ring")
+    assert network.symmetric != one_way
+    assert np.mean(returns) == pytest.approx(0.95, abs=0.045)  # three standard errors
+    why = read_lesson("damage").steps[-1].why
+    assert "does not need symmetry: with 70% cut, the ring returns in about 95% of runs" in why
+
+
+def test_the_exponential_pull_is_e_to_the_power_of_n_times_the_overlap():
+    letters = hoptui.load("letters")
+    network = hoptui.Network(letters, rule="exponential")
+    cue = hoptui.distort(letters["E"], 0.1, seed=1)
+    pulls = np.exp(letters.size * network.overlaps(cue))
+    assert network.energy(cue) == pytest.approx(-np.log(pulls.sum()))
+    assert "e to the power of N times its overlap" in read_lesson("dense").steps[-1].text
+
+
+def test_a_synapse_learns_the_projection_from_its_own_two_cells_but_not_in_one_pass():
+    letters = hoptui.load("letters")
+    projection = textbook.projection(letters.array)
+    weights = np.zeros((letters.size, letters.size))
+    errors = []
+    for _ in range(1000):
+        for memory in letters.array:
+            # The change of w_ij needs only the value and field of cell i, and the value of cell j.
+            fields = weights @ memory
+            weights += np.outer(memory - fields, memory) / letters.size
+        errors.append(abs(weights - projection).max())
+    assert errors[0] > 0.1
+    assert errors[-1] < 1e-4
+    why = read_lesson("similar").steps[-1].why
+    assert "cannot learn its weight in one pass" in why
+    assert "from its own two cells only if the memories are repeated" in why
