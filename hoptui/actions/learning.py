@@ -81,12 +81,16 @@ def go_on(press: Press, sim: Simulator) -> Form | None:
 
 
 def answer(sim: Simulator, guess: str) -> None:
-    """A prediction stands whatever it is. Any other answer must be right."""
+    """A prediction stands whatever it is. Any other answer must be right, on the step's network."""
 
     def take(ws: Workspace) -> None:
         step, study = _in_hand(sim, ws.focus)
-        if not (step.is_right(guess, ws) or step.goal):  # which also refuses a word for a number
-            raise HoptuiError(f"No, not {guess}. Try again, or press H for a hint.")
+        is_right = step.is_right(guess, ws)  # which also refuses a word for a number
+        if not step.goal:
+            if step.measure or not is_right:
+                _refuse_another_network(sim, ws, study)
+            if not is_right:
+                raise HoptuiError(f"No, not {guess}. Try again, or press H for a hint.")
         ws.look(study=replace(study, guess=guess))
         ws.say("")
 
@@ -97,20 +101,36 @@ def hint(sim: Simulator) -> None:
     """The hint, and at the next press the solution."""
 
     def tell(ws: Workspace) -> None:
-        step, _ = _in_hand(sim, ws.focus)
+        step, study = _in_hand(sim, ws.focus)
         if (step.hint or step.asks or step.solution) and not ws.note.startswith("Hint: "):
             return ws.say(f"Hint: {step.hint or 'this step has none.'} Press H for the solution.")
-        keys = f"Z to reset the step, and then: {step.solution}. " * bool(step.solution)
-        said = f"The answer is {step.right_answer(ws)}." if step.asks else ""
-        return ws.say(f"Solution: {keys}{said}" if keys or said else "Read it, and press Enter.")
+        return ws.say(_solution(sim, ws, step, study))
 
     sim.do(tell)
+
+
+def _solution(sim: Simulator, ws: Workspace, step: Step, study: Study) -> str:
+    sentences = []
+    if step.solution:
+        sentences.append(f"Z to reset the step, and then: {step.solution}.")
+    if step.measure and not step.answer and (objection := sim.objection_to(ws, study)):
+        sentences.append(objection)  # what is measured here would be a wrong answer
+    elif step.asks:
+        sentences.append(f"The answer is {step.right_answer(ws)}.")
+    if not sentences:
+        return "Read it, and press Enter."
+    return f"Solution: {' '.join(sentences)}"
 
 
 def leave(sim: Simulator) -> None:
     _in_hand(sim, sim.view.focus)
     _to_the_simulator(sim.nav)
     sim.do(_leave, "You have left the lesson. L takes it up again at that step.")
+
+
+def _refuse_another_network(sim: Simulator, ws: Workspace, study: Study) -> None:
+    if objection := sim.objection_to(ws, study):
+        raise HoptuiError(objection)
 
 
 def _is_done(step: Step, study: Study) -> bool:
@@ -159,6 +179,8 @@ def _enter(
             _set_up(ws, lesson, study.step, press)
         ws.look(study=study)
         ws.say("")
+    sim.subject = None
+    sim.objection = ""
     sim.autosave.store.reach(lesson.place, study.step)
 
 

@@ -38,10 +38,15 @@ def rehearse(
                 _play(sim, step, press)
 
 
+def steps_up_to(lesson: Lesson, index: int) -> range:
+    """From the last step that has a set-up, up to and including this step."""
+    first = max(n for n in range(index + 1) if lesson.steps[n].setup is not None)
+    return range(first, index + 1)
+
+
 def opening_of(lesson: Lesson, index: int, press: Press) -> Moment:
     """Where a step begins: at the last set-up, after such solutions since then as work."""
-    first = max(n for n in range(index + 1) if lesson.steps[n].setup is not None)
-    steps = range(first, index + 1)
+    steps = steps_up_to(lesson, index)
     found = zip(steps, rehearse(lesson, steps, press, strict=False), strict=True)
     return next(ws.moment for number, ws in found if number == index)
 

@@ -11,11 +11,13 @@ from typing import Any
 from hoptui.lessons.goals import shortfall
 from hoptui.lessons.lesson import Lesson
 from hoptui.lessons.reader import read_lesson
+from hoptui.lessons.subject import Subject
 from hoptui.model import HoptuiError
 from hoptui.model.landscape import Landscape, survey
 from hoptui.model.states import States
 from hoptui.workspace.engine import Engine
 from hoptui.workspace.jobs import Job, Slot, Tell
+from hoptui.workspace.setup import Study
 from hoptui.workspace.storage.autosave import Autosave
 from hoptui.workspace.storage.store import Store
 from hoptui.workspace.storage.watcher import watch_files
@@ -27,6 +29,8 @@ class Simulator:
     def __init__(self, ws: Workspace, store: Store, tell: Tell) -> None:
         self.ws, self.nav = ws, ws.nav
         self.lessons: list[Lesson] = []  # each that has been opened
+        self.subject: Subject | None = None  # of the step in hand, once it has been needed
+        self.objection = ""  # why the prediction in hand cannot be tried on this network
         self._take_up_lesson()
         self.engine = Engine(ws, tell, self._mark)
         self.do = self.engine.do
@@ -92,14 +96,30 @@ class Simulator:
             self.ws.look(study=None)
             self.ws.say(str(error), alarm=True)
 
+    def objection_to(self, ws: Workspace, study: Study) -> str:
+        """How the network differs from the one that the step is about. Empty if it does not."""
+        from hoptui.actions.subjects import subject_of  # late, because it imports this module
+
+        if not self.subject:
+            self.subject = subject_of(self.lessons[study.edition], study.step)
+        return self.subject.objection(ws)
+
     def _mark(self, ws: Workspace) -> None:
-        """A goal stays met. A prediction must be made first."""
-        if (study := ws.focus.study) and not study.met:
-            step = self.lessons[study.edition].steps[study.step]
-            ready = study.guess if step.asks else step.goal
-            if ready and not shortfall(step.goal, ws):
-                wrong = step.asks and not step.is_right(study.guess, ws)
-                ws.look(study=replace(study, met=True, wrong=wrong))
+        """A goal stays met. A prediction must be made first, and tried on the step's network."""
+        study = ws.focus.study
+        if not study or study.met:
+            return
+        step = self.lessons[study.edition].steps[study.step]
+        if step.asks and not study.guess:
+            return
+        if not step.asks and not step.goal:
+            return
+        if step.asks and step.goal:
+            self.objection = self.objection_to(ws, study)
+        if self.objection or shortfall(step.goal, ws):
+            return
+        wrong = step.asks and not step.is_right(study.guess, ws)
+        ws.look(study=replace(study, met=True, wrong=wrong))
 
     def start(self) -> None:
         for chore in (self.engine.serve, self.autosave.serve, partial(watch_files, self.engine)):

@@ -26,7 +26,10 @@ def with_strip(sim: Simulator, footer: list[Line], width: int, height: int) -> l
     title += text(f" {lesson.title.partition(':')[0]} ", theme.KEY)
     title = clip(title, max(5, width - width_of(keys)))
     rule = text("━" * (width - width_of(title + keys)), theme.ACCENT)
-    body = pad(_body(step, study, width - 2), width - 2, rows)
+    body = _body(step, study, width - 2)
+    if sim.objection:
+        body = [*wrap(sim.objection, width - 2, theme.ALARM), *body]
+    body = pad(body, width - 2, rows)
     return [title + rule + keys, *indent(body, 1), *footer]
 
 

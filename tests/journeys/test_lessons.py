@@ -47,6 +47,16 @@ def test_a_lesson_loses_no_work_and_can_be_left_and_resumed():
         terminal.expect("3/4", "cut 50%")
 
 
+def test_a_prediction_waits_for_the_steps_own_network_after_a_resume_too():
+    with Terminal("learn", "by-hand") as terminal:
+        terminal.expect("1/5").press("enter", "1.5", "enter").expect("Now try it.")
+        terminal.press("q").finish()
+    with Terminal("--resume") as terminal:
+        terminal.expect("Now try it.").press("c")
+        terminal.expect("This step is about cut = 0", "Press Z to reset")
+        terminal.press("u", ".").expect("Right.")
+
+
 def test_a_lessons_weights_are_not_unsaved_work():
     with Terminal("learn", "by-hand") as terminal:
         assert "unsaved" not in terminal.expect("1/5").text

@@ -1,0 +1,70 @@
+"""The network that a step is about. An answer that is found on another network does not count."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Any
+
+from hoptui.lessons.goals import Goal, shortfall
+from hoptui.model import NETWORK, SETTINGS, UPDATE
+from hoptui.workspace.workspace import Workspace
+
+Parts = Mapping[str, Any]  # the memories and the settings of a network, by name
+
+
+def parts_of(ws: Workspace) -> Parts:
+    return ws.settings.in_force(NETWORK, UPDATE) | {"memories": ws.memories}
+
+
+@dataclass(frozen=True)
+class Subject:
+    """A part that is not in `parts` is the student's to choose."""
+
+    parts: Parts
+    ranges: Goal = field(default_factory=dict)  # other values that a goal allows, as '>= 50%'
+
+    def after_step(self, goal: Goal, before: Parts, after: Parts) -> "Subject":
+        """The subject once a step is done. Its solution took the network from before to after.
+
+        A goal can often be met in several ways, so a student need not match its solution.
+        """
+        parts = dict(self.parts)
+        ranges = dict(self.ranges)
+        for name, value in after.items():
+            has_changed = value != before[name]
+            if name in goal and name in SETTINGS:
+                parts[name] = value
+                ranges[name] = goal[name]
+            elif has_changed and (goal or name not in SETTINGS):
+                parts.pop(name, None)
+            elif has_changed:
+                parts[name] = value
+                ranges.pop(name, None)
+        return Subject(parts, ranges)
+
+    def without(self, goal: Goal) -> "Subject":
+        """Leave out the settings that a goal names: the student is still on the way to those."""
+        parts = dict(self.parts)
+        for name in goal.keys() & SETTINGS.keys():
+            parts.pop(name, None)
+        return Subject(parts, self.ranges)
+
+    def objection(self, ws: Workspace) -> str:
+        """What to tell the student about the first part that differs. Empty if none does."""
+        found = parts_of(ws)
+        for name, wanted in self.parts.items():
+            if found[name] == wanted:
+                continue
+            if name in self.ranges and not shortfall({name: self.ranges[name]}, ws):
+                continue
+            return f"{_difference(name, wanted, found[name])} Press Z to reset the step."
+        return ""
+
+
+def _difference(name: str, wanted: Any, found: Any) -> str:
+    if name in ("memories", "weights"):
+        return f"The {name} have changed, and this step is about other {name}."
+    if name == "threshold":
+        return "The thresholds have changed, and this step is about other thresholds."
+    label = name.replace("_", " ")
+    show = SETTINGS[name].kind.show
+    return f"This step is about {label} = {show(wanted)}, but you have {label} = {show(found)}."
