@@ -16,6 +16,7 @@ import hoptui
 from benchmarks.link import Wire
 from benchmarks.timing import best, duration, heading, row
 from hoptui import Network, experiments
+from hoptui.model import DEFAULTS
 from hoptui.model.outcomes import classify
 from hoptui.model.rules import RULES
 from hoptui.render.export import export_run
@@ -42,7 +43,7 @@ def seek_back(sweeps):
 
 def naming(count):
     memories = drawn(count, SMALL)
-    return partial(classify, memories, hoptui.superpose(memories.array[:3]))
+    return partial(classify, memories, hoptui.superpose(memories.array[:3]), DEFAULTS)
 
 
 def reading(kind, count):

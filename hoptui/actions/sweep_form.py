@@ -11,7 +11,7 @@ from hoptui.experiments.axes import AXES, MEASURES, Vary, written
 from hoptui.workspace.navigation import TABS
 
 NONE = "nothing"
-OTHERS = ("noise", "temperature", "sweeps", "burn_in", "trials", "p", "shape", "density")
+OTHERS = ("noise", "temperature", "sweeps", "burn_in", "trials", "p", "shape", "density", "errors")
 # Each is on random memories, unless it says "your".
 READY: dict[str, dict[str, Any]] = {
     "Change this sweep": {},

@@ -1,31 +1,34 @@
 """How much noise each memory can be recalled from."""
 
-from itertools import groupby
+from itertools import groupby, takewhile
 from typing import Any
 
 import numpy as np
 
 from hoptui.experiments.charting import curves
-from hoptui.experiments.experiment import Experiment, trials
-from hoptui.experiments.points import measure_points
+from hoptui.experiments.error_bars import percent
+from hoptui.experiments.experiment import Experiment, recorded, trials
+from hoptui.experiments.points import measure_points, trials_made
 from hoptui.experiments.report import (
     Block,
     Figures,
     Question,
     Series,
     left_out,
-    percent,
 )
 from hoptui.experiments.table import Row, Table
 from hoptui.experiments.trials import Point
 from hoptui.model import SETTINGS, Patterns, Setting, Settings, brief
 from hoptui.model.cues import Noise, noise_share
 from hoptui.model.kinds import Many
+from hoptui.model.start import noise_text
 
 MAX_ROWS = 200
 
 
-def measure(memories: Patterns, settings: Settings, noise: list[Any], trials: int) -> Table:
+def measure(
+    memories: Patterns, settings: Settings, errors: str, noise: list[Any], trials: int
+) -> Table:
     """The share of noisy cues that return exactly, for each memory and noise."""
     levels = list(dict.fromkeys(noise_share(level, memories.size) for level in noise))
     points = [
@@ -43,32 +46,43 @@ def measure(memories: Patterns, settings: Settings, noise: list[Any], trials: in
     ]
     rule = {"rule": None if settings.weights else SETTINGS["rule"].kind.show(settings.rule)}
 
+    made = trials_made(points, memories, ["recalled"], trials)
+    facts = {"seed": settings.seed, "errors": errors, "trials": made}
+
     def table(rows: list[Row]) -> Table:
-        return Table((row | rule for row in rows), settings, report, trials=trials)
+        return Table((row | rule for row in rows), recorded(settings), report, **facts)
 
     return measure_points("Basins", points, memories, ["recalled"], trials, table)
 
 
 def report(rows: Table) -> list[Block]:
     groups = [(brief(name), list(group)) for name, group in groupby(rows, lambda r: r["memory"])]
-    chart = curves(groups, "noise", "recalled")
+    chart = curves(groups, "noise", "recalled", rows.errors)
     heads = ["recall %", *(f"{100 * level:.4g}%" for level in chart.series[0].xs)]
     body = [
-        [name, *(percent(row, "recalled", 0).replace(" ", "") for row in group)]
+        [name, *(percent(row, "recalled", rows.errors, 0).replace(" ± ", "±") for row in group)]
         for name, group in groups[:MAX_ROWS]
     ]
     means = np.mean([line.ys for line in chart.series], axis=0)
-    borne = [level for level, mean in zip(chart.series[0].xs, means, strict=True) if mean >= 0.9]
-    answer = f"Nine cues in ten return from up to {max(borne, default=0):.0%}."
+    answer = _answer(dict(zip(chart.series[0].xs, means, strict=True)))
     return [
-        Question(
-            "How much noise can the memories bear?",
-            answer if borne else "At no level tried do nine cues in ten return.",
-        ),
+        Question("How much noise can the memories bear?", answer),
         chart._replace(series=_few(list(chart.series)), y_range=(0, 1), y_format=".0%"),
         Figures("", heads, body),
         *left_out(len(groups) - MAX_ROWS, "memories"),
     ]
+
+
+def _answer(recall_by_noise: dict[float, float]) -> str:
+    """Claim no more than was tried: the most noise may lie beyond the levels, or between two."""
+    levels = sorted(recall_by_noise)
+    borne = list(takewhile(lambda level: recall_by_noise[level] >= 0.9, levels))
+    if not borne:
+        return f"Even with {noise_text(levels[0])}, fewer than 9 in 10 runs recall the memory."
+    answer = f"With {noise_text(borne[-1])}, at least 9 in 10 runs recall the memory."
+    if len(borne) == len(levels):
+        return f"{answer} More noise was not tried."
+    return f"{answer} With {noise_text(levels[len(borne)])}, fewer do."
 
 
 def _few(lines: list[Series]) -> list[Series]:

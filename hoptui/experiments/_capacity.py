@@ -6,17 +6,19 @@ from typing import Any
 from hoptui.experiments import theory
 from hoptui.experiments.axes import MEASURES, Measure
 from hoptui.experiments.charting import curves, grouped
-from hoptui.experiments.experiment import REPORT, Experiment, is_reports_job, trials
-from hoptui.experiments.points import measure_points
-from hoptui.experiments.report import Block, Figures, Question, percent, series
+from hoptui.experiments.error_bars import percent, series
+from hoptui.experiments.experiment import ORDER, REPORT, Experiment, is_reports_job, trials
+from hoptui.experiments.points import measure_points, rule_names, split_settings
+from hoptui.experiments.report import Block, Figures, Question
 from hoptui.experiments.table import Row, Table
 from hoptui.experiments.trials import Point
 from hoptui.files.options import RANDOM, SIZE, Counts
 from hoptui.model import HoptuiError
 from hoptui.model.kinds import SHARE, Many
 from hoptui.model.patterns import Patterns, Shape, check_limits
-from hoptui.model.settings import SETTINGS, Setting, Settings
+from hoptui.model.settings import SETTINGS, Setting, Settings, captions
 
+USUAL_MOST = 17  # memories, as in the report
 DENSITIES = [0.5, 1 / 3]  # the second is only for the report's job
 CHARTS = {
     "unstable": Measure("share of memories that are unstable", True),
@@ -38,47 +40,70 @@ WHY = (
 )
 
 
-def measure(given: Patterns | None, settings: Settings, **options: Any) -> Table:
+def measure(given: Patterns | None, settings: Settings, errors: str, **options: Any) -> Table:
     """Store p random memories, or the first p of those given, and test each of them."""
     if settings.weights is not None:
         raise HoptuiError("capacity stores memories by a rule, so weights cannot be given.")
-    shape, trials = given.shape if given else options["shape"], options["trials"]
-    size, rules = shape[0] * shape[1], options["rule"] or [settings.rule]
-    names = [SETTINGS["rule"].kind.show(rule) for rule in rules]
+    rules = options["rule"] or [settings.rule]
+    names = rule_names(rules)
+    shape = given.shape if given else options["shape"]
+    size = shape[0] * shape[1]
+    if options["order"]:
+        settings = settings.changed(order=options["order"])
     unchanged = not (given or options["p"] or options["random"] or options["density"])
     reports_job = unchanged and (size, names) == (100, ["hebb"]) and is_reports_job(None, settings)
-    densities = options["density"] or DENSITIES[: 1 + reports_job]
-    points = {}
+    densities = options["density"] or (DENSITIES if reports_job else DENSITIES[:1])
     counts = _counts(options["p"], options["random"], shape, given)
-    for (name, rule), density, count in product(zip(names, rules, strict=True), densities, counts):
-        share = float((given.cells[:count] > 0).mean()) if given else density
-        varied = {"rule": name, "density": share, "p": count, "load": count / size}
-        points[name, share, count] = Point(
-            varied, settings.changed(rule=rule), count, shape, density, 0
-        )
+
+    points = {}
+    for name, rule in zip(names, rules, strict=True):
+        under_rule = settings.changed(rule=rule)
+        if options["order"]:
+            under_rule = under_rule.changed(order=options["order"])
+        for density, count in product(densities, counts):
+            share = _share_on(given, count, density)
+            varied = {"rule": name, "density": share, "p": count, "load": count / size}
+            points[name, share, count] = Point(varied, under_rule, count, shape, density, 0)
+    listed = list(points.values())
+    common, differing = split_settings(listed)
+    for point, own in zip(listed, differing, strict=True):
+        point.varied.update({name: value for name, value in own.items() if name != "rule"})
+
+    facts = {"seed": settings.seed, "errors": errors, "trials": options["trials"], "size": size}
+    facts |= {"random": not given, "reports_job": reports_job}
 
     def table(rows: list[Row]) -> Table:
         for row in rows:
-            if "bit_error_theory" not in row:
-                row |= theory.columns(
-                    points[row["rule"], row["density"], row["p"]], given, ["bit_error"]
-                )
-                for key, percents in theory.REPORT.items():
-                    known = reports_job and row["p"] <= len(percents)
-                    row[key] = percents[row["p"] - 1] / 100 if known else None
-        facts = {"trials": trials, "size": size, "random": not given, "reports_job": reports_job}
-        return Table(rows, settings, report, varied={"rule": names}, **facts)
+            point = points[row["rule"], row["density"], row["p"]]
+            row |= theory.columns(point, given, ["bit_error"])
+            for key, percents in theory.REPORT.items():
+                known = reports_job and row["p"] <= len(percents)
+                row[key] = percents[row["p"] - 1] / 100 if known else None
+        return Table(rows, common | {"rule": names}, report, **facts)
 
-    return measure_points("Capacity", [*points.values()], given, list(CHARTS), trials, table)
+    return measure_points("Capacity", listed, given, list(CHARTS), options["trials"], table)
+
+
+def _share_on(given: Patterns | None, count: int, density: float) -> float:
+    """The share of cells that are on, in a set of given memories and then random ones."""
+    if given is None:
+        return density
+    stored = given.cells[:count]
+    share = float((stored > 0).mean())
+    return share + (density - share) * (count - len(stored)) / count
 
 
 def _counts(
     p: list[int] | None, most: int | None, shape: Shape, given: Patterns | None
 ) -> list[int]:
-    if p and most:
+    if given:  # Random memories are then added to those given.
+        at_hand = len(given) + (most or 0)
+        counts = [count for count in p or range(1, USUAL_MOST + 1) if count <= at_hand]
+    elif p and most:
         raise HoptuiError("--random P means --p 1-P here. Give one of them.")
-    check_limits(most or 1, shape)
-    counts = [n for n in p or range(1, (most or 17) + 1) if not given or n <= len(given)]
+    else:
+        check_limits(most or 1, shape)
+        counts = p or list(range(1, (most or USUAL_MOST) + 1))
     if not counts:
         raise HoptuiError("Every p is more than the number of patterns. Give a smaller one.")
     check_limits(max(counts), shape)
@@ -98,9 +123,9 @@ def report(rows: Table) -> list[Block]:
     if rows.facts["reports_job"]:
         blocks.append(REPORT)
     for key, measure in CHARTS.items():
-        chart = curves(list(groups.items()), "p", key, measure)
+        chart = curves(list(groups.items()), "p", key, rows.errors, measure)
         if reported := {row["p"]: row for row in rows if row.get(f"report_{key}") is not None}:
-            line = series("the report", list(reported.values()), "p", f"report_{key}")
+            line = series("the report", list(reported.values()), "p", f"report_{key}", rows.errors)
             top = max(chart.y_range[1], *line.ys)
             chart = chart._replace(series=[*chart.series, line], y_range=(0, top))
         blocks.append(chart)
@@ -109,11 +134,17 @@ def report(rows: Table) -> list[Block]:
     for label, group in groups.items():
         used = [column for column in COLUMNS if any(row[column[1]] is not None for row in group)]
         body = [
-            [str(row["p"]), f"{row['load']:.2f}", *(percent(row, *each[1:]) for each in used)]
+            [str(row["p"]), f"{row['load']:.2f}", *_figures(row, used, rows.errors)]
             for row in group
         ]
-        blocks.append(Figures(label, ["p", "load", *(each[0] for each in used)], body))
+        own = {name: value for name, value in group[0].items() if name in SETTINGS}
+        title = ", ".join([label, *captions(own)[1:]])  # The first caption is the rule again.
+        blocks.append(Figures(title, ["p", "load", *(each[0] for each in used)], body))
     return blocks
+
+
+def _figures(row: Row, used: list[tuple[str, str, int]], errors: str) -> list[str]:
+    return [percent(row, key, errors, places) for _, key, places in used]
 
 
 capacity = Experiment(
@@ -123,6 +154,7 @@ capacity = Experiment(
     options={
         "p": Setting(None, Counts(), "how many memories to store, as 1-17 (the default) or 5,10"),
         "rule": Setting(None, Many(SETTINGS["rule"].kind), "the rules to compare"),
+        "order": ORDER,
         "random": RANDOM,
         "shape": SIZE,
         "density": Setting(None, Many(SHARE), "the shares of +1 cells in random memories (0.5)"),

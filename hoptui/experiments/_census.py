@@ -2,13 +2,22 @@
 
 from collections import Counter
 from copy import deepcopy
+from math import sqrt
 
 import numpy as np
 
-from hoptui.experiments.experiment import REPORT, Experiment, Loaded, is_reports_job, trials
-from hoptui.experiments.intervals import Means, columns
+from hoptui.experiments.error_bars import ends, percent
+from hoptui.experiments.experiment import (
+    REPORT,
+    Experiment,
+    Loaded,
+    is_reports_job,
+    recorded,
+    trials,
+)
+from hoptui.experiments.intervals import Mean, columns
 from hoptui.experiments.record import energy_text, outcome_row
-from hoptui.experiments.report import Block, Entry, Figures, Question, left_out, percent
+from hoptui.experiments.report import Block, Entry, Figures, Question, left_out
 from hoptui.experiments.table import Row, Table
 from hoptui.model import Network, Settings, Start, counted, progress
 from hoptui.model.cues import coins
@@ -26,7 +35,7 @@ class _Tally:
 
     def __init__(self, batch: int) -> None:
         self.starts = 0
-        self._shares = Means(reach=2 / batch)
+        self._shares = Mean(reach=2 / batch)
 
     def add(self, starts: int, batch: int) -> None:
         self.starts += starts
@@ -34,11 +43,15 @@ class _Tally:
 
     def columns(self, name: str, batches: int, started: int) -> Row:
         """No start came here in the batches that were not added."""
-        shares = deepcopy(self._shares).add(np.zeros((batches - self._shares.count, 1)))
-        return columns(name, self.starts / max(1, started), shares.interval())
+        shares = deepcopy(self._shares).add(np.zeros(batches - self._shares.count))
+        spread = shares.spread()
+        share = self.starts / max(1, started)
+        if spread:  # A trial is one start, which either comes here or does not.
+            spread = spread._replace(deviation=sqrt(share * (1 - share) * started / (started - 1)))
+        return columns(name, share, spread)
 
 
-def measure(memories: Patterns, settings: Settings, trials: int) -> Table:
+def measure(memories: Patterns, settings: Settings, errors: str, trials: int) -> Table:
     """A row for each attractor, commonest first. `facts["kinds"]` has the share of each kind."""
     net, rng = Network.of(memories, settings), stream(settings.seed, Stream.TRIALS)
     room = min(MAX_LISTED, 2**23 // net.size) + 2 * len(net.memories)
@@ -56,9 +69,12 @@ def measure(memories: Patterns, settings: Settings, trials: int) -> Table:
         facts = {key: {kind: shares[kind][key] for kind in KINDS} for key in shares["memory"]}
         return Table(
             rows,
-            settings,
+            recorded(settings),
             report,
+            seed=settings.seed,
+            errors=errors,
             trials=started,
+            memories=len(memories),
             attractors=len(seen),
             reports_job=reports_job,
             **facts,
@@ -73,7 +89,7 @@ def measure(memories: Patterns, settings: Settings, trials: int) -> Table:
             if len(seen) < MOST_COUNTED:
                 seen.add(hash(key))
             if key not in attractors:
-                outcome = end_of(memories, unpack(key, net.size), period)
+                outcome = end_of(memories, unpack(key, net.size), period, settings)
                 if len(attractors) >= room and outcome.kind not in ("memory", "inverse"):
                     by_kind[outcome.kind] += starts
                     continue
@@ -110,32 +126,43 @@ def _row(net: Network, settings: Settings, key: bytes, outcome: Outcome) -> Row:
 
 
 def report(rows: Table) -> list[Block]:
-    shares = {kind: share for kind, share in rows.facts["kinds"].items() if share}
-    body = [
-        [kind, percent({"share": share, "share_ci": rows.facts["kinds_ci"][kind]}, "share")]
-        for kind, share in shares.items()
-    ]
-    title = f"Of {rows.facts['trials']:,} random starts"
-    errors = [rows.facts["kinds_ci"][kind] or 0 for kind in shares]
     found, kinds = rows.facts["attractors"], rows.facts["kinds"]
     answer = f"They found {'at least ' * (found == MOST_COUNTED)}{counted(found, 'attractor')}"
-    if not kinds["fixed-point"]:
+    if rows.facts["memories"]:
         answer += f", and {kinds['memory'] + kinds['inverse']:.0%} ended at a memory or its inverse"
     blocks: list[Block] = [Question("Where do random starts end?", f"{answer}.")]
-    blocks.append(Figures(title, ["kind", "%"], body, [*shares.values()], errors))
+    blocks.append(_kinds(rows))
     if rows.facts["reports_job"]:
         blocks.append(_claims(rows))
     for row in rows[: census.most_shown]:
-        words = f"{percent(row, 'share')}%", energy_text(row["energy"])
+        words = f"{percent(row, 'share', rows.errors)}%", energy_text(row["energy"])
         pictures = [row[key] for key in ("picture", "next_picture") if row[key]]
         blocks.append(Entry(row["label"], words, pictures))
     return blocks + left_out(len(rows) - census.most_shown, "attractors")
 
 
+def _kinds(rows: Table) -> Figures:
+    """The share of starts that end in each kind of state, as a table with bars."""
+    body = []
+    shares = []
+    downs = []
+    ups = []
+    for kind, share in rows.facts["kinds"].items():
+        if share:
+            row = {key: rows.facts[key][kind] for key in rows.facts if key.startswith("kinds")}
+            low, high = ends(row, "kinds", rows.errors) or (share, share)
+            body.append([kind, percent(row, "kinds", rows.errors)])
+            shares.append(share)
+            downs.append(share - low)
+            ups.append(high - share)
+    title = f"Of {rows.facts['trials']:,} random starts"
+    return Figures(title, ["kind", "%"], body, shares, [downs, ups])
+
+
 def _claims(rows: Table) -> str:
     kinds, margins = rows.facts["kinds"], rows.facts["kinds_ci"]
     gap = abs(kinds["memory"] - kinds["inverse"])
-    margin = (margins["memory"] or 1) + (margins["inverse"] or 1)  # the two as they are printed
+    margin = (margins["memory"] or 1) + (margins["inverse"] or 1)
     claims = {
         "A memory and its inverse are equally likely": gap <= margin,
         "Mixtures are less likely": kinds["mixture"] < kinds["memory"] + kinds["inverse"],

@@ -6,10 +6,18 @@ from typing import NamedTuple
 
 import numpy as np
 
-from hoptui.experiments.experiment import REPORT, Experiment, Loaded, is_reports_job, trials
+from hoptui.experiments.error_bars import percent
+from hoptui.experiments.experiment import (
+    REPORT,
+    Experiment,
+    Loaded,
+    is_reports_job,
+    recorded,
+    trials,
+)
 from hoptui.experiments.intervals import share_columns
 from hoptui.experiments.record import ending_of, record
-from hoptui.experiments.report import Block, Entry, Question, percent
+from hoptui.experiments.report import Block, Entry, Question
 from hoptui.experiments.table import Row, Table
 from hoptui.model import Network, Patterns, Settings, Start, progress
 from hoptui.model.outcomes import end_of
@@ -45,7 +53,7 @@ EXAMPLES = (
 )
 
 
-def measure(memories: Patterns, settings: Settings, trials: int) -> Table:
+def measure(memories: Patterns, settings: Settings, errors: str, trials: int) -> Table:
     """Try each start with `trials` seeds, and show the first run that ends as the report's did.
 
     Where the report names no ending, or no run has it, the commonest ending is shown.
@@ -55,7 +63,8 @@ def measure(memories: Patterns, settings: Settings, trials: int) -> Table:
     endings: list[Counter[Ending]] = [Counter() for _ in EXAMPLES]
     first_seeds: list[dict[Ending, int]] = [{} for _ in EXAMPLES]
 
-    reports_job = is_reports_job(memories, settings)
+    facts = {"seed": settings.seed, "errors": errors, "trials": trials}
+    facts["reports_job"] = is_reports_job(memories, settings)
 
     def row(index: int) -> Row:
         example, counts = EXAMPLES[index], endings[index]
@@ -72,14 +81,14 @@ def measure(memories: Patterns, settings: Settings, trials: int) -> Table:
 
     def table() -> Table:
         rows = [row(index) for index, counts in enumerate(endings) if counts]
-        return Table(rows, settings, report, trials=trials, reports_job=reports_job)
+        return Table(rows, recorded(settings), report, **facts)
 
     for trial, seed in enumerate(range(settings.seed, settings.seed + trials)):
         progress.report("Examples", trial / trials, table)
         cues = np.array([start.cue(memories, seed) for start in starts])
         finals, periods, _ = net.ends(cues, settings, seed)
         for index, period in enumerate(periods.tolist()):
-            outcome = end_of(memories, finals[index], period)
+            outcome = end_of(memories, finals[index], period, settings)
             ending = outcome.kind, tuple(outcome.terms)
             endings[index][ending] += 1
             first_seeds[index].setdefault(ending, seed)
@@ -90,7 +99,7 @@ def report(rows: Table) -> list[Block]:
     entries = [
         Entry(
             f"{row['example']}. From {row['title']}, seed {row['seed']}",
-            [ending_of(row), f"Odds: {percent(row, 'odds', 0)}%."],
+            [ending_of(row), f"Odds: {percent(row, 'odds', rows.errors)}%."],
             frames=row["frames"],
         )
         for row in rows

@@ -7,13 +7,20 @@ from typing import Any
 from hoptui.experiments import theory
 from hoptui.experiments.axes import AXES, MEASURES, Vary, setting_of
 from hoptui.experiments.charting import MOST_ROWS, sweep_report
-from hoptui.experiments.experiment import Experiment, Loaded, trials
-from hoptui.experiments.points import measure_points, memory_sets
+from hoptui.experiments.experiment import ORDER, Experiment, Loaded, trials
+from hoptui.experiments.points import (
+    NO_ENERGY,
+    measure_points,
+    memory_sets,
+    rule_names,
+    split_settings,
+    trials_made,
+)
 from hoptui.experiments.table import Row, Table
 from hoptui.experiments.trials import Point
 from hoptui.files.options import DENSITY, RANDOM, SIZE
 from hoptui.model import SETTINGS, HoptuiError, Patterns, Setting, Settings, Start, counted
-from hoptui.model.cues import noise_share
+from hoptui.model.cues import Cells, noise_share
 from hoptui.model.kinds import Choice, Many, Whole
 from hoptui.model.patterns import check_limits, likely_shape
 from hoptui.model.settings import THERMAL_SWEEPS, refuse_unused
@@ -24,55 +31,75 @@ USUAL_COUNT = 10
 OF_RUNS = ("noise", "temperature", "sweeps", "order")
 
 
-def measure(given: Patterns | None, settings: Settings, **options: Any) -> Table:
-    vary, measures = Vary().check("vary", options["vary"]), options["measure"]
-    given = all_on(given, settings)
+def measure(given: Patterns | None, settings: Settings, errors: str, **options: Any) -> Table:
+    """A row for each combination of the values that are varied."""
+    vary = Vary().check("vary", options["vary"])
+    measures = options["measure"]
+    if not options["random"]:
+        given = all_on(given, settings)
     _check(given, settings, options)
-    points = [*_points(vary, given, settings, options)]
+    points = list(_points(vary, given, settings, options))
     _check_points(points, options)
 
-    def table(rows: list[Row]) -> Table:
-        for row, point in zip(rows, (by_values[_key(row, vary)] for row in rows), strict=True):
-            if len(row) == len(vary) + 4 * len(measures):  # it has none yet
-                row |= theory.columns(point, given, measures)
-        fixed = {name: options[name] for name in ("temperature", "sweeps") if name not in vary}
-        facts = {
-            "vary": list(vary),
-            "measures": measures,
-            "counts": {n: len(v) for n, v in vary.items()},
-            "trials": options["trials"],
-        }
-        facts |= {
-            "noise": None if "noise" in vary else points[0].noise,
-            "burn_in": options["burn_in"],
-        }
-        facts |= {"edge": edge, "size": None if given or "size" in vary else points[0].size}
-        result = Table(rows, settings, sweep_report, varied=fixed, **facts)
-        for name in vary:
-            result.forget(setting_of(name))
-        return result
+    common, differing = split_settings(points, "temperature", "sweeps")
+    varied_settings = {setting_of(name) for name in vary}
+    common = {name: value for name, value in common.items() if name not in varied_settings}
+    for point, own in zip(points, differing, strict=True):
+        point.varied.update({n: value for n, value in own.items() if n not in varied_settings})
 
-    is_phase_diagram = {"load", "temperature"} <= vary.keys()
-    edge = is_phase_diagram and all(theory.is_plain(point, given) for point in points)
+    facts = _facts(points, given, options) | {"seed": settings.seed, "errors": errors}
     by_values = {_key(point.varied, vary): point for point in points}
+
+    def table(rows: list[Row]) -> Table:
+        for row in rows:
+            row |= theory.columns(by_values[_key(row, vary)], given, measures)
+        return Table(rows, common, sweep_report, **facts)
+
     return measure_points(
         "Sweep", points, given, measures, options["trials"], table, options["burn_in"]
     )
+
+
+def _facts(points: list[Point], given: Patterns | None, options: Row) -> Row:
+    """What is true of every row, apart from the settings."""
+    vary = options["vary"]
+    is_phase_diagram = "load" in vary and "temperature" in vary
+    facts = {
+        "vary": list(vary),
+        "measures": options["measure"],
+        "counts": {name: len(values) for name, values in vary.items()},
+        "trials": trials_made(points, given, options["measure"], options["trials"]),
+        "noise": points[0].noise,
+        "burn_in": options["burn_in"],
+        "edge": is_phase_diagram and all(theory.is_plain(point, given) for point in points),
+        "size": points[0].size,
+    }
+    if "noise" in points[0].varied:
+        facts["noise"] = None
+    if given or "size" in vary:
+        facts["size"] = None
+    return facts
 
 
 def _points(vary: Row, given: Patterns | None, settings: Settings, options: Row) -> Iterator[Point]:
     """Points that have the same settings share them, since making those takes longest."""
     made: dict[tuple[object, ...], Settings] = {}
     deciding = [name for name in vary if setting_of(name) in SETTINGS]
+    rules = vary.get("rule", [])
+    names = dict(zip(rules, rule_names(rules), strict=True))
     for each in product(*vary.values()):
         values = dict(zip(vary, each, strict=True))
         if (key := _key(values, deciding)) not in made:
             made[key] = _settings_at(values, settings, options)
+        if "rule" in values:
+            values["rule"] = names[values["rule"]]
         yield _point_at(values, given, made[key], options)
 
 
 def _settings_at(values: Row, settings: Settings, options: Row) -> Settings:
     changes = {name: options[name] for name in ("temperature", "sweeps")}
+    if options["order"]:
+        changes["order"] = options["order"]
     changes |= {name: value for name, value in values.items() if name in SETTINGS}
     if "diagonal" in values:
         changes["keep_diagonal"] = values["diagonal"] == "keep"
@@ -84,16 +111,18 @@ def _point_at(values: Row, given: Patterns | None, settings: Settings, options: 
     shape = given.shape if given else options["shape"]
     shape = likely_shape(values["size"]) if "size" in values else shape
     size = shape[0] * shape[1]
-    count = chosen["p"] or chosen["random"] or (len(given) if given else USUAL_COUNT)
+    at_hand = len(given or ()) + (options["random"] or 0)
+    count = chosen["p"] or at_hand or USUAL_COUNT
+    shown = dict(values)
     if "load" in values:
         count = max(1, round(values["load"] * size))
+        shown["p"] = count  # Several loads may round to one p.
     check_limits(count, shape)
-    if given and count > len(given):
-        raise HoptuiError(f"p = {count:,} is more than the {counted(len(given), 'pattern')} given.")
+    if given and count > at_hand:
+        raise HoptuiError(f"p = {count:,} is more than the {counted(at_hand, 'pattern')} given.")
     noise = noise_share(chosen["noise"], size)
-    shown = values | ({"noise": noise} if "noise" in values else {})
-    if "rule" in values:
-        shown["rule"] = AXES["rule"].kind.show(values["rule"])
+    if "noise" in values or ("size" in values and isinstance(chosen["noise"], Cells)):
+        shown["noise"] = noise
     return Point(shown, settings, count, shape, chosen["density"], noise)
 
 
@@ -103,7 +132,9 @@ def _key(row: Row, vary: Iterable[str]) -> tuple[object, ...]:
 
 def _check(given: Patterns | None, settings: Settings, options: Row) -> None:
     vary = options["vary"]
-    chosen = {name for name, each in sweep.options.items() if options[name] != each.default}
+    chosen = {name for name, value in options.items() if value != sweep.options[name].default}
+    if given:  # Random memories are then added to those given, and p takes the first of them all.
+        chosen.discard("random")
     chosen |= {name for name, each in SETTINGS.items() if getattr(settings, name) != each.default}
     twins = {"diagonal": {"keep_diagonal"}, "size": {"shape"}, "p": {"p", "random"}}
     for name in vary:
@@ -112,7 +143,7 @@ def _check(given: Patterns | None, settings: Settings, options: Row) -> None:
             or {"p", "load"} <= vary.keys()
         ):
             raise HoptuiError(f"{name} is both varied and fixed by another option. Leave one out.")
-        if given and name in ("size", "density"):
+        if given and (name == "size" or (name == "density" and not options["random"])):
             raise HoptuiError(f"{name} is for random memories, and these are not.")
     if all(MEASURES[name].is_static for name in options["measure"]):
         for name in {*vary, *chosen} & {*OF_RUNS}:
@@ -123,17 +154,17 @@ def _check(given: Patterns | None, settings: Settings, options: Row) -> None:
 def _check_points(points: list[Point], options: Row) -> None:
     cases = list({id(point.settings): point.settings for point in points}.values())
     if len({_key(point.varied, point.varied) for point in points}) < len(points):
-        raise HoptuiError("Two of the values varied have one name. Give each rule its own.")
+        raise HoptuiError("Two of the values varied are the same. Give each value once.")
     varied = [setting_of(name) for name in options["vary"]]
     refuse_unused([name for name in SETTINGS if name != "rule" or name in varied], cases)
+    for case in cases:  # A row must not show a value that its network did not use.
+        refuse_unused([name for name in varied if name in SETTINGS], [case])
     warm = [case.sweeps or THERMAL_SWEEPS for case in cases if case.temperature]
     if options["burn_in"] >= min(warm, default=1):
         raise HoptuiError("--burn-in needs a temperature, and must be less than --sweeps.")
-    for size in {point.size for point in points}:
-        cases[0].check_fit(size)
-    lopsided = (c.one_way or c.rule == "sequence" or c.weights == "gaussian" for c in cases)
-    if "energy" in options["measure"] and any(lopsided):
-        raise HoptuiError("These weights are not symmetric, so there is no energy to measure.")
+    is_lopsided = any(case.network["one_way"] and case.cut < 1 for case in cases)
+    if is_lopsided and "energy" in options["measure"]:
+        raise HoptuiError(NO_ENERGY)
 
 
 def load(row: Row, given: Patterns | None, settings: Settings, options: Row) -> Loaded:
@@ -156,6 +187,7 @@ sweep = Experiment(
         ),
         "measure": Setting(["recalled"], Many(Choice(MEASURES)), f"any of {', '.join(MEASURES)}"),
         "noise": NOISE,
+        "order": ORDER,
         "temperature": SETTINGS["temperature"],
         "sweeps": Setting(None, Whole(1), "the longest run, in sweeps of N updates"),
         "burn_in": Setting(0, Whole(0), "at T > 0, sweeps left out of the mean"),

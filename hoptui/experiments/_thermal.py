@@ -4,9 +4,10 @@ from typing import Any
 
 from hoptui.experiments import theory
 from hoptui.experiments.charting import curves
-from hoptui.experiments.experiment import Experiment, trials
-from hoptui.experiments.points import measure_points
-from hoptui.experiments.report import Block, Figures, Question, figure, series
+from hoptui.experiments.error_bars import figure, series, to_compare
+from hoptui.experiments.experiment import Experiment, recorded, trials
+from hoptui.experiments.points import measure_points, trials_made
+from hoptui.experiments.report import Block, Figures, Question
 from hoptui.experiments.table import Row, Table
 from hoptui.experiments.trials import Point
 from hoptui.files.options import DENSITY, RANDOM, SIZE
@@ -17,50 +18,58 @@ from hoptui.model.settings import THERMAL_SWEEPS
 from hoptui.model.wiring import all_on
 
 TEMPERATURES = [step / 10 for step in range(1, 15)]
-THEORY = "The theory is for one memory and large N. A small network also visits the inverse."
-NO_THEORY = "No theory is shown: ours is for one memory, or a few unlike ones under plain Hebb."
+THEORY = "The theory is the limit of large N. A small network falls short of it."
+NO_THEORY = "No theory is shown. Ours is for one memory, or for random ones under plain Hebb."
+MEASURED = ["overlap", "abs_overlap"]
 
 
-def measure(given: Patterns | None, settings: Settings, **options: Any) -> Table:
+def measure(given: Patterns | None, settings: Settings, errors: str, **options: Any) -> Table:
     """Start at the first memory, and average the overlap with it after each sweep."""
-    given, sweeps, trials = all_on(given, settings), options["sweeps"], options["trials"]
-    count, shape = (len(given), given.shape) if given else (options["random"], options["shape"])
+    sweeps = options["sweeps"]
+    if not options["random"]:
+        given = all_on(given, settings)
+    count = len(given or ()) + (options["random"] or 0)
+    shape = given.shape if given else options["shape"]
     check_limits(count, shape)
     points = {}
     for heat in options["temperature"]:
         chosen = settings.changed(temperature=heat, sweeps=sweeps)
         points[heat] = Point({"temperature": heat}, chosen, count, shape, options["density"], 0, 0)
+    listed = list(points.values())
+    trials = trials_made(listed, given, MEASURED, options["trials"])
+    facts = {"seed": settings.seed, "errors": errors, "trials": trials, "sweeps": sweeps}
 
     def table(rows: list[Row]) -> Table:
         for row in rows:
             row["theory"] = theory.overlap(points[row["temperature"]], given)
-        return Table(
-            rows, settings, report, varied={"sweeps": sweeps}, trials=trials, sweeps=sweeps
-        )
+        return Table(rows, recorded(settings) | {"sweeps": sweeps}, report, **facts)
 
-    return measure_points(
-        "Thermal", [*points.values()], given, ["overlap", "abs_overlap"], trials, table
-    )
+    return measure_points("Thermal", listed, given, MEASURED, options["trials"], table)
 
 
 def report(rows: Table) -> list[Block]:
+    """A chart and a table of the overlap, with and without its sign."""
     columns = {"mean m": "overlap", "mean |m|": "abs_overlap"}
-    chart = curves([("mean m", rows)], "temperature", "overlap")
-    lines = [*chart.series, series("mean |m|", rows, "temperature", "abs_overlap")]
-    if known := rows[0]["theory"] is not None:
-        field = "1" if rows.settings["rule"] == "exponential" else "m"
-        lines.append(series(f"m = tanh({field}/T)", rows, "temperature", "theory", faint=True))
+    chart = curves([("mean m", rows)], "temperature", "overlap", rows.errors)
+    lines = [*chart.series, series("mean |m|", rows, "temperature", "abs_overlap", rows.errors)]
+    remark = NO_THEORY
+    if rows[0]["theory"] is not None:
+        lines.append(to_compare(theory.LARGE_N, rows, "temperature", "theory"))
         columns["theory"] = "theory"
-    body = [
-        [f"{row['temperature']:g}", *(figure(row, k) for k in columns.values())] for row in rows
-    ]
-    warm = [row["temperature"] for row in rows if row["abs_overlap"] < 0.5]
-    answer = f"At T = {min(warm):g}, less than half" if warm else "At each one tried, over half"
+        remark = THEORY
+    body = []
+    for row in rows:
+        figures = [figure(row, key, rows.errors) for key in columns.values()]
+        body.append([f"{row['temperature']:g}", *figures])
+    faded = [row["temperature"] for row in rows if row["abs_overlap"] < 0.5]
+    answer = "At every temperature tried, the mean of |m| stays above 0.5."
+    if faded:
+        answer = f"At T = {min(faded):g}, the mean of |m| has fallen below 0.5."
     return [
-        Question("How warm can a memory get?", f"{answer} of its overlap m is left, either sign."),
+        Question("At what temperature does a memory fade?", answer),
         chart._replace(series=lines, y_range=(chart.y_range[0], 1)),
         Figures("", ["T", *columns], body),
-        THEORY if known else NO_THEORY,
+        remark,
     ]
 
 

@@ -6,6 +6,7 @@ import numpy as np
 
 from hoptui.experiments import theory
 from hoptui.experiments.axes import AXES, COUNTS, MEASURES, SHARES, Measure
+from hoptui.experiments.error_bars import figure, series, to_compare
 from hoptui.experiments.report import (
     Block,
     Chart,
@@ -14,12 +15,11 @@ from hoptui.experiments.report import (
     Question,
     Series,
     left_out,
-    series,
 )
 from hoptui.experiments.table import Row, Table
+from hoptui.model import SETTINGS
 
 MANY = 6  # values, on each of two numeric axes, for a heat map
-FEW_TRIALS = 20
 MOST_CURVES = 8
 MOST_ROWS = 400
 
@@ -29,7 +29,9 @@ def sweep_report(rows: Table) -> list[Block]:
     names = sorted(names, key=lambda name: isinstance(rows[0][name], str))  # numbers first
     counts = rows.facts["counts"]
     wide = [name for name in names if counts[name] >= MANY and not isinstance(rows[0][name], str)]
-    blocks: list[Block] = [_question(rows, names, measures[0])]
+    subject = MEASURES[measures[0]].label
+    causes = " and ".join(names)
+    blocks: list[Block] = [Question(f"How does the {subject} depend on {causes}?")]
     for measure in measures:
         if len(wide) >= 2:
             x, y = sorted(wide[:2], key=lambda name: name == "temperature")
@@ -39,19 +41,24 @@ def sweep_report(rows: Table) -> list[Block]:
             x = wide[0] if wide else names[0]
             groups = grouped(rows, [name for name in names if name != x])
             parts = [groups[n : n + MOST_CURVES] for n in range(0, len(groups), MOST_CURVES)]
-            blocks += [curves(part, x, measure) for part in parts[:MOST_CURVES]]
+            blocks += [curves(part, x, measure, rows.errors) for part in parts[:MOST_CURVES]]
+    return [*blocks, _table(rows, names), *left_out(len(rows) - MOST_ROWS, "points")]
+
+
+def _table(rows: Table, varied: list[str]) -> Figures:
+    """What was varied, whatever else differs from row to row, and the measures."""
+    measures = rows.facts["measures"]
+    others = [key for key in rows[0] if key in AXES | SETTINGS and key not in varied]
+    names = [*varied, *others]
     keys = [key for key in rows[0] if key.removesuffix("_theory") in measures]
     keys = [key for key in keys if any(row[key] is not None for row in rows)]
-    body = [
-        [*(value_text(name, row[name]) for name in names), *(_figure(row, key) for key in keys)]
-        for row in rows[:MOST_ROWS]
-    ]
-    heads = [*names, *("theory" if key.endswith("_theory") else key for key in keys)]
-    return [
-        *blocks,
-        Figures("", heads, body, loadable=True),
-        *left_out(len(rows) - MOST_ROWS, "points"),
-    ]
+    heads = [*names, *(_theory_label(key) if key.endswith("_theory") else key for key in keys)]
+    body = []
+    for row in rows[:MOST_ROWS]:
+        values = [value_text(name, row[name]) for name in names]
+        figures = [figure(row, key, rows.errors, _places(key)) for key in keys]
+        body.append(values + figures)
+    return Figures("", heads, body, loadable=True)
 
 
 def grouped(rows: Sequence[Row], names: Sequence[str]) -> list[tuple[str, list[Row]]]:
@@ -62,7 +69,11 @@ def grouped(rows: Sequence[Row], names: Sequence[str]) -> list[tuple[str, list[R
 
 
 def curves(
-    groups: Sequence[tuple[str, list[Row]]], x: str, key: str, measure: Measure | None = None
+    groups: Sequence[tuple[str, list[Row]]],
+    x: str,
+    key: str,
+    errors: str,
+    measure: Measure | None = None,
 ) -> Chart:
     """With the theory, once for each different curve of it."""
     measure, rows = measure or MEASURES[key], [row for _, group in groups for row in group]
@@ -70,10 +81,10 @@ def curves(
     lines: list[Series] = []
     for label, group in groups:
         group = [row | {x: ticks.index(row[x])} for row in group] if ticks else group
-        lines.append(series(label or "measured", group, x, key))
-        if known := [row for row in group if row.get(f"{key}_theory") is not None]:
-            line = series("theory", known, x, f"{key}_theory", faint=True)
-            lines += [] if line in lines else [line]
+        lines.append(series(label or "measured", group, x, key, errors))
+        expected = to_compare(_theory_label(f"{key}_theory"), group, x, f"{key}_theory")
+        if expected.xs and expected not in lines:
+            lines.append(expected)
     values = [y for line in lines for y in line.ys]
     low, high = min(0, *values), max(0, *values)
     if measure.low is not None and key not in COUNTS:
@@ -92,7 +103,11 @@ def where(row: Row, names: Sequence[str]) -> str:
     return ", ".join(words)
 
 
-def value_text(name: str, value: float | str) -> str:
+def value_text(name: str, value: float | str | None) -> str:
+    if value is None:
+        return "none"
+    if isinstance(value, bool):
+        return SETTINGS[name].kind.show(value)
     if isinstance(value, str):
         return value
     return f"{100 * value:.4g}%" if name in SHARES else f"{value:.6g}"
@@ -109,21 +124,15 @@ def _heat(label: str, rows: list[Row], x: str, y: str, key: str, has_edge: bool)
     return Heat(title, xs, ys, values, (AXES[x].label, AXES[y].label), edge)
 
 
-def _question(rows: Table, names: list[str], key: str) -> Question:
-    """Where several points tie, the first stands for them."""
-    label, is_share = MEASURES[key].label, MEASURES[key].is_share
-    best, worst = max(rows, key=lambda row: row[key]), min(rows, key=lambda row: row[key])
-    most, least = (f"{100 * r[key]:.3g}%" if is_share else f"{r[key]:z.3g}" for r in (best, worst))
-    answer = f"It is highest ({most}) at {where(best, names)}, "
-    answer += f"and lowest ({least}) at {where(worst, names)}."
-    if most == least:
-        answer = f"It is {most} throughout."
-    if rows.facts["trials"] < FEW_TRIALS:
-        answer += " With so few trials, the intervals are wide."
-    return Question(f"How does the {label} depend on {' and '.join(names)}?", answer)
+def _theory_label(key: str) -> str:
+    """The theory of the bit error is exact. That of the overlap is a limit."""
+    if key == "bit_error_theory":
+        return "theory"
+    return theory.LARGE_N
 
 
-def _figure(row: Row, key: str) -> str:
-    values = (row[key], row.get(f"{key}_ci"))
-    digits = "z.5f" if key.startswith("bit_error") else "z,.3f"
-    return " ± ".join(format(value, digits) for value in values if value is not None)
+def _places(key: str) -> int:
+    """How many decimals a table gives."""
+    if key.startswith("bit_error"):
+        return 5
+    return 3

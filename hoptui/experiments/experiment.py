@@ -7,7 +7,8 @@ from typing import Any, NamedTuple
 
 from numpy.typing import ArrayLike
 
-from hoptui.experiments.table import Table
+from hoptui.experiments.error_bars import ERRORS
+from hoptui.experiments.table import Row, Table
 from hoptui.files.sources import load
 from hoptui.model import DEFAULTS, NETWORK, SETTINGS, UPDATE, HoptuiError, Setting, Settings, Start
 from hoptui.model.kinds import Whole
@@ -17,8 +18,8 @@ from hoptui.model.threads import one_thread
 from hoptui.model.wiring import no_memories
 
 DRAWING = ("random", "shape", "density")  # the options of one that can draw its own memories
-
-
+# An experiment that compares rules must know whether the order was chosen or left to each rule.
+ORDER = SETTINGS["order"]._replace(default=None)
 REPORT = '"The report" is Mahiar Hamedi\'s, from Chalmers: "Memories based on the Hopfield model".'
 
 
@@ -35,7 +36,7 @@ class Loaded(NamedTuple):
 class Experiment:
     name: str
     summary: str
-    measure: Callable[..., Table]  # of the memories, the settings, and then the options by name
+    measure: Callable[..., Table]  # of the memories, settings and errors, then options by name
     options: dict[str, Setting]
     usage: tuple[str, ...] = ()  # examples for --help
     always_draws: bool = False  # unless it is given memories; the others then take `classic`
@@ -44,6 +45,9 @@ class Experiment:
     load: Callable[..., Loaded] | None = None  # given a row, memories, settings and options
     is_general: bool = False  # it varies any setting, of whatever network is in use
     most_shown: int = 48  # of its rows, which can then be loaded
+
+    def __post_init__(self) -> None:
+        self.options["errors"] = ERRORS
 
     def __call__(self, memories: Patterns | ArrayLike | None = None, **keywords: Any) -> Table:
         options = {name: keywords.pop(name) for name in self.options if name in keywords}
@@ -78,7 +82,9 @@ class Experiment:
             )
         if memories is not None:
             self._check_memories(memories, given)
-        return self.measure(memories, settings, **self.completed(given))
+        completed = self.completed(given)
+        errors = completed.pop("errors")
+        return self.measure(memories, settings, errors, **completed)
 
     def completed(self, options: dict[str, Any]) -> dict[str, Any]:
         """Checked, and with the defaults."""
@@ -89,8 +95,16 @@ class Experiment:
             raise HoptuiError(
                 f"{self.name} needs {self.needs} or more memories, not {len(memories)}."
             )
-        for name in given.keys() & DRAWING:
+        unused = given.keys() & DRAWING
+        if "random" in given:  # Each trial adds new random memories, of the size of those given.
+            unused &= {"shape"}
+        for name in unused:
             raise HoptuiError(f"{name} is for random memories, and these are not. Leave it out.")
+
+
+def recorded(settings: Settings) -> Row:
+    """The settings that an experiment's output records: those that are in force."""
+    return settings.in_force(NETWORK, UPDATE)
 
 
 def trials(default: int, what: str) -> Setting:

@@ -3,21 +3,28 @@
 from collections.abc import Callable, Iterator, Sequence
 from functools import cached_property, partial
 from itertools import repeat
+from typing import Any
 
 import numpy as np
 
 from hoptui.experiments import trials as one
 from hoptui.experiments.axes import COUNTS, MEASURES
-from hoptui.experiments.intervals import Means
+from hoptui.experiments.experiment import recorded
+from hoptui.experiments.intervals import Mean, columns
 from hoptui.experiments.table import Row, Table
 from hoptui.experiments.trials import Point, Values
-from hoptui.model import DEFAULTS, Network, Patterns, progress
-from hoptui.model.cues import coins
+from hoptui.model import DEFAULTS, SETTINGS, HoptuiError, Network, Patterns, progress
+from hoptui.model.cues import noise_count, random_cells
+from hoptui.model.given import check_cells
 from hoptui.model.kernel.stack import STACK_CELLS, stack_of
+from hoptui.model.network import BATCH_CELLS
+from hoptui.model.patterns import distinct, join
 from hoptui.model.seeds import Stream, child, stream
+from hoptui.model.settings import as_data
 
 CLUMP = 20  # wrong cells that a rare set may have, beyond the most in any set seen
 STATIC = ("held", "stable", "unstable", "bit_error")
+NO_ENERGY = "These weights are not symmetric, so there is no energy to measure."
 IN_A_BATCH = ("noise", "temperature", "memory")  # points that differ only in these run together
 
 
@@ -31,22 +38,31 @@ def measure_points(
     burn_in: int = 0,
 ) -> Table:
     """A row for each point: what was varied, and each measure with its interval."""
-    places: dict[object, list[int]] = {}
+    for point in points:
+        settings = point.settings
+        settings.check_fit(point.size)
+        if settings.network["cut"] or settings.weights is not None or callable(settings.rule):
+            check_cells(point.size)
+    together: dict[object, list[int]] = {}
     for index, point in enumerate(points):
         rest = [value for name, value in point.varied.items() if name not in IN_A_BATCH]
-        places.setdefault((point.settings.temperature > 0, *rest), []).append(index)
+        together.setdefault((point.settings.temperature > 0, *rest), []).append(index)
+    places: list[list[int]] = []
+    for indices in together.values():
+        most = max(1, BATCH_CELLS // points[indices[0]].size)
+        places += [indices[start : start + most] for start in range(0, len(indices), most)]
     groups: list[Group] = []
 
     def so_far() -> Table:
         found: dict[int, Row] = {}
-        for group, indices in zip(groups, places.values(), strict=False):
+        for group, indices in zip(groups, places, strict=False):
             found |= dict(zip(indices, group.rows(), strict=False))
         return table([found[index] for index in sorted(found)])
 
     def report(share: float) -> None:
         progress.report(task, (len(groups) - 1 + share) / len(places), so_far)
 
-    for indices in places.values():
+    for indices in places:
         groups.append(Group([points[index] for index in indices], given, measures, trials))
         groups[-1].run(burn_in, report)
     return so_far()
@@ -54,12 +70,61 @@ def measure_points(
 
 def memory_sets(point: Point, given: Patterns | None) -> Iterator[Patterns]:
     """For each trial. Points that differ in other ways get the same ones, and so compare well."""
-    if given is not None:
+    if given is not None and point.p <= len(given):
         yield from repeat(given.take(range(point.p)))
+    count = point.p - len(given or ())
     key = point.p, round(point.density * 1e6)
     rng = stream(point.settings.seed, Stream.TRIALS, *key)
     while True:
-        yield Patterns(coins(rng, (point.p, *point.shape), point.density))
+        drawn = Patterns(random_cells(rng, count, point.shape, point.density))
+        yield drawn if given is None else join([given, drawn])
+
+
+def is_sampled(point: Point, given: Patterns | None, measure: str) -> bool:
+    """Whether chance has a part in a measure, so that one trial may differ from the next."""
+    settings = point.settings
+    if given is None or point.p > len(given) or settings.is_seeded:
+        return True
+    if measure in STATIC:
+        return False
+    if measure == "robustness" or settings.temperature or settings.order in ("shuffle", "random"):
+        return True
+    if point.memory is None and point.p > one.SAMPLE:
+        return True
+    return 0 < noise_count(point.noise, point.size) < point.size
+
+
+def trials_made(
+    points: Sequence[Point], given: Patterns | None, measures: Sequence[str], trials: int
+) -> int | None:
+    """The number of trials to report. Where nothing is left to chance, there is none."""
+    if any(is_sampled(point, given, name) for point in points for name in measures):
+        return trials
+    return None
+
+
+def split_settings(points: Sequence[Point], *more: str) -> tuple[Row, list[Row]]:
+    """The settings that all the points run with, and for each point those that differ.
+
+    They are the settings of the network and of the updates, and any `more` that are named.
+    """
+    by_identity = {}  # Many points share one Settings, which is slow to list.
+    for point in points:
+        if id(point.settings) not in by_identity:
+            ran = point.settings.bounded()
+            by_identity[id(point.settings)] = recorded(ran) | {n: getattr(ran, n) for n in more}
+    first, *others = by_identity.values()
+    common = {n: v for n, v in first.items() if all(other[n] == v for other in others)}
+    differing = {
+        key: as_data({name: value for name, value in values.items() if name not in common})
+        for key, values in by_identity.items()
+    }
+    return common, [differing[id(point.settings)] for point in points]
+
+
+def rule_names(rules: Sequence[Any]) -> list[str]:
+    """A name for each rule. Two functions of one name, as lambdas are, get different ones."""
+    return list(distinct(SETTINGS["rule"].kind.show(rule) for rule in rules))
 
 
 class Group:
@@ -70,8 +135,8 @@ class Group:
     ) -> None:
         self._points, self._given, self._trials = points, given, trials
         self._first, self._settings = points[0], points[0].settings
-        self._is_fixed = given is not None and not self._settings.is_seeded  # one network for all
-        self._means = {name: self._new_means(name) for name in measures}
+        self._is_fixed = not is_sampled(self._first, given, "stable")  # one network for all
+        self._means = {name: [self._new_mean(name) for _ in points] for name in measures}
         self._of_runs = [name for name in measures if name not in (*STATIC, "robustness")]
         self._rng = stream(self._settings.seed, Stream.NOISE, self._first.p)
         self._glimpse: Callable[[], Values] = dict
@@ -81,17 +146,17 @@ class Group:
         if self._finished:
             return self._finished
         means = self._means
-        if not all(each.count for each in means.values()):  # the first long runs are under way
+        if not all(each[0].count for each in means.values()):  # the first long runs are under way
             if not (values := self._glimpse()):
                 return []
-            means = {
-                name: each if each.count else self._new_means(name).add(values[name])
-                for name, each in means.items()
-            }
+            means = means.copy()
+            for name in self._of_runs:
+                means[name] = [self._new_mean(name).add(each) for each in values[name].T]
         rows: list[Row] = [dict(point.varied) for point in self._points]
         for name, each in means.items():
-            for index, row in enumerate(rows):
-                row |= each.columns(name, index, exact=self._is_fixed and name in STATIC)
+            for point, mean, row in zip(self._points, each, rows, strict=True):
+                sampled = is_sampled(point, self._given, name)
+                row |= columns(name, mean.value, mean.spread() if sampled else None)
         return rows
 
     def run(self, burn_in: int, report: Callable[[float], None]) -> None:
@@ -106,6 +171,8 @@ class Group:
             for trial, memories in enumerate(batch, done):
                 if not (net and self._is_fixed) and (is_static or not self._is_stacked):
                     net = Network.of(memories, self._settings.changed(seed=self._seed(trial)))
+                    if "energy" in self._means and not net.symmetric:
+                        raise HoptuiError(NO_ENERGY)
                     if is_static:
                         values, stable = one.stability(net)
                         self._add(values)
@@ -174,18 +241,21 @@ class Group:
 
     def _add(self, values: Values) -> None:
         for name in values.keys() & self._means.keys():
-            self._means[name].add(values[name])
+            by_trial = np.atleast_2d(values[name])
+            by_point = np.broadcast_to(by_trial, (len(by_trial), len(self._points))).T
+            for mean, each in zip(self._means[name], by_point, strict=True):
+                mean.add(each)
 
-    def _new_means(self, name: str) -> Means:
+    def _new_mean(self, name: str) -> Mean:
         """`reach` is how far a rare trial may lie beyond those seen: a few memories or runs."""
-        point, columns = self._first, len(self._points)
+        point = self._first
         cells = point.p * point.size
         if name in MEASURES and MEASURES[name].low is None:
-            return Means(columns, None)
+            return Mean(None)
         reaches = {"bit_error": CLUMP / cells, "robustness": 2 * one.STEP}
         reach = reaches.get(name, 1 if name in STATIC else 4 / one.runs_a_trial(point))
         bounds = (0, point.p) if name in COUNTS else (-1 if name == "overlap" else 0, 1)
-        return Means(columns, bounds, reach if reach < 1 else None)
+        return Mean(bounds, reach if reach < 1 else None)
 
 
 def _report_part(report: Callable[[float], None], start: float, length: float, part: float) -> None:

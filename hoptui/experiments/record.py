@@ -28,7 +28,7 @@ def record(run: Run, positions: Sequence[int]) -> Row:
             {
                 "update": position,
                 "energy": run.energy_at(position),
-                "overlaps": (memories.dots(state) / run.size).tolist(),
+                "overlaps": run.overlaps_at(position).tolist(),
                 "picture": picture(state, memories.shape),
             }
         )
@@ -85,7 +85,7 @@ def run_report(run: Run, frames: Sequence[int]) -> list[Block]:
     overlaps, energies = np.empty((len(steps), len(memories))), []
     for index, step in enumerate(steps):
         report("Drawing", index / len(steps))
-        overlaps[index] = memories.dots(run.spins_at(step * stride)) / run.size
+        overlaps[index] = run.overlaps_at(step * stride)
         energies.append(run.energy_at(step * stride) or 0.0)
     shown = sorted(np.argsort(-abs(overlaps).max(axis=0), kind="stable")[:8].tolist())
     grids = [(f"{unit} {n // stride:,}", run.spins_at(n).reshape(memories.shape)) for n in frames]

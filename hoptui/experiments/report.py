@@ -11,7 +11,7 @@ class Question(NamedTuple):
     """What a page opens with."""
 
     question: str
-    answer: str
+    answer: str = ""
 
 
 class Series(NamedTuple):
@@ -50,7 +50,7 @@ class Figures(NamedTuple):
     heads: Sequence[str]
     rows: Sequence[Sequence[str]]
     bars: Sequence[float] = ()
-    errors: Sequence[float] = ()
+    errors: Sequence[Sequence[float]] = ()  # how far the error bars reach down, and up
     loadable: bool = False
 
 
@@ -69,21 +69,6 @@ class Entry(NamedTuple):
 
 
 Block = str | Question | Chart | Heat | Figures | Pictures | Entry
-
-
-def series(label: str, rows: Sequence[Row], x: str, y: str, faint: bool = False) -> Series:
-    ends = [[row[key] for row in rows if key in row] for key in (f"{y}_low", f"{y}_high")]
-    return Series(label, [row[x] for row in rows], [row[y] for row in rows], faint, *ends)
-
-
-def figure(row: Row, key: str, places: int = 3, scale: int = 1) -> str:
-    """A value, with its interval if the row has one."""
-    values = (row[key], row.get(f"{key}_ci"))
-    return " ± ".join(f"{scale * value:.{places}f}" for value in values if value is not None)
-
-
-def percent(row: Row, key: str, places: int = 1) -> str:
-    return figure(row, key, places, 100)
 
 
 def left_out(count: int, what: str) -> list[Block]:

@@ -1,34 +1,47 @@
 """What experiments return."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from typing import Any
 
-from hoptui.model import NETWORK, UPDATE, Settings
 from hoptui.model.settings import as_data
 
 Row = dict[str, Any]
-Describe = Callable[["Table"], list[Any]]  # as the blocks of a report
+Describe = Callable[["Table"], list[Any]]  # It gives the blocks of a report.
 
 
 class Table(list[Row]):
-    """A list of rows. `facts` holds what is true of them all, such as the seed."""
+    """A list of rows. `facts` holds what is true of them all, such as the seed.
+
+    `settings` are those that every row ran with. A setting that differs is in the rows.
+    """
 
     def __init__(
-        self, rows: Iterable[Row], settings: Settings, describe: Describe, **facts: Any
+        self, rows: Iterable[Row], settings: Mapping[str, Any], describe: Describe, **facts: Any
     ) -> None:
         super().__init__(rows)
-        in_force = settings.in_force(NETWORK, UPDATE)
-        in_force |= facts.pop("varied", {})
-        self.settings = in_force  # whole, where `facts` has them as text
-        self.facts = {"seed": settings.seed, "settings": as_data(in_force), **facts}
+        self.settings = dict(settings)  # These are whole, where `facts` has them as text.
+        self.facts = {"seed": facts.pop("seed"), "settings": as_data(settings), **facts}
         self._describe = describe
 
-    def forget(self, name: str) -> None:
-        """A setting that varies from row to row is no fact of them all."""
-        self.settings.pop(name, None)
-        self.facts["settings"].pop(name, None)
+    @property
+    def errors(self) -> str:
+        """What its tables and charts show beside a mean."""
+        return str(self.facts["errors"])
+
+    @property
+    def has_spread(self) -> bool:
+        """Whether any figure has an error bar."""
+        errors = (value for row in self for key, value in row.items() if key.endswith("_se"))
+        return any(error is not None for error in errors)
+
+    def showing(self, errors: str) -> "Table":
+        """The same rows, with another kind of error bar."""
+        facts = self.facts | {"errors": errors}
+        del facts["settings"]
+        return Table(self, self.settings, self._describe, **facts)
 
     def report(self) -> list[Any]:
+        """The result for people to read, as blocks."""
         return self._describe(self)
 
     def plot(self) -> Any:

@@ -1,21 +1,26 @@
 """What the experiments are set beside: the theory, and the report's own figures."""
 
 from collections.abc import Sequence
-from functools import cache
-from math import exp, lgamma, log, tanh
+from functools import cache, lru_cache
+from math import exp, lgamma, log, sqrt, tanh
 
 import numpy as np
 
 from hoptui.experiments.report import Series
 from hoptui.experiments.trials import Point
-from hoptui.model import DEFAULTS, Patterns
+from hoptui.model import DEFAULTS, Patterns, Settings
 
 # Mahiar Hamedi, "Memories based on the Hopfield model", Chalmers: N = 100, from p = 1.
 REPORT = {
     "report_unstable": (0, 0, 0, 0, 0, 30, 35, 35, 60, 65, 65, 75, 75, 75, 95, 100, 100),
     "report_robustness": (50, 40, 30, 30, 20, 10, 0),
 }
-SLIGHT_CROSSTALK = 0.04  # as at a load of 0.04
+LARGE_N = "theory, for large N"
+COLDEST = 0.02  # The theory at T = 0 differs from this by less than 0.001.
+MOST_ROUNDS = 2000
+# A standard normal number, as some values and the chance of each.
+_NORMAL = np.linspace(-5, 5, 801)
+_CHANCES = np.exp(-(_NORMAL**2) / 2) / np.exp(-(_NORMAL**2) / 2).sum()
 
 
 def bit_error(size: int, p: int, keep_diagonal: bool = False, tie: str = "up") -> float:
@@ -68,21 +73,56 @@ def columns(
 
 
 def overlap(point: Point, given: Patterns | None) -> float | None:
-    """The overlap that a large, warm network keeps with a memory that the others hardly disturb."""
-    settings, size = point.settings, point.size
+    """The overlap that a very large network keeps with a memory. None where we have no theory."""
+    settings = point.settings
     if settings.network != DEFAULTS.changed(rule=settings.rule).network:
         return None
-    # The sum of the squares of the others' overlaps with it, or of what to expect.
-    crosstalk = (point.p - 1) * (1 / size + (2 * point.density - 1) ** 4)
-    if given:
-        others = given.dots(given.cells[0])[1 : point.p] / size
-        crosstalk = max(float((others**2).sum()), len(others) / size)
-    if settings.rule == "exponential" and not crosstalk:  # each field is 1, whatever the rest
-        return tanh(1 / settings.temperature) if settings.temperature else 1.0
-    like_hebb = settings.rule in ("hebb", "projection", "perceptron", "storkey")
-    if like_hebb and crosstalk <= (SLIGHT_CROSSTALK if settings.rule == "hebb" else 0):
-        return mean_field_overlap(settings.temperature)
+    if point.p == 1:
+        return _overlap_of_one(settings)
+    if is_plain(point, given) and settings.order != "sync":
+        return finite_load_overlap(point.p / point.size, settings.temperature)
     return None
+
+
+def _overlap_of_one(settings: Settings) -> float | None:
+    """With one memory there is no crosstalk, and several rules give the same weights."""
+    if settings.rule in ("hebb", "projection", "perceptron", "storkey"):
+        return mean_field_overlap(settings.temperature)
+    if settings.rule != "exponential":
+        return None
+    if settings.temperature == 0:
+        return 1.0
+    return tanh(1 / settings.temperature)  # Each field is 1, whatever the other cells are.
+
+
+@lru_cache(maxsize=4096)
+def finite_load_overlap(load: float, temperature: float) -> float:
+    """The overlap m of a recall state, by Amit, Gutfreund and Sompolinsky (replica-symmetric).
+
+    Iterate m = <tanh((m + z √(load r)) / T)>, q = <tanh²> and r = q / (1 - (1 - q)/T)² from
+    m = q = 1, where z is standard normal.
+    """
+    if temperature >= 1:
+        return 0.0
+    temperature = max(temperature, COLDEST)
+    m = 1.0
+    r = 1.0
+    for _ in range(MOST_ROUNDS):
+        crosstalk = sqrt(load * r)
+        if m < crosstalk:  # The signal is drowned, and from here it only fades.
+            return 0.0
+        values = np.tanh((m + crosstalk * _NORMAL) / temperature)
+        new_m = float(values @ _CHANCES)
+        q = float(values**2 @ _CHANCES)
+        response = (1 - q) / temperature
+        if response >= 1:
+            return 0.0
+        new_r = q / (1 - response) ** 2
+        if abs(new_m - m) < 1e-7 and abs(new_r - r) < 1e-5:
+            break
+        m = new_m
+        r = new_r
+    return m
 
 
 @cache
@@ -94,8 +134,8 @@ def edge_of_recall() -> Series:
     """
     heats = np.array([0.02, *np.arange(1, 20) / 20], np.float32)[:, None, None]
     ratios = np.geomspace(1, 4, 24, dtype=np.float32)[:, None]
-    z = np.linspace(-5, 5, 801, dtype=np.float32)
-    chances = np.exp(-(z**2) / 2) / np.exp(-(z**2) / 2).sum()
+    z = _NORMAL.astype(np.float32)
+    chances = _CHANCES.astype(np.float32)
     slopes, m = (1 + z / ratios) / heats, np.ones((len(heats), len(ratios), 1), np.float32)
     for _ in range(12):  # Newton's method, from above
         values = np.tanh(m * slopes)

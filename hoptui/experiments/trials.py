@@ -9,6 +9,7 @@ from hoptui.model import Array, Network, Settings, Shape
 from hoptui.model.cues import distort_rows
 from hoptui.model.kernel.batch import Batch
 from hoptui.model.kernel.couplings import Couplings
+from hoptui.model.overlaps import is_sparse, paired_overlaps
 from hoptui.model.seeds import child
 from hoptui.model.settings import THERMAL_SWEEPS
 
@@ -81,9 +82,10 @@ def cold_runs(
         targets = net.memories.cells[chosen[start : start + net.batch_size]]
         cues = noisy(targets, noises[start : start + net.batch_size], rng)
         ends = net.ends(cues, settings, seed, settings.sweeps or 0, timed="updates" in measures)
-        overlaps = (ends.states * targets).sum(axis=1, dtype=np.int64) / net.size
-        part = _scores(overlaps, abs(overlaps)) | {"updates": ends.updates}
-        part["recalled"] = (overlaps == 1) & (ends.periods <= 1)  # a cycle may pass through it
+        overlaps = paired_overlaps(targets, ends.states, settings)
+        errors = (ends.states != targets).mean(axis=1)
+        part = _scores(overlaps, abs(overlaps), errors) | {"updates": ends.updates}
+        part["recalled"] = (errors == 0) & (ends.periods <= 1)  # a cycle may pass through it
         part["recovered"] = part["recalled"] * points[0].p
         if "energy" in measures:
             part["energy"] = Batch(net.couplings, ends.states).energy() / net.couplings.scale
@@ -111,10 +113,10 @@ def warm_runs(
         settings.tie,
     )
     columns = targets.T.astype(batch.states.dtype, order="C")
-    sums, done = np.zeros((2, len(targets))), 0
+    sums, done = np.zeros((3, len(targets))), 0
 
     def so_far() -> Values:
-        values = _scores(*sums / (max(1, done - burn_in) * size))
+        values = _scores(*sums / max(1, done - burn_in))
         values["recalled"] = (batch.states == columns).all(axis=0)
         values["recovered"] = values["recalled"] * points[0].p
         values["energy"] = batch.energy() / couplings.scale
@@ -125,8 +127,10 @@ def warm_runs(
         batch.sweep(settings.order, seed, done, heats)
         if done > burn_in:
             dots = np.einsum("ik,ik->k", columns, batch.states)
-            sums[0] += dots
-            sums[1] += abs(dots)
+            overlaps = dots / size
+            if is_sparse(settings):
+                overlaps = paired_overlaps(targets, batch.states.T, settings)
+            sums += overlaps, abs(overlaps), (1 - dots / size) / 2
         look(done / sweeps, so_far if done > burn_in else dict)
     return so_far()
 
@@ -139,5 +143,5 @@ def noisy(states: Array, noises: Array, rng: np.random.Generator) -> Array:
     return cues
 
 
-def _scores(overlaps: Array, unsigned: Array) -> Values:
-    return {"overlap": overlaps, "abs_overlap": unsigned, "error": (1 - overlaps) / 2}
+def _scores(overlaps: Array, unsigned: Array, errors: Array) -> Values:
+    return {"overlap": overlaps, "abs_overlap": unsigned, "error": errors}

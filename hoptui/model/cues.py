@@ -103,6 +103,27 @@ def coins(rng: np.random.Generator, shape: tuple[int, ...], density: float = 0.5
     return signs(rng.random(shape, dtype=np.float32) < density)
 
 
+def random_cells(rng: np.random.Generator, count: int, shape: Shape, density: float) -> Array:
+    """Some random ±1 pictures. A sparse one that comes out blank is drawn again."""
+    if density == 0:
+        raise HoptuiError("With a density of 0, every memory would be blank. Give a larger one.")
+    cells = coins(rng, (count, shape[0] * shape[1]), density)
+    if density < 0.5:
+        for blank in np.flatnonzero(cells.max(axis=1) < 0):
+            cells[blank] = _not_blank(rng, cells.shape[1], density)
+    return cells.reshape(count, *shape)
+
+
+def _not_blank(rng: np.random.Generator, size: int, density: float) -> Array:
+    """Draw until some cell is on. That could take very long, so draw the first on cell directly."""
+    chances = (1 - density) ** np.arange(size)
+    first = rng.choice(size, p=chances / chances.sum())
+    cells = coins(rng, (size,), density)
+    cells[:first] = -1
+    cells[first] = 1
+    return cells
+
+
 def random_state(size: int, seed: int) -> State:
     return coins(stream(seed, Stream.START), (size,)).astype(np.int64)
 
@@ -114,4 +135,4 @@ def random_patterns(
     Whole(1).check("The number of random memories", count)
     check_limits(count, shape)
     SHARE.check("Density", density)
-    return Patterns(coins(stream(resolve(seed), Stream.MEMORIES), (count, *shape), density))
+    return Patterns(random_cells(stream(resolve(seed), Stream.MEMORIES), count, shape, density))

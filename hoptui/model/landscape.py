@@ -13,6 +13,7 @@ import numpy as np
 from hoptui.model.errors import HoptuiError
 from hoptui.model.kernel.batch import Batch
 from hoptui.model.network import Network
+from hoptui.model.overlaps import is_sparse, sparse_overlaps
 from hoptui.model.patterns import Array, Patterns, signs
 from hoptui.model.progress import report, slices
 from hoptui.model.seeds import Stream, stream
@@ -117,8 +118,13 @@ def _basins(network: Network, settings: Settings, states: Array, pair: tuple[int
         finals, periods, _ = network.ends(states, settings, settings.seed, limit)
         resting, enough = periods == 1, 1
     dots = finals.astype(np.float32) @ network.memories.cells.T.astype(np.float32)
-    best, own = abs(dots).max(axis=1), dots[:, pair].T
-    is_false = ~resting | (best < enough * network.size)
+    likeness = dots.astype(float) / network.size
+    if is_sparse(settings):
+        state_sums = finals.sum(axis=1, dtype=np.int64)[:, None]
+        likeness = sparse_overlaps(dots, network.memories.sums, state_sums, network.size)
+    best = abs(likeness).max(axis=1)
+    own = likeness[:, pair].T
+    is_false = ~resting | (best < enough)
     corners = [Basin.A, Basin.B, Basin.INVERSE_A, Basin.INVERSE_B]
     return np.select(
         [is_false, *(own == best), *(own == -best)], [Basin.FALSE, *corners], Basin.OTHER

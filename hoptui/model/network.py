@@ -13,6 +13,7 @@ from hoptui.model.given import Numbers, check_cells
 from hoptui.model.kernel.batch import Batch
 from hoptui.model.kernel.biased import field_scale
 from hoptui.model.kernel.couplings import Couplings, Pairwise
+from hoptui.model.overlaps import overlaps
 from hoptui.model.patterns import Array, Patterns, Shape, State, as_patterns, check_limits, spins
 from hoptui.model.progress import slices
 from hoptui.model.rules import in_units
@@ -166,11 +167,11 @@ class Network(Frozen):
     @one_thread
     def fields(self, state: ArrayLike) -> Array:
         fields = self._batch(state).fields()[:, 0].astype(np.float64)
-        fields[abs(fields) < self.couplings.tolerance] = 0
+        fields[abs(fields) < self.couplings.ties[:, 0]] = 0
         return fields / field_scale(self.couplings, self.units)
 
     def overlaps(self, state: ArrayLike) -> Array:
-        return self.memories.dots(self._one(state)) / self.size
+        return overlaps(self.memories, self._one(state), self.settings)
 
     def is_stable(self, state: ArrayLike, tie: str = "up") -> bool:
         return not self.unstable_cells(self._one(state)[None], tie)[0]

@@ -7,9 +7,22 @@ from itertools import combinations, product
 import numpy as np
 
 from hoptui.model.errors import brief, counted
+from hoptui.model.overlaps import overlaps
 from hoptui.model.patterns import Array, Patterns
+from hoptui.model.settings import Settings
 
-KINDS = ("memory", "inverse", "mixture", "near", "spin-glass", "fixed-point", "cycle", "unsettled")
+KINDS = (
+    "memory",
+    "inverse",
+    "blank",
+    "mixture",
+    "near",
+    "spin-glass",
+    "fixed-point",
+    "cycle",
+    "unsettled",
+)
+NEAR = 0.9  # the least overlap of a state that is called near a memory
 SUSPECTS = 7  # mixtures are sought among this many of the largest overlaps
 
 
@@ -20,6 +33,7 @@ class Outcome:
     names: list[str] = field(default_factory=list)
     wrong: int = 0  # cells, for `near`
     period: int = 0  # sweeps, for `cycle`
+    in_steps: bool = False  # whether each of those sweeps is one step of all the cells
 
     def __str__(self) -> str:
         name = brief(self.names[0]) if self.names else ""
@@ -34,41 +48,55 @@ class Outcome:
                 inverse = "inverse of " if self.terms[0] < 0 else ""
                 return f"near {inverse}{name}, {counted(self.wrong, 'cell')} wrong"
             case "cycle":
-                return f"{self.period}-cycle"
+                return cycle_name(self.period, self.in_steps)
         return self.kind.replace("-", " ")
+
+
+def cycle_name(period: int, in_steps: bool) -> str:
+    """A 2-cycle has two states. Cells that update in turn pass through more states than sweeps."""
+    if in_steps:
+        return f"{period}-cycle"
+    return f"cycle of {period} sweeps"
 
 
 def signed_names(signs: list[int], names: list[str]) -> str:
     return " ".join("-+"[sign > 0] + brief(name) for sign, name in zip(signs, names, strict=True))
 
 
-def end_of(memories: Patterns, state: Array, period: int | None) -> Outcome:
+def end_of(memories: Patterns, state: Array, period: int | None, settings: Settings) -> Outcome:
     """The period is 1 at a fixed point. A run that never came round has none."""
-    if period == 1:
-        return classify(memories, state)
-    return Outcome("cycle", period=period) if period else Outcome("unsettled")
+    if not period:
+        return Outcome("unsettled")
+    if period > 1:
+        return Outcome("cycle", period=period, in_steps=settings.order == "sync")
+    return classify(memories, state, settings)
 
 
-def classify(memories: Patterns, state: Array) -> Outcome:
+def classify(memories: Patterns, state: Array, settings: Settings) -> Outcome:
     """Name a fixed point."""
 
     def named(kind: str, terms: list[int], wrong: int = 0) -> Outcome:
         return Outcome(kind, terms, [memories.names[abs(term) - 1] for term in terms], wrong)
 
+    size = memories.size
+    dots = memories.dots(state)
+    if dots.max(initial=0) == size:
+        return named("memory", [int(dots.argmax()) + 1])
+    if dots.min(initial=0) == -size:
+        return named("inverse", [-int(dots.argmin()) - 1])
+    if state.max() < 0:
+        return Outcome("blank")
     if not memories:
         return Outcome("fixed-point")
-    size, dots = memories.size, memories.dots(state)
-    if dots.max() == size:
-        return named("memory", [int(dots.argmax()) + 1])
-    if dots.min() == -size:
-        return named("inverse", [-int(dots.argmin()) - 1])
-    nearest = np.argsort(-abs(dots), kind="stable")[:SUSPECTS]
+    likeness = overlaps(memories, state, settings)
+    nearest = np.argsort(-abs(likeness), kind="stable")[:SUSPECTS]
     if terms := _mixture(memories.cells[nearest], nearest + 1, state):
         return named("mixture", terms)
     best = int(nearest[0])
-    if 10 * abs(dots[best]) >= 9 * size:
-        term = best + 1 if dots[best] > 0 else -best - 1
-        return named("near", [term], (size - abs(int(dots[best]))) // 2)
+    if abs(likeness[best]) >= NEAR - 1e-12:
+        sign = int(np.sign(likeness[best]))
+        wrong = (size - sign * int(dots[best])) // 2
+        return named("near", [sign * (best + 1)], wrong)
     return Outcome("spin-glass")
 
 

@@ -223,6 +223,12 @@ class Patterns(Frozen):
         return dots
 
     @cached_property
+    def sums(self) -> State:
+        """The sum of each memory's cells."""
+        sums: State = self.cells.sum(axis=1, dtype=np.int64)
+        return sums
+
+    @cached_property
     def _bits(self) -> Array:
         return _words(self.cells)
 

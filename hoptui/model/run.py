@@ -12,6 +12,7 @@ from hoptui.model.kernel.checkpoints import History, Recent
 from hoptui.model.kernel.couplings import Couplings
 from hoptui.model.kinds import Whole
 from hoptui.model.outcomes import Outcome, end_of
+from hoptui.model.overlaps import overlaps
 from hoptui.model.patterns import Array, Patterns, State, pack, unpack
 from hoptui.model.progress import report
 from hoptui.model.rules import in_units
@@ -97,7 +98,7 @@ class Run:
 
     @property
     def overlaps(self) -> Array:
-        return self.memories.dots(self.spins_at(self.updates)) / self.size
+        return self.overlaps_at(self.updates)
 
     @property
     def outcome(self) -> Outcome:
@@ -105,7 +106,7 @@ class Run:
 
     @cached_property
     def _ending(self) -> Outcome:
-        return end_of(self.memories, self.spins_at(self.updates), self.period)
+        return end_of(self.memories, self.spins_at(self.updates), self.period, self.settings)
 
     def plot(self) -> Any:
         """A Matplotlib figure: the memories, the frames, and energy and overlaps against time."""
@@ -147,6 +148,10 @@ class Run:
         state: State = sweep.start.state(self.size) + moved.astype(np.int64)
         return state
 
+    def overlaps_at(self, update: int) -> Array:
+        """The overlap with each memory after `update` updates."""
+        return overlaps(self.memories, self.spins_at(update), self.settings)
+
     def energy_at(self, update: int) -> float | None:
         """Asymmetric weights have none."""
         if not self.couplings.symmetric:
@@ -166,7 +171,7 @@ class Run:
         number, index = divmod(self.reach(position) - 1, self.size)
         sweep, units = self._sweep(number), self.settings.units
         cell, field = int(sweep.cells[index]), float(sweep.fields[index])
-        if abs(field) < self.couplings.tolerance:
+        if abs(field) < self.couplings.ties[cell, 0]:
             field = 0.0
         new = self.spins_at(position)[cell]
         values = in_units(np.array([new - sweep.changes[index], new]), units)

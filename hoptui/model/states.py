@@ -12,10 +12,10 @@ import numpy as np
 from hoptui.model.errors import HoptuiError
 from hoptui.model.kernel.batch import Batch
 from hoptui.model.network import Network
-from hoptui.model.outcomes import classify
+from hoptui.model.outcomes import classify, cycle_name
 from hoptui.model.patterns import Array, picture, signs
 from hoptui.model.progress import report, slices
-from hoptui.model.settings import Settings
+from hoptui.model.settings import SETTINGS, Settings
 from hoptui.model.threads import one_thread
 
 MAX_CELLS = 16
@@ -30,12 +30,19 @@ class Attractor(NamedTuple):
 
 
 class States:
-    """An update is that of any one cell, or of all under `sync`."""
+    """Where each state can go in one move.
+
+    Under a random order, a move is an update of any one cell, so a state may have several. Under
+    `sync` or a fixed order, a move is one whole sweep, so a state has one at most.
+    """
 
     @one_thread
     def __init__(self, network: Network, settings: Settings) -> None:
         check_size(network.size)
-        self._network, count = network, 2**network.size
+        settings.check_fit(network.size)
+        self._network = network
+        self._settings = settings
+        count = 2**network.size
         numbers, digits = np.arange(count), 1 << np.arange(network.size)[::-1]
         self.cells = signs(numbers[:, None] & digits > 0)
         unstable, energies = np.empty(self.cells.shape, bool), np.empty(count)
@@ -45,9 +52,21 @@ class States:
         levels, level_of = np.unique(energies, return_inverse=True)
         true = list(map(network.couplings.true_energy, levels.tolist()))
         self.energies = [true[level] for level in level_of.tolist()]
-        flips = unstable * digits  # each column is one way to move, and holds the digits flipped
-        self._flips = flips.sum(axis=1, keepdims=True) if settings.order == "sync" else flips
+        # Each column is one way to move, and holds the digits that the move flips.
+        self._flips = unstable * digits
+        if settings.order not in ("shuffle", "random"):
+            self._flips = ((self._after_a_sweep() != self.cells) @ digits)[:, None]
         self._moves = [(np.flatnonzero(way), (numbers ^ way)[way > 0]) for way in self._flips.T]
+
+    @property
+    def move(self) -> str:
+        """What one move is, in words."""
+        order = self._settings.order
+        if order in ("shuffle", "random"):
+            return "an update of any one cell"
+        if order == "sync":
+            return "an update of all the cells at once"
+        return f"a sweep in the order {SETTINGS['order'].kind.show(order)}"
 
     @cached_property
     def texts(self) -> list[str]:
@@ -60,7 +79,7 @@ class States:
         return [each.translate(digits) for each in self.texts]
 
     def after(self, state: int) -> list[int]:
-        """The other states that one update can reach."""
+        """The other states that one move can reach."""
         return [state ^ flip for flip in self._flips[state].tolist() if flip]
 
     def next_texts(self) -> list[list[str]]:
@@ -84,6 +103,13 @@ class States:
         basins = self._basins(roots).tolist()
         found = [self._described(*each) for each in zip(members.values(), basins, strict=True)]
         return sorted(found, key=lambda each: -each.basin)
+
+    def _after_a_sweep(self) -> Array:
+        after = np.empty_like(self.cells)
+        for part in slices("Following states", len(after), self._network.batch_size):
+            ends = self._network.ends(self.cells[part], self._settings, seed=0, limit=1)
+            after[part] = ends.states
+        return after
 
     def _spread(self, values: Array, combine: np.ufunc) -> Array:
         """Give each state the values of all that it can reach, combined."""
@@ -118,11 +144,11 @@ class States:
 
     def _described(self, states: list[int], basin: int) -> Attractor:
         if len(states) == 1:
-            label = str(classify(self._network.memories, self.cells[states[0]]))
+            label = str(classify(self._network.memories, self.cells[states[0]], self._settings))
         elif np.count_nonzero(self._flips[states]) > len(states):
             label = f"wandering among {len(states):,} states"
         else:
-            label = f"{len(states)}-cycle"
+            label = cycle_name(len(states), self._settings.order in ("shuffle", "random", "sync"))
             for place in range(1, len(states)):  # in the order in which they come round
                 states[place] = self.after(states[place - 1])[0]
         return Attractor(states, label, basin)

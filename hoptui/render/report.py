@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 
 from rich.cells import cell_len
 
+from hoptui.experiments.error_bars import MEANINGS
 from hoptui.experiments.report import Block, Chart, Entry, Figures, Heat, Question
 from hoptui.experiments.table import Table
 from hoptui.model import captions, counted
@@ -30,14 +31,22 @@ class Page(NamedTuple):
 
 def byline(memories: str, rows: Table) -> str:
     """What an experiment was run on."""
-    trials, settings = counted(rows.facts["trials"], "trial"), captions(rows.settings)
+    settings = captions(rows.settings)
     if memories == "random memories" and (size := rows.facts.get("size")):
         memories += f" of {counted(size, 'cell')}"
     if noise := rows.facts.get("noise"):
         settings.append(noise_text(noise))
     if burn_in := rows.facts.get("burn_in"):
         settings.append(f"burn-in {burn_in}")
-    return f"{memories}; {trials}; seed {rows.facts['seed']}; {', '.join(settings)}; ± covers 95%"
+    parts = [memories]
+    if rows.facts["trials"] is not None:
+        parts.append(counted(rows.facts["trials"], "trial"))
+    parts.append(f"seed {rows.facts['seed']}")
+    if settings:
+        parts.append(", ".join(settings))
+    if rows.has_spread:
+        parts.append(MEANINGS[rows.errors])
+    return "; ".join(parts)
 
 
 def lay_out(

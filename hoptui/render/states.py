@@ -92,7 +92,7 @@ def graph(states: States, width: int, height: int, chosen: int | None = None) ->
         + joined(row)
         for y, row in enumerate(cells)
     ]
-    about = f"Height is {axis}. An arrow is one update. Attractors are in brackets."
+    about = f"Height is {axis}. An arrow is {states.move}. Attractors are in brackets."
     return [*lines, [], *wrap(about, width, theme.FAINT)]
 
 

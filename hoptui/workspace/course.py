@@ -1,12 +1,21 @@
 """Energy and overlaps along a run, for the charts and the trail on the map."""
 
 from functools import lru_cache
+from typing import NamedTuple
 
 import numpy as np
 
 from hoptui.model import Array, Network, Run
 
 WIDEST = 32  # sweeps that a chart spans; a run keeps a few more than this at hand
+
+
+class Sample(NamedTuple):
+    """The run at one position."""
+
+    energy: float | None
+    overlaps: Array
+    plain_overlaps: Array  # These differ from `overlaps` where those are sparse overlaps.
 
 
 class Course:
@@ -25,21 +34,27 @@ class Course:
         first = -(-self.span[0] // step) * step
         self.places = np.array(sorted({*range(first, known, step), known, position}))
         self.past = self.places <= position
-        energies, overlaps = zip(*(_at(run, place) for place in self.places.tolist()), strict=True)
-        self.energies = np.array(energies) if network.symmetric else None
-        self.overlaps = np.array(overlaps)  # (places, memories)
+        samples = [_at(run, place) for place in self.places.tolist()]
+        self.energies = np.array([each.energy for each in samples]) if network.symmetric else None
+        self.overlaps = np.array([each.overlaps for each in samples])  # (places, memories)
+        self._plain_overlaps = np.array([each.plain_overlaps for each in samples])
+
+    def trail(self, pair: tuple[int, int]) -> Array:
+        """The usual overlaps with two memories, up to now. They place the run on the map."""
+        trail: Array = self._plain_overlaps[self.past][:, pair]
+        return trail
 
 
-def _at(run: Run, position: int) -> tuple[float | None, Array]:
+def _at(run: Run, position: int) -> Sample:
     known = _samples(run)
     if position not in known:
         if len(known) > 400:
             known.clear()
-        overlaps = run.memories.dots(run.spins_at(position)) / run.size
-        known[position] = run.energy_at(position), overlaps
+        plain = run.memories.dots(run.spins_at(position)) / run.size
+        known[position] = Sample(run.energy_at(position), run.overlaps_at(position), plain)
     return known[position]
 
 
 @lru_cache(maxsize=1)
-def _samples(run: Run) -> dict[int, tuple[float | None, Array]]:
+def _samples(run: Run) -> dict[int, Sample]:
     return {}

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from hoptui.model import Shape, brief, counted
+from hoptui.model import Array, Network, Shape, brief, counted
 from hoptui.model.cues import noise_share
 from hoptui.model.explanation import Explanation
 from hoptui.model.formulas import value_text, written_sum
@@ -27,11 +27,12 @@ def wanted(ws: Workspace) -> Wanted | None:
         sign, name = start.terms[0]
         inverted = start.invert != (noise_share(start.noise, memories.size) > 0.5)
         return Wanted(memories.places[name], -sign if inverted else sign)
-    dots = memories.dots(ws.run.spins_at(0))
-    first, second = np.sort([0, *abs(dots)])[:-3:-1] / memories.size
-    best = int(abs(dots).argmax())
-    is_clear = first >= 0.5 and first - second >= 0.2
-    return Wanted(best, int(np.sign(dots[best]))) if is_clear else None
+    overlaps = ws.run.overlaps_at(0)
+    first, second = np.sort([0, *abs(overlaps)])[:-3:-1]
+    if first < 0.5 or first - second < 0.2:
+        return None
+    best = int(abs(overlaps).argmax())
+    return Wanted(best, int(np.sign(overlaps[best])))
 
 
 def wrong_cells(ws: Workspace, target: Wanted) -> list[int]:
@@ -88,31 +89,52 @@ def ending(ws: Workspace) -> str:
     if not run.period:
         return f"It has not settled after {length}, the limit for this run."
     if not run.converged:
-        again = " Space plays it round and round." if run.period > 2 else ""
-        return f"After {length}, {run.period:,} states take turns for ever ({run.outcome}).{again}"
+        return _cycle(ws, run.period)
     if not ws.position:
         return f"The cue is already a fixed point: {run.outcome}. Press n for noise."
     if target:
         return f"Recalled: {run.outcome}, exactly. After {length}, no cell would flip."
-    if run.outcome.kind in ("mixture", "spin-glass", "near"):
+    if run.outcome.kind in ("blank", "mixture", "spin-glass", "near"):
         return f"Never stored: {run.outcome}. It came to rest there after {length}."
     return f"Fixed point after {length}: {run.outcome}.".replace(": fixed point", "")
+
+
+def _cycle(ws: Workspace, period: int) -> str:
+    run = ws.run
+    length = _length(ws, ws.position)
+    if run.stride > 1:
+        said = f"After {length}, {period:,} states take turns for ever ({run.outcome})."
+    else:
+        flips = run.flips_at(run.updates) - run.flips_at(run.updates - period * run.size)
+        said = f"After {length}, the same {flips:,} flips repeat for ever ({run.outcome})."
+    if period > 2:
+        said += " Space plays it round and round."
+    return said
+
+
+def _was_stable_uncut(ws: Workspace, memory: Array) -> bool:
+    """Whether the cut is what made a memory unstable."""
+    if not ws.settings.network["cut"]:
+        return False
+    whole = Network.of(ws.memories, ws.settings.changed(cut=0.0))
+    return whole.is_stable(memory, ws.settings.tie)
 
 
 def _failure(ws: Workspace, target: Wanted) -> str:
     name = "the inverse of " * (target.sign < 0) + ws.memories.labels[target.memory]
     wrong = counted(len(wrong_cells(ws, target)), "cell")
     found = ws.diagnosis
+    memory = target.sign * ws.memories[target.memory]
     if not ws.run.period:
         advice = "It did not settle in time."
-    elif ws.network.is_stable(target.sign * ws.memories[target.memory], ws.settings.tie):
+    elif ws.network.is_stable(memory, ws.settings.tie):
         advice = "The cue was too far from it. Try less noise (t), or another seed (S)."
     elif found and found.cure:
         advice = f"It is not stable. {presses(ws.settings.rule, found.cure)} for {found.cure}."
+    elif _was_stable_uncut(ws, memory):
+        advice = "The cut has made it unstable. Press u to heal the weights."
     elif ws.settings.weights:
         advice = "These weights do not hold it. Press l to go back to a learning rule."
-    elif ws.settings.network["cut"]:
-        advice = "The cut has made it unstable. Press u to heal the weights."
     else:
         advice = "It is not stable here. Try another rule (l), or store fewer (g)."
     end = ws.run.outcome

@@ -28,7 +28,7 @@ class View(HasSetup):
         self.state, self.unstable = state, _unstable(run, position)
         self.energy, self.flips = run.energy_at(position), run.flips_at(position)
         self.course = Course(ws.network, run, position)
-        self.overlaps = run.memories.dots(state) / run.size
+        self.overlaps = run.overlaps_at(position)
         closeness = abs(self.overlaps) + 1e-9 * self.overlaps  # a memory before its inverse
         self.nearest = int(closeness.argmax()) if run.memories else None
         self.ranking = _ranking(ws, self.course)
@@ -68,7 +68,7 @@ def _unstable(run: Run, position: int) -> Array:
 
 def _ranking(ws: Workspace, course: Course) -> list[int]:
     """The memories that matter most to this run. It stands while the run plays, to be calm."""
-    closeness = abs(ws.memories.dots(ws.run.spins_at(0))) / ws.run.size
+    closeness = abs(ws.run.overlaps_at(0))
     if ws.run.period == 1 and course.places[-1] == ws.run.end:
         closeness = np.maximum(closeness, abs(course.overlaps[-1]))
     if target := story.wanted(ws):

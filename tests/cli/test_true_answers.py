@@ -25,8 +25,9 @@ def test_a_perfect_score_has_an_honest_interval(cli):
     [
         ("--rule exponential --random 1", np.tanh(1 / 1.2)),
         ("--random 1", 0),
-        ("classic", 0),
-        ("--random 30", None),
+        ("--random 30", 0),
+        ("classic", None),
+        ("--random 3 --density 20%", None),
         ("letters --only A,B,C", None),
         ("--rule projection", None),
         ("--keep-diagonal", None),
@@ -35,7 +36,7 @@ def test_a_perfect_score_has_an_honest_interval(cli):
 def test_thermal_theory_is_given_only_where_it_applies(cli, options, expected):
     line = f"thermal {options} --temperature 1.2 --trials 2"
     assert cli(f"{line} --json").json["rows"][0]["theory"] == pytest.approx(expected)
-    assert ("tanh" in cli(line).out) == (expected is not None)
+    assert ("limit of large N" in cli(line).out) == (expected is not None)
 
 
 def test_the_bit_errors_theory_follows_the_tie_rule(cli):

@@ -124,12 +124,12 @@ def test_the_rows_so_far_are_the_first_of_the_whole():
 
 def test_memory_does_not_grow_with_the_trials():
     peaks = []
-    for trials in (1200, 1200, 6000):
+    for trials in (1200, 1200, 12_000):
         tracemalloc.start()
         measured("stable", 10, trials, {"p": [2]})
         peaks.append(tracemalloc.get_traced_memory()[1])
         tracemalloc.stop()
-    assert peaks[2] < 1.3 * peaks[1]
+    assert peaks[2] - peaks[1] < 4 * 10_800  # One number for each further trial would take more.
 
 
 @pytest.mark.parametrize("more", [{}, {"temperature": 0.2, "sweeps": 3}])

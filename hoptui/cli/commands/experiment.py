@@ -7,7 +7,7 @@ from hoptui.cli import inputs, output
 from hoptui.experiments import EXPERIMENTS
 from hoptui.experiments.experiment import DRAWING, Experiment
 from hoptui.experiments.table import Table
-from hoptui.model import SETTINGS, HoptuiError
+from hoptui.model import SETTINGS, HoptuiError, Patterns, Settings, counted
 from hoptui.model.progress import Progress, watching
 from hoptui.model.seeds import short_seed
 from hoptui.render import theme
@@ -34,8 +34,7 @@ def run_experiment(name: str, options: Options) -> None:
         with output.progress_bar(), watching(remember):
             title, memories = "random memories", None
             if not _draws(experiment, options):
-                stored, title = inputs.memory_set(options, settings)
-                memories, own = stored.memories, recipe.picked(own, own.keys() - DRAWING)
+                memories, title, own = _given(options, settings, own)
             table = experiment.run(memories, settings, own)
     except KeyboardInterrupt:  # keep the rows so far
         if latest and (table := latest[0]()):
@@ -43,6 +42,18 @@ def run_experiment(name: str, options: Options) -> None:
             _show(name, options, f"Cancelled part way. {title}", table, out)
         raise
     _show(name, options, title, table, out)
+
+
+def _given(options: Options, settings: Settings, own: Options) -> tuple[Patterns, str, Options]:
+    """The memories that every trial stores, their title, and the options that are left."""
+    adds_in_each_trial = "random" in own and "unlike" not in options
+    if not adds_in_each_trial:
+        stored, title = inputs.memory_set(options, settings)
+        return stored.memories, title, recipe.picked(own, own.keys() - DRAWING)
+    for_reading = recipe.picked(options, options.keys() - {"random", "density"})
+    stored, title = inputs.memory_set(for_reading, settings)
+    title += f", and {counted(own['random'], 'new random memory')} in each trial"
+    return stored.memories, title, recipe.picked(own, own.keys() - {"shape"})
 
 
 def _show(name: str, options: Options, title: str, table: Table, out: Path | None) -> None:

@@ -68,8 +68,7 @@ def states(options: Options) -> None:
         output.print_data("states", options, document, rows)
         return
     lines = _heading(said, network, settings) + wrap(drawn.summary(table), width, theme.STRONG)
-    update = "all cells at once" if settings.order == "sync" else "any one cell, in any order"
-    lines += wrap(f"An update is that of {update}.", width)
+    lines += wrap(f"A move from one state to the next is {table.move}.", width)
     lines += drawn.listing(table, range(min(len(found), MOST_LISTED)), width)
     if len(texts) <= MOST_LISTED:
         lines += [[], *drawn.listing(table, range(len(found), drawn.row_count(table)), width)]

@@ -50,7 +50,9 @@ class Batch:
 
     def unstable(self) -> Array:
         """Which cells an update at T = 0 would flip."""
-        unstable: Array = (self.fields() > self._to_beat(self.states)) != (self.states > 0)
+        unstable: Array = (self.fields() > self._to_beat(self.states, self.couplings.ties)) != (
+            self.states > 0
+        )
         return unstable
 
     def keep(self, chosen: Array) -> None:
@@ -72,7 +74,9 @@ class Batch:
             heat = thermal_noise((size, count), seed, number) * (temperature * self.couplings.scale)
         if order == "sync":
             fields = self.fields()
-            changes = signs(fields > self._to_beat(self.states, heat)) - self.states
+            changes = (
+                signs(fields > self._to_beat(self.states, self.couplings.ties, heat)) - self.states
+            )
             self.states = self.states + changes
             self.summary = self.couplings.summary(self.states)
             return cells, fields, changes
@@ -95,12 +99,12 @@ class Batch:
         depends on earlier ones alone, so the guesses end at the one-by-one result.
         """
         old = self.states.take(cells, axis=0)
+        to_beat = self._to_beat(old, self.couplings.ties.take(cells, axis=0), heat)
         if isinstance(self.couplings, Singles):
-            on = self.couplings.in_turn(cells, old, self.summary, self._to_beat(old, heat))
+            on = self.couplings.in_turn(cells, old, self.summary, to_beat)
             self.states[cells] = signs(on)
             return old, old  # nobody replays a stack, so its fields and changes are not kept
         fields, fields_after, effect = self.couplings.block(cells, old, self.summary)
-        to_beat = self._to_beat(old, heat)
         guess, up = old > 0, fields > to_beat
         if up.tobytes() == guess.tobytes():
             return fields, np.zeros_like(old)
@@ -114,11 +118,12 @@ class Batch:
         self.summary += effect(change)
         return fields, change
 
-    def _to_beat(self, states: Array, heat: Array | None = None) -> Array | float:
+    def _to_beat(self, states: Array, ties: Array, heat: Array | None = None) -> Array:
         """What a field must pass for its cell to become +1."""
         if heat is not None:
             return heat
-        return -self.couplings.tolerance * (states if self.tie == "keep" else 1)
+        bar: Array = -ties * (states if self.tie == "keep" else 1)
+        return bar
 
 
 def _blocks(cells: Array, longest: int, repeats: bool) -> Iterator[slice]:

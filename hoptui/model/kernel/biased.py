@@ -24,8 +24,10 @@ class Biased(Couplings):
         against = thresholds[:, None] * (self.scale / 2 if binary else self.scale)
         self._bias = pull - against
         self._constant = float(against.sum() - pull.sum() / 2) if binary else 0.0
-        smallest = min(plain.tolerance, ROUNDING * plain.scale)
-        self.tolerance = max(smallest, 1e-15 * float(abs(pull).max()))
+        # A threshold need not be a whole number, so ties are no wider than rounding makes them.
+        self.tolerance = min(plain.tolerance, ROUNDING * plain.scale)
+        rounding = plain.rounding + 1e-15 * (abs(pull) + abs(against))
+        self.ties = np.maximum(self.tolerance, rounding)
 
     def summary(self, states: Array) -> Array:
         return self._plain.summary(states)

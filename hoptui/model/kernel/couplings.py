@@ -55,6 +55,16 @@ class Couplings(ABC):
         return 64 if batch < 256 else 34
 
     @cached_property
+    def ties(self) -> Array:
+        """For each cell, as (N, 1), how close to zero a field must be to count as zero."""
+        return np.full(self.diagonal.shape, self.tolerance)
+
+    @cached_property
+    def rounding(self) -> Array:
+        """For each cell, how far rounding can move its field, where that may pass ROUNDING."""
+        return np.zeros(self.diagonal.shape)
+
+    @cached_property
     def descends(self) -> bool:
         """Whether no single update can raise the energy, so that every run comes to rest."""
         return self.symmetric and bool(self.diagonal.min() >= -self.tolerance)

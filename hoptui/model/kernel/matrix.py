@@ -16,8 +16,12 @@ class Matrix(Pairwise):
         self._weights, self.scale, self.exact = weights, scale, exact
         self.dtype, self.width = weights.dtype, len(weights)
         self.diagonal = weights.diagonal()[:, None].copy()
-        largest = float(max(weights.max(), -weights.min()))
+        largest_in = np.maximum(weights.max(axis=1), -weights.min(axis=1)).astype(np.float64)
+        largest = float(largest_in.max())
         self.tolerance = 0.5 if exact else 1e-13 * len(weights) * (largest or 1)
+        if not exact:  # Each cell has its own, so that one huge weight makes no ties elsewhere.
+            self.rounding = 1e-15 * len(weights) * largest_in[:, None]
+            self.ties = np.where(self.rounding > 0, 100 * self.rounding, self.tolerance)
         self.symmetric = _is_symmetric(weights, 1e-12 * largest)
         # A flip changes the fields by one column, and rows are far quicker to fetch.
         self._out_of = weights if self.symmetric else np.ascontiguousarray(weights.T)

@@ -53,7 +53,7 @@ def _picture(view: View, found: Landscape, width: int, height: int, colour: bool
         for place, glyph in enumerate(words[: width - x], x):
             row[place] = glyph, theme.BASINS[basins[y, place]] + style
 
-    overlaps = view.course.overlaps[view.course.past][:, found.slice.pair]
+    overlaps = view.course.trail(found.slice.pair)
     xs, ys = found.slice.places(*overlaps.T)
     xs, ys = (xs * (width - 1)).round(), (ys * (height - 1)).round()
     for y, x in np.argwhere(polyline(xs, ys, height, width)).tolist():
