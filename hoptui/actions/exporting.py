@@ -1,5 +1,6 @@
 """Exporting what is on show."""
 
+import math
 import os
 from collections.abc import Callable
 from functools import partial
@@ -9,20 +10,25 @@ from hoptui.actions.file_forms import typed_path
 from hoptui.actions.form import Confirm, Field, Form
 from hoptui.actions.simulator import Simulator
 from hoptui.experiments.report import Pictures
+from hoptui.experiments.table import Row, Table
+from hoptui.files import exports
 from hoptui.files.options import flag_words
 from hoptui.files.writer import refuse_loaded
-from hoptui.model import NETWORK, UPDATE, HoptuiError, picture, printable
+from hoptui.model import NETWORK, UPDATE, HoptuiError, Settings, picture, printable
+from hoptui.model.given import Numbers
 from hoptui.model.landscape import survey
 from hoptui.model.settings import RUN, as_data
 from hoptui.model.states import States
 from hoptui.render import export
 from hoptui.render.report import byline
 from hoptui.workspace import frames, playback
-from hoptui.workspace.command import command_for, start_words
+from hoptui.workspace.command import MOST_TYPED, Command
 from hoptui.workspace.course import Course
+from hoptui.workspace.lab import Plan
 from hoptui.workspace.workspace import Workspace
 
-Writer = Callable[[Workspace, Path], str]
+# A writer exports to a path. It returns what to tell the user, and the command in the caption.
+Writer = Callable[[Workspace, Path], tuple[str, Command]]
 
 
 def ask_for_file(sim: Simulator) -> Form:
@@ -30,93 +36,125 @@ def ask_for_file(sim: Simulator) -> Form:
 
     def write(ws: Workspace, path: Path) -> None:
         refuse_loaded(path, ws.loaded)
-        ws.say(writer(ws, path))
+        note, command = writer(ws, path)
+        if command.placeholders:
+            exports.remove(path)
+        ws.say(note)
 
     def done(typed: str) -> Form | None:
         path = typed_path(typed, ".png")
         export.check_path(path, suffixes)
         refuse_loaded(path, sim.ws.loaded)
         send = partial(sim.do, write, path, is_save=True)
-        return (
-            Confirm(f"Overwrite {printable(path.name)}?", send) if os.path.lexists(path) else send()
-        )
+        if os.path.lexists(path):
+            return Confirm(f"Overwrite {printable(path.name)}?", send)
+        return send()
 
     field = Field("file", f"{name}.png", f"its ending says what to write: {' '.join(suffixes)}")
-    return Form(
-        f"export the {name}",
-        [field],
-        done,
-        "A figure's caption has the command that makes it again.",
-    )
+    about = "A figure's caption has the command that makes it again."
+    return Form(f"export the {name}", [field], done, about)
 
 
 def _subject(sim: Simulator) -> tuple[str, Writer, tuple[str, ...]]:
-    mode, view = sim.nav.mode, sim.view
+    """What is on show, its writer, and the endings that its file may have."""
+    mode = sim.nav.mode
     if mode == "lab":
-        plan, job = sim.ws.plan, sim.ws.lab.job(sim.ws.plan)
+        plan = sim.ws.plan
+        job = sim.ws.lab.job(plan)
         if job.progress or not (table := job.result()):
             raise HoptuiError("Wait for the results, or press Esc to keep those so far.")
-        own = flag_words(plan.chosen(), plan.experiment.options)
-        stored = None if plan.draws else plan.memory_set
-        line = command_for(plan.experiment.name, stored, plan.in_force, (NETWORK, UPDATE), own)
-        caption = f"{byline(plan.title, table)}{'; cancelled part way' * job.cancelled}\n{line}"
-        return (
-            plan.experiment.name,
-            lambda _, path: export.export_table(table, path, caption),
-            export.USUAL,
-        )
+        return plan.experiment.name, partial(_results, plan, table, job.cancelled), export.USUAL
     if mode == "weights" and sim.nav.tab_of(mode) in ("states", "graph"):
         return "states", _states, export.USUAL
     if mode == "weights":
         return "weights", _weights, export.OF_WEIGHTS
     if mode == "map":
-        return "map", partial(_map, view.pair), export.USUAL
+        return "map", partial(_map, sim.view.pair), export.USUAL
     if mode == "gallery":
         return "memories", _gallery, export.USUAL
     return "run", _run, export.OF_A_RUN
 
 
-def _run_command(ws: Workspace, name: str) -> str:
-    start = start_words(ws.setup.start, ws.setup.memory_set)
+def _command(ws: Workspace, name: str, settings: Settings, *deciding: str) -> Command:
+    command = Command(name, settings)
+    command.add_memories(ws.setup.memory_set)
+    command.add_settings(deciding, ws.setup.originals)
+    return command
+
+
+def _facts(settings: Settings, *deciding: str) -> Row:
+    """The seed and the settings, for each row of a table. Long lists are not typed out there."""
+    values = settings.in_force(*deciding)
+    for name, value in values.items():
+        if isinstance(value, Numbers) and not value.path and value.values.size > MOST_TYPED:
+            values[name] = "by hand"
+    return {"seed": settings.seed, "settings": as_data(values)}
+
+
+def _results(
+    plan: Plan, table: Table, cancelled: bool, ws: Workspace, path: Path
+) -> tuple[str, Command]:
+    command = Command(plan.experiment.name, plan.in_force)
+    if not plan.draws:
+        command.add_memories(plan.memory_set)
+    command.add_settings((NETWORK, UPDATE), ws.setup.originals)
+    command.more = flag_words(plan.chosen(), plan.experiment.options)
+    about = byline(plan.title, table)
+    if cancelled:
+        about += "; cancelled part way"
+    return export.export_table(table, path, f"{about}\n{command}"), command
+
+
+def _run(ws: Workspace, path: Path) -> tuple[str, Command]:
     settings = ws.settings
     if settings.temperature and settings.sweeps is None:
-        settings = settings.changed(sweeps=-(-ws.position // ws.network.size))
-    return command_for(name, ws.setup.memory_set, settings, (NETWORK, UPDATE, RUN), start)
+        # This run has no end. A command stops after whole sweeps, so the export does too.
+        sweeps = math.ceil(ws.furthest / ws.network.size)
+        settings = settings.changed(sweeps=sweeps)
+        playback.go_to(ws, sweeps * ws.network.size)
+    else:
+        ws.run.finish()
+        playback.go_to(ws, ws.run.updates)
+    command = _command(ws, "recall", settings, NETWORK, UPDATE, RUN)
+    command.add_cue(ws.setup)
+    shown = frames.for_figure(ws.run, ws.position)
+    return export.export_run(ws.run, shown, path, str(command), _facts(settings)), command
 
 
-def _run(ws: Workspace, path: Path) -> str:
-    playback.to_end(ws)
-    return export.export_run(
-        ws.run, frames.for_figure(ws.run, ws.position), path, _run_command(ws, "recall")
-    )
+def _weights(ws: Workspace, path: Path) -> tuple[str, Command]:
+    command = _command(ws, "weights", ws.settings, NETWORK)
+    return export.export_weights(ws.network, path, str(command)), command
 
 
-def _weights(ws: Workspace, path: Path) -> str:
-    line = command_for("weights", ws.setup.memory_set, ws.settings, (NETWORK,), [])
-    return export.export_weights(ws.network, path, line)
+def _states(ws: Workspace, path: Path) -> tuple[str, Command]:
+    command = _command(ws, "states", ws.settings, NETWORK, UPDATE)
+    facts = _facts(ws.settings, NETWORK, UPDATE)
+    table = States(ws.network, ws.settings)
+    return export.export_states(table, facts, path, str(command)), command
 
 
-def _states(ws: Workspace, path: Path) -> str:
-    line = command_for("states", ws.setup.memory_set, ws.settings, (NETWORK, UPDATE), [])
-    facts = {"settings": as_data(ws.settings.in_force(NETWORK, UPDATE))}
-    return export.export_states(States(ws.network, ws.settings), facts, path, line)
-
-
-def _map(pair: tuple[int, int] | None, ws: Workspace, path: Path) -> str:
+def _map(pair: tuple[int, int] | None, ws: Workspace, path: Path) -> tuple[str, Command]:
     if not pair or max(pair) >= len(ws.memories):
         raise HoptuiError("The map needs two different memories.")
-    course = Course(ws.network, ws.run, ws.position)
-    caption = f"{_run_command(ws, '')}\nThen M, with a and b to choose the memories."
+    command = _command(ws, "", ws.settings, NETWORK, UPDATE, RUN)
+    command.add_cue(ws.setup)
+    caption = f"{command}\nThen M, with a and b to choose the memories."
     found = survey(ws.network, ws.settings, pair)
-    return export.export_map(found, course.overlaps[course.past][:, pair], path, caption)
+    course = Course(ws.network, ws.run, ws.position)
+    trail = course.overlaps[course.past][:, pair]
+    facts = _facts(ws.settings, NETWORK, UPDATE)
+    facts["settings"]["temperature"] = ws.settings.temperature
+    return export.export_map(found, trail, facts, path, caption), command
 
 
-def _gallery(ws: Workspace, path: Path) -> str:
-    if not (stored := ws.memories):
+def _gallery(ws: Workspace, path: Path) -> tuple[str, Command]:
+    stored = ws.memories
+    if not stored:
         raise HoptuiError("There are no memories yet.")
     pictures = Pictures("The memories", list(zip(stored.labels, stored.grids, strict=True)))
     rows = [
         {"name": name, "picture": picture(cells, stored.shape)} for name, cells in stored.items()
     ]
-    line = command_for("show", ws.setup.memory_set, ws.settings, (NETWORK,), [])
-    return export.export_blocks([pictures], rows, path, line)
+    command = _command(ws, "show", ws.settings, NETWORK)
+    facts = _facts(ws.settings, NETWORK)
+    return export.export_blocks([pictures], rows, facts, path, str(command)), command

@@ -12,30 +12,33 @@ from hoptui.files.places import expand
 from hoptui.files.reader import IMAGES
 from hoptui.files.writer import refuse_loaded
 from hoptui.model import HoptuiError, counted, printable, size_text
-from hoptui.workspace import saving, weights
+from hoptui.workspace import saving
+from hoptui.workspace.originals import share_a_file
 from hoptui.workspace.setup import DRAWING
 from hoptui.workspace.storage.store import Saved
 from hoptui.workspace.workspace import Workspace
 
-WRITERS = {"memories": saving.save_memories, "state": saving.save_state, "weights": weights.save}
+WRITERS = {
+    "memories": saving.save_memories,
+    "state": saving.save_state,
+    "thresholds": saving.save_thresholds,
+    "weights": saving.save_weights,
+}
 ELSEWHERE = "the workspace cannot be saved"
 
 
 def save(sim: Simulator) -> Form:
-    setup, what = sim.view.setup, "memories"
-    if sim.nav.mode == "weights" or (setup.weights_unsaved and not setup.memory_set.unsaved):
-        what = "weights"
-    elif setup.drawing and setup.start.origin == DRAWING and not setup.memory_set.drawn:
-        what = "state"
+    what = _likely_subject(sim)
 
     def done(name: str, what: str) -> Form | None:
         path = typed_path(name, ".txt")
         is_picture = path.suffix.lower() in IMAGES | {".svg", ".pdf", ".npy", ".json", ".pbm"}
-        if what == "weights":
+        is_numbers = what in ("weights", "thresholds")
+        if is_numbers:
             weights_writer.check_path(path)
         elif what == "state" or is_picture:
             refuse_loaded(path, sim.ws.loaded)
-        if is_picture and what != "weights":
+        if is_picture and not is_numbers:
             raise HoptuiError(
                 f"Patterns are text, so hoptui does not write {path.suffix} here. E exports."
             )
@@ -46,7 +49,7 @@ def save(sim: Simulator) -> Form:
         return Confirm(f"Overwrite {printable(path.name)}?", write)
 
     fields = (
-        Field("file", _own_file(sim) if what == "memories" else "", "such as mine.txt"),
+        Field("file", _own_file(sim, what), "such as mine.txt"),
         Field("write", what, "what goes into the file", list(WRITERS)),
     )
     return Form(
@@ -54,10 +57,30 @@ def save(sim: Simulator) -> Form:
     )
 
 
-def _own_file(sim: Simulator) -> str:
-    """The text file that the memories came from, if they came from just one."""
-    sources = [part.source for part in sim.view.setup.memory_set.parts if part.source]
-    places = [place for source in sources if not source.as_cues for place in source.places]
+def _likely_subject(sim: Simulator) -> str:
+    """What the user most likely wants to save."""
+    setup = sim.view.setup
+    if sim.nav.mode == "weights":
+        return "weights"
+    if not setup.memory_set.unsaved:
+        if setup.weights_unsaved or (setup.thresholds_unsaved and share_a_file(setup.originals)):
+            return "weights"
+        if setup.thresholds_unsaved:
+            return "thresholds"
+    if setup.drawing and setup.start.origin == DRAWING and not setup.memory_set.drawn:
+        return "state"
+    return "memories"
+
+
+def _own_file(sim: Simulator, what: str) -> str:
+    """The file that they came from, if they came from just one and can go back to it."""
+    setup = sim.view.setup
+    places = []
+    if what == "memories":
+        sources = [part.source for part in setup.memory_set.parts if part.source]
+        places = [place for source in sources if not source.as_cues for place in source.places]
+    elif what == "weights" and "weights" in setup.originals and not setup.settings.cut:
+        places = [setup.originals["weights"].path]
     if len(places) != 1 or Path(places[0]).suffix != ".txt":
         return ""
     return places[0].removeprefix(f"{Path.cwd()}{os.sep}")
@@ -95,6 +118,8 @@ def _described(saved: Saved) -> str:
         drawn.append("a drawing")
     if setup.weights_unsaved:
         drawn.append("weights")
+    if setup.thresholds_unsaved:
+        drawn.append("thresholds")
     size = f"{counted(len(setup.memories), 'memory')} of {size_text(setup.memories.shape)}"
     unsaved = f", unsaved: {', '.join(drawn) or 'its file has gone'}" if saved.unsaved else ""
     return f"{time.strftime('%d %b %H:%M', when)}  {setup.memory_set.title}, {size}{unsaved}"

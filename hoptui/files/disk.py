@@ -1,14 +1,36 @@
-"""Bytes to a file, whole or not at all."""
+"""Bytes to a file, whole or not at all, with a backup of what they replace."""
 
 import os
 import shutil
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import partial
 from itertools import count
 from pathlib import Path
 
 from hoptui.model import HoptuiError
+from hoptui.model.progress import Cancelled
+
+
+def save(
+    path: Path, encode: Callable[[], bytes], can_go: Callable[[bytes], bool] | None = None
+) -> Path | None:
+    """Write a user's file. Every save and every export comes through here.
+
+    `encode` makes the new bytes. An old file is kept as a backup, unless it is empty, it is the
+    same as the new one, or `can_go` proves from its bytes that nothing would be lost.
+    Return the backup, if one was made.
+    """
+    data = _encoded(path, encode)
+    old = _old_bytes(path)
+    is_needed = old not in (b"", data)
+    if is_needed and can_go:
+        is_needed = not can_go(old)
+    backup = None
+    if is_needed:
+        backup = _back_up(path, old)
+    write(path, data)
+    return backup
 
 
 def write(path: Path, data: bytes, mode: int = 0o666) -> None:
@@ -31,12 +53,31 @@ def write(path: Path, data: bytes, mode: int = 0o666) -> None:
         draft.unlink()
 
 
-def back_up(path: Path) -> Path:
+def _encoded(path: Path, encode: Callable[[], bytes]) -> bytes:
+    """Matplotlib and Pillow raise errors of many kinds. None of them may end the program."""
+    try:
+        return encode()
+    except (HoptuiError, Cancelled, MemoryError):
+        raise
+    except Exception as error:
+        reason = f"{type(error).__name__}: {error}".splitlines()[0].rstrip(".: ")
+        raise HoptuiError(f"Cannot make {path}, so nothing was written. {reason}.") from None
+
+
+def _old_bytes(path: Path) -> bytes:
+    with _blaming(path):
+        target = _target(path)
+        if target.exists():
+            return target.read_bytes()
+    return b""
+
+
+def _back_up(path: Path, old: bytes) -> Path:
     """Copy a file to a new name beside it. No earlier backup is written over."""
     names = (f"{path}.bak" if number == 1 else f"{path}.{number}.bak" for number in count(1))
     backup = Path(next(name for name in names if not os.path.lexists(name)))
     with _blaming(path):
-        _create(backup, _target(path).read_bytes(), 0o600, like=path)
+        _create(backup, old, 0o600, like=path)
     return backup
 
 

@@ -1,14 +1,12 @@
 """Writing weights and thresholds, as a table or as .npy."""
 
-import os
-from contextlib import suppress
+from functools import partial
 from io import BytesIO
 from pathlib import Path
 
 import numpy as np
 
 from hoptui.files import disk
-from hoptui.files.matrices import load_weights
 from hoptui.model import Array, HoptuiError
 from hoptui.model.given import plain
 from hoptui.model.progress import report
@@ -31,25 +29,33 @@ def check_path(path: Path) -> None:
         raise HoptuiError(f"Cannot tell what to write to {path}. End it in .txt, .csv or .npy.")
 
 
-def write_weights(weights: Array, thresholds: Array, path: Path) -> Path | None:
-    """Return the old file's backup, unless it too was just weights as hoptui writes them."""
+def write_weights(
+    weights: Array, thresholds: Array, path: Path, revising: bool = False
+) -> Path | None:
+    """Return the old file's backup. None is made when the caller is `revising` its own save."""
     check_path(path)
-    if path.suffix.lower() == ".npy" and thresholds.any():
+    if _is_npy(path) and thresholds.any():
         raise HoptuiError("A .npy file cannot hold the thresholds too. Use .txt or .csv.")
-    is_ours = not os.path.isfile(path)
-    with suppress(HoptuiError):
-        old = load_weights(path)
-        old_thresholds = np.zeros(1) if old.thresholds is None else old.thresholds
-        is_ours = path.read_bytes() == _encoded(old.values, old_thresholds, path)
-    data = _encoded(weights, thresholds, path)
-    backup = None if is_ours else disk.back_up(path)
-    disk.write(path, data)
-    return backup
+    return disk.save(path, partial(_encoded, weights, thresholds, path), lambda _: revising)
 
 
-def _encoded(weights: Array, thresholds: Array, path: Path) -> bytes:
-    suffix = path.suffix.lower()
-    if suffix != ".npy":
-        return to_text(weights, thresholds, "," if suffix == ".csv" else " ").encode()
-    np.save(data := BytesIO(), weights)
-    return data.getvalue()
+def write_thresholds(thresholds: Array, path: Path, revising: bool = False) -> Path | None:
+    """Write one row of numbers, which --threshold reads. Return the old file's backup."""
+    check_path(path)
+    row = thresholds
+    if not _is_npy(path):
+        row = thresholds.reshape(1, -1)
+    return disk.save(path, partial(_encoded, row, np.zeros(1), path), lambda _: revising)
+
+
+def _is_npy(path: Path) -> bool:
+    return path.suffix.lower() == ".npy"
+
+
+def _encoded(table: Array, thresholds: Array, path: Path) -> bytes:
+    if _is_npy(path):
+        data = BytesIO()
+        np.save(data, table)
+        return data.getvalue()
+    gap = "," if path.suffix.lower() == ".csv" else " "
+    return to_text(table, thresholds, gap).encode()

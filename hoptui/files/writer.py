@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Iterable
+from functools import partial
 from pathlib import Path
 
 from hoptui.files import disk
@@ -26,12 +27,11 @@ def save(patterns: Patterns, path: str | os.PathLike[str]) -> Path | None:
 
 
 def write_patterns(patterns: Patterns, path: Path, dropped: Iterable[str] = ()) -> Path | None:
-    """`dropped` names those patterns of the old file that the user has chosen to lose."""
+    """`dropped` names those patterns of the old file that the user has chosen to change or lose."""
     if not patterns:
         raise HoptuiError("There are no memories to save. Draw one, and add it.")
-    backup = disk.back_up(path) if _would_lose(path, patterns, dropped) else None
-    disk.write(path, to_text(patterns).encode())
-    return backup
+    can_go = partial(_loses_nothing, path, patterns, set(dropped))
+    return disk.save(path, lambda: to_text(patterns).encode(), can_go)
 
 
 def backup_note(backup: Path | None) -> str:
@@ -44,15 +44,16 @@ def refuse_loaded(path: Path, sources: Iterable[Source]) -> None:
         raise HoptuiError(f"{path} is one of the files that were loaded. Choose another name.")
 
 
-def _would_lose(path: Path, new: Patterns, dropped: Iterable[str]) -> bool:
-    """Whether the old file has comments, another dialect, or patterns that `new` has not."""
-    if not os.path.isfile(path) or not path.stat().st_size:
-        return False
+def _loses_nothing(path: Path, new: Patterns, dropped: set[str], old_bytes: bytes) -> bool:
+    """Whether the old file has no comments, no other dialect, and no patterns that `new` lacks."""
     try:
         old = Source((str(path.absolute()),)).read()[0]
     except HoptuiError:
-        return True
-    if path.read_bytes() != to_text(old).encode():
-        return True
-    one_for_one = len(old) == len(new) == 1  # as when a run's end is written again
-    return not one_for_one and not set(old.names) <= {*new.names, *dropped}
+        return False
+    if old_bytes != to_text(old).encode():
+        return False
+    for name in old.names:
+        is_kept = name in new and old.shape == new.shape and (old[name] == new[name]).all()
+        if not is_kept and name not in dropped:
+            return False
+    return True

@@ -20,15 +20,14 @@ class Numbers:
     """An array that never changes, and the file that holds it, if one does."""
 
     values: Array
-    thresholds: Array | None = None  # those that came with a matrix
+    thresholds: Array | None = None  # read with a matrix; `Settings` moves them to `threshold`
     path: str = ""
-    stamp: int = 0  # of the file, when it was last looked at
-    missing: bool = False  # the file has changed since, and was not read
+    stamp: int = 0  # of the file, when it was read
 
     def __eq__(self, other: object) -> bool:
         return (
             isinstance(other, Numbers)
-            and (self.path, self.missing) == (other.path, other.missing)
+            and self.path == other.path
             and (self.values is other.values or np.array_equal(self.values, other.values))
             and np.array_equal(self.thresholds, other.thresholds)  # type: ignore[arg-type]
         )
@@ -37,6 +36,13 @@ class Numbers:
         """The path, or the numbers as they could be typed."""
         rows = np.atleast_2d(self.values).tolist() if not self.path else []
         return self.path or "; ".join(",".join(map(plain, row)) for row in rows)
+
+
+def from_one_file(weights: object, threshold: object) -> bool:
+    """Whether these thresholds came with these weights, and so were not chosen on their own."""
+    if not isinstance(weights, Numbers) or not isinstance(threshold, Numbers):
+        return False
+    return bool(weights.path) and weights.path == threshold.path
 
 
 def plain(number: float) -> str:

@@ -11,7 +11,7 @@ from pathlib import PurePath
 from typing import Any, NamedTuple
 
 from hoptui.model.errors import HoptuiError, brief, printable
-from hoptui.model.given import Numbers, Thresholds, Weights
+from hoptui.model.given import Numbers, Thresholds, Weights, from_one_file
 from hoptui.model.kinds import SHARE, Choice, Kind, Number, Order, RuleChoice, Switch, Whole
 from hoptui.model.rules import RULES, Rule, settings_of
 
@@ -99,6 +99,17 @@ class Settings:
         for name, value in vars(self).items():
             if value is not SETTINGS[name].default:
                 object.__setattr__(self, name, SETTINGS[name].kind.check(name, value))
+        self._take_thresholds(chosen=self.threshold is not None)
+
+    def _take_thresholds(self, chosen: bool) -> None:
+        """Thresholds that come with the weights become the setting, unless it was chosen too."""
+        weights = self.weights
+        if not isinstance(weights, Numbers) or weights.thresholds is None:
+            return
+        object.__setattr__(self, "weights", replace(weights, thresholds=None))
+        if not chosen:
+            thresholds = Numbers(weights.thresholds, path=weights.path, stamp=weights.stamp)
+            object.__setattr__(self, "threshold", thresholds)
 
     def given(self, values: Mapping[str, Any], *deciding: str) -> "Settings":
         """With keywords or flags. One that is unknown here, or cannot apply, is refused."""
@@ -120,6 +131,8 @@ class Settings:
             changes.setdefault("order", _usual_order(changes["rule"]))
         new = object.__new__(Settings)  # `replace` would take a tenth of a small recall's time
         vars(new).update(vars(self), **{n: SETTINGS[n].check(n, v) for n, v in changes.items()})
+        if "weights" in changes:
+            new._take_thresholds(chosen=changes.get("threshold") is not None)
         return new
 
     def applies(self, name: str) -> bool:
@@ -150,11 +163,6 @@ class Settings:
     def network(self) -> dict[str, Any]:
         """All that decides the network."""
         return self.in_force(NETWORK) | ({"seed": self.seed} if self.is_seeded else {})
-
-    @property
-    def files(self) -> dict[str, Numbers]:
-        """The settings that were read from a file."""
-        return {n: v for n, v in vars(self).items() if isinstance(v, Numbers) and v.path}
 
     def misfits(self, size: int) -> dict[str, int]:
         """The settings that are for another number of cells, each with that number."""
@@ -213,6 +221,8 @@ def captions(values: Mapping[str, Any]) -> list[str]:
     always = ("seed",) if values.get("weights") is not None else ("seed", "rule")
     words = []
     for name, value in values.items():
+        if name == "threshold" and from_one_file(values.get("weights"), value):
+            continue
         default, kind, _, _, caption = SETTINGS[name]
         if name in always or value != default:
             shown = ", ".join(

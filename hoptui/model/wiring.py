@@ -17,7 +17,7 @@ from hoptui.model.settings import Settings
 def wire(memories: Patterns, settings: Settings) -> tuple[Couplings, Couplings]:
     """The couplings without the thresholds and units, and with them."""
     plain, binary = _weights(memories, settings), settings.units == "binary"
-    if binary or settings.threshold is not None or settings.weights is not None:
+    if binary or settings.threshold is not None:
         thresholds = thresholds_of(memories.size, settings)
         if binary or thresholds.any():
             return plain, Biased(plain, thresholds, binary)
@@ -71,12 +71,11 @@ def cut_weights(size: int, share: float, one_way: bool, seed: int) -> Array:
 
 
 def thresholds_of(size: int, settings: Settings) -> Array:
-    """Those of the settings, or else those that came with the weights."""
-    threshold, weights = settings.threshold, settings.weights
-    if threshold is None and isinstance(weights, Numbers) and weights.thresholds is not None:
-        return weights.thresholds
-    values = threshold.values if isinstance(threshold, Numbers) else threshold or 0.0
-    return np.broadcast_to(values, size)
+    """One threshold for each cell."""
+    threshold = settings.threshold
+    if isinstance(threshold, Numbers):
+        return np.broadcast_to(threshold.values, size)
+    return np.broadcast_to(threshold or 0.0, size)
 
 
 def no_memories(settings: Settings, shape: Shape | None) -> Patterns:

@@ -1,6 +1,7 @@
 """Whatever is on show, to a file: a figure, or its numbers. Matplotlib loads only when needed."""
 
 from collections.abc import Callable, Iterable, Sequence
+from functools import partial
 from io import StringIO
 from pathlib import Path
 from typing import Any
@@ -9,14 +10,14 @@ from hoptui.experiments.histogram import weights_report
 from hoptui.experiments.record import frame_rows, record, run_report
 from hoptui.experiments.report import Block
 from hoptui.experiments.table import Row, Table
-from hoptui.files import disk, weights_writer
+from hoptui.files import disk, exports, weights_writer
 from hoptui.files.tables import write_csv
 from hoptui.files.writer import backup_note, write_patterns
-from hoptui.model import Array, HoptuiError, Network, Patterns, Run, captions, printable
+from hoptui.model import Array, HoptuiError, Network, Patterns, Run, captions, counted, printable
 from hoptui.model.landscape import Basin, Landscape
 from hoptui.model.settings import as_data
 from hoptui.model.states import States
-from hoptui.render.film import animation
+from hoptui.render.film import MOST_FRAMES, animation
 from hoptui.render.report import byline
 from hoptui.render.states import check_drawn, state_rows
 from hoptui.workspace.frames import for_figure
@@ -37,25 +38,48 @@ def export_table(table: Table, path: Path, caption: str) -> str:
     return _export(path, lambda: figure_of(table.report(), caption), lambda: table, table.facts)
 
 
-def export_blocks(blocks: Sequence[Block], rows: Iterable[Row], path: Path, caption: str) -> str:
-    return _export(path, lambda: figure_of(blocks, caption), lambda: rows, {"settings": {}})
+def export_blocks(
+    blocks: Sequence[Block], rows: Iterable[Row], facts: Row, path: Path, caption: str
+) -> str:
+    return _export(path, lambda: figure_of(blocks, caption), lambda: rows, facts)
 
 
-def export_run(run: Run, frames: Sequence[int], path: Path, caption: str) -> str:
-    """Up to the last of the frames."""
-    suffix, last = path.suffix.lower(), frames[-1]
+def export_run(
+    run: Run, frames: Sequence[int], path: Path, caption: str, facts: Row | None = None
+) -> str:
+    """Up to the last of the frames. A table records `facts`, or else the run's own settings."""
+    suffix = path.suffix.lower()
+    last = frames[-1]
     if suffix == ".txt":
         final = Patterns(run.spins_at(last).reshape(1, *run.memories.shape), [str(run.outcome)])
-        return _done(path) + backup_note(write_patterns(final, path))
+        return _done(path, write_patterns(final, path))
     if suffix == ".gif":
-        disk.write(path, animation(run, last))
-        return _done(path)
-    return _export(
+        wrote = _write(path, partial(animation, run, last))
+        thinned = _thinning(run, run.frames(run.settings.frame, MOST_FRAMES, last))
+        return f"{wrote} {thinned}".strip()
+
+    if facts is None:
+        facts = {"settings": as_data(run.settings.in_force())}
+    thinned = _thinning(run, frames)
+    caption = f"{thinned}\n{caption}".strip()
+    wrote = _export(
         path,
         lambda: figure_of(run_report(run, frames), caption),
         lambda: frame_rows(record(run, frames), run.memories),
-        {"settings": as_data(run.settings.in_force())},
+        facts,
     )
+    return f"{wrote} {thinned}".strip()
+
+
+def _thinning(run: Run, frames: Sequence[int]) -> str:
+    """A sentence if there are fewer frames than the setting asks for, and otherwise nothing."""
+    if not run.settings.frame or len(frames) < 2:
+        return ""
+    asked = run.frame_size(run.settings.frame)
+    shown = frames[1] - frames[0]
+    if shown <= asked:
+        return ""
+    return f"To fit, there is a frame every {counted(shown, 'update')}, not every {asked:,}."
 
 
 def plot_run(run: Run) -> Any:
@@ -69,10 +93,9 @@ def plot_table(table: Table) -> Any:
 
 def export_weights(network: Network, path: Path, caption: str) -> str:
     if path.suffix.lower() in FIGURES:
-        return export_blocks(weights_report(network), [], path, caption)
-    return _done(path) + backup_note(
-        weights_writer.write_weights(network.weights, network.thresholds, path)
-    )
+        return _export_figure(path, lambda: figure_of(weights_report(network), caption))
+    backup = weights_writer.write_weights(network.weights, network.thresholds, path)
+    return _done(path, backup)
 
 
 def export_states(states: States, facts: Row, path: Path, caption: str) -> str:
@@ -85,7 +108,7 @@ def export_states(states: States, facts: Row, path: Path, caption: str) -> str:
     return _export(path, figure, lambda: state_rows(states), facts)
 
 
-def export_map(found: Landscape, overlaps: Array, path: Path, caption: str) -> str:
+def export_map(found: Landscape, overlaps: Array, facts: Row, path: Path, caption: str) -> str:
     def figure() -> Any:
         from hoptui.render.figures.network import map_figure
 
@@ -103,7 +126,7 @@ def export_map(found: Landscape, overlaps: Array, path: Path, caption: str) -> s
                     "energy": energy,
                 }
 
-    return _export(path, figure, rows, {"settings": {}})
+    return _export(path, figure, rows, facts)
 
 
 def figure_of(blocks: Sequence[Block], caption: str) -> Any:
@@ -116,17 +139,33 @@ def _export(
     path: Path, figure: Callable[[], Any], rows: Callable[[], Iterable[Row]], facts: Row
 ) -> str:
     check_path(path)
-    if path.suffix.lower() == ".csv":
-        write_csv(text := StringIO(), rows(), facts)
-        data = text.getvalue().encode()
-    else:
+    if path.suffix.lower() != ".csv":
+        return _export_figure(path, figure)
+
+    def encode() -> bytes:
+        text = StringIO()
+        write_csv(text, rows(), facts)
+        return text.getvalue().encode()
+
+    return _write(path, encode)
+
+
+def _export_figure(path: Path, figure: Callable[[], Any]) -> str:
+    def encode() -> bytes:
         drawn = figure()
         from hoptui.render.figures.paper import to_bytes
 
-        data = to_bytes(drawn, path.suffix.lower()[1:])
-    disk.write(path, data)
-    return _done(path)
+        return to_bytes(drawn, path.suffix.lower()[1:])
+
+    return _write(path, encode)
 
 
-def _done(path: Path) -> str:
-    return f"Wrote {printable(str(path))}."
+def _write(path: Path, encode: Callable[[], bytes]) -> str:
+    """An earlier figure or table of hoptui's needs no backup: its command makes it again."""
+    backup = disk.save(path, encode, can_go=exports.is_listed)
+    exports.add(path)
+    return _done(path, backup)
+
+
+def _done(path: Path, backup: Path | None) -> str:
+    return f"Wrote {printable(str(path))}.{backup_note(backup)}"

@@ -1,70 +1,213 @@
-"""The command line that makes again what the simulator shows, for a figure's caption."""
+"""The command line that makes again what the simulator shows, for a figure's caption.
+
+The options for the memories and the cue are tried before they are written down. Whatever no option
+gives again has a placeholder in capitals, and a note that says how to save it.
+"""
 
 import os
-import shlex
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
 
+import numpy as np
+
 from hoptui.files.options import TYPED, flag_words, shell_line
-from hoptui.model import SETTINGS, Settings, Start, picture, size_text
-from hoptui.model.patterns import unpack
-from hoptui.model.start import NOISE
-from hoptui.workspace.memory_set import MemorySet
+from hoptui.files.places import BUNDLED
+from hoptui.model import SETTINGS, HoptuiError, Settings, picture
+from hoptui.model.given import Numbers
+from hoptui.model.patterns import State
+from hoptui.workspace import recipe
+from hoptui.workspace.memory_set import MemorySet, Part
+from hoptui.workspace.originals import GIVEN, Originals, share_a_file
+from hoptui.workspace.recipe import MEMORIES, START, Options
+from hoptui.workspace.setup import Setup
 
-LONGEST_STATE = 100  # cells, for --state
-
-
-def command_for(
-    name: str,
-    stored: MemorySet | None,
-    settings: Settings,
-    deciding: tuple[str, ...],
-    more: list[str],
-) -> str:
-    """It says so where the memories are in no file, and so cannot be named."""
-    values = settings.in_force(*deciding) | {"seed": settings.seed}
-    changed = {n: v for n, v in values.items() if n == "seed" or v != SETTINGS[n].default}
-    if settings.rule == "sequence" and "order" in values:
-        changed["order"] = settings.order
-    source = [] if stored is None else _source(stored, settings)
-    line = shell_line(
-        [
-            "hoptui",
-            name,
-            *(["MEMORIES"] if source is None else source),
-            *flag_words(changed, TYPED),
-            *more,
-        ]
-    )
-    return line if source is not None else f"{line}\nMEMORIES were in no file: save them with s."
+LONGEST_STATE = 100  # cells that are typed out after --state
+MOST_TYPED = 64  # weights or thresholds that are typed out
+PLACEHOLDERS = {"weights": "WEIGHTS", "threshold": "THRESHOLDS"}
+HOW_TO_SAVE = {
+    "MEMORIES": "save the memories with s",
+    "CUE": "press Home, and save the state with s",
+    "WEIGHTS": "save the weights with s",
+    "THRESHOLDS": "save the thresholds with s",
+}
+FLAGS = MEMORIES | TYPED | START
 
 
-def start_words(start: Start, stored: MemorySet) -> list[str]:
-    """A cue that was changed by hand is typed out, if it is small, or else has to be saved."""
-    size = stored.memories.size
-    if start.restarts and (start.noise or start.side or start.is_random):
-        return ["--cue", "SAVED_CUE"]
-    if start.bits:
-        state = picture(unpack(start.bits, size), (1, size))[0]
-        words = ["--state", state] if size <= LONGEST_STATE else ["--cue", "SAVED_CUE"]
-    else:
-        terms = ",".join(name if sign > 0 else f"-{name}" for sign, name in start.terms)
-        words = ["--from", terms or "random"]
-    words += ["--invert"] * start.invert + (["--mask", start.side] if start.side else [])
-    return words + (["--noise", NOISE.kind.show(start.noise)] if start.noise else [])
+class Command:
+    """It is built in steps: the memories and the settings, and then perhaps the cue."""
 
+    def __init__(self, name: str, settings: Settings) -> None:
+        self.name = name
+        self.settings = settings
+        self.options: Options = {"sources": [], "seed": settings.seed}
+        self.more: list[str] = []  # words of the command's own
+        self.placeholders: list[str] = []
+        self._stored: MemorySet | None = None  # the memories that the options give
 
-def _source(stored: MemorySet, settings: Settings) -> list[str] | None:
-    memories, (part, *others) = stored.memories, stored.parts
-    size = ["--size", size_text(memories.shape)]
-    if not memories and settings.weights:
-        return size
-    if others or stored.unsaved:
+    def __str__(self) -> str:
+        flags = flag_words(self.options, FLAGS)
+        lines = [shell_line(["hoptui", self.name, *self.options["sources"], *flags, *self.more])]
+        for word in self.placeholders:
+            lines.append(f"{word} stands for a file. To make it, {HOW_TO_SAVE[word]}.")
+        return "\n".join(lines)
+
+    def add_settings(self, deciding: tuple[str, ...], originals: Originals) -> None:
+        values = self.settings.in_force(*deciding)
+        for name, value in values.items():
+            if value != SETTINGS[name].default:
+                self.options[name] = value
+        if self.settings.rule == "sequence" and "order" in values:
+            self.options["order"] = self.settings.order  # this rule has a usual order of its own
+        self._add_numbers(originals)
+
+    def add_memories(self, stored: MemorySet) -> None:
+        for options in _ways_to_name(stored):
+            made = self._memories_from(options)
+            if made and made.memories == stored.memories:
+                self.options |= options
+                self._stored = made
+                return
+        self.options["sources"] = [self._placeholder("MEMORIES")]
+        self._stored = MemorySet.of("", Part(stored.memories))
+
+    def add_cue(self, setup: Setup) -> None:
+        cue = setup.start.cue(setup.named, self.settings.seed)
+        for options in _ways_to_start(setup):
+            if self._starts_at(cue, options):
+                self.options |= options
+                return
+        if cue.size <= LONGEST_STATE:
+            self.options["state"] = picture(cue, (1, cue.size))[0]
+        else:
+            self.options["cue"] = self._placeholder("CUE")
+
+    def _add_numbers(self, originals: Originals) -> None:
+        """Name the files of the weights and the thresholds, or else type out a few numbers."""
+        weights = self.settings.weights
+        for name in GIVEN:
+            if isinstance(value := self.options.get(name), Numbers):
+                self.options[name] = self._as_typed(name, value, originals)
+        if not isinstance(weights, Numbers) or not weights.path:
+            return
+        # A file of weights brings its own thresholds, unless --threshold gives others.
+        if share_a_file(originals):
+            in_file = originals["threshold"]
+            if in_file.holds(self.settings.threshold):
+                self._drop_thresholds()
+                return
+            if not in_file.numbers.values.any():
+                return
+        self.options.setdefault("threshold", 0.0)
+
+    def _as_typed(self, name: str, numbers: Numbers, originals: Originals) -> Numbers:
+        original = originals.get(name)
+        if numbers.path and original and original.read_as == name:
+            return replace(numbers, path=_shortened(numbers.path))
+        if numbers.values.size <= MOST_TYPED:
+            return replace(numbers, path="")
+        return replace(numbers, path=self._placeholder(PLACEHOLDERS[name]))
+
+    def _drop_thresholds(self) -> None:
+        del self.options["threshold"]
+        if "THRESHOLDS" in self.placeholders:
+            self.placeholders.remove("THRESHOLDS")
+
+    def _placeholder(self, word: str) -> str:
+        self.placeholders.append(word)
+        return word
+
+    def _memories_from(self, options: Options) -> MemorySet | None:
+        with suppress(HoptuiError):
+            typed = _as_read({"seed": self.settings.seed} | options)
+            return recipe.memory_set(typed, self.settings)[0]
         return None
-    if not (source := part.source):
-        drawn = MemorySet.random(len(memories) or 1, settings.seed, shape=memories.shape)
-        return ["--random", str(len(memories)), *size] if drawn.memories == memories else None
-    words = [place.removeprefix(f"{Path.cwd()}{os.sep}") for place in source.places]
-    words += shlex.split(str(source.hints))
-    if source.only or memories != part.patterns:
-        words += ["--only", ",".join(memories.names)]
-    return words
+
+    def _starts_at(self, cue: State, options: Options) -> bool:
+        stored = self._stored
+        if "cue" in options:
+            stored = self._with_cue_file(options)
+        if not stored:
+            return False
+        try:
+            start = recipe.start(_as_read(options), stored)
+            return np.array_equal(start.cue(stored.named, self.settings.seed), cue)
+        except HoptuiError:
+            return False
+
+    def _with_cue_file(self, options: Options) -> MemorySet | None:
+        """The memories and the cues, if reading a file of cues leaves the memories as they are."""
+        assert self._stored
+        if "MEMORIES" in self.placeholders:
+            return None
+        of_memories = recipe.picked(self.options, ["sources", *MEMORIES])
+        made = self._memories_from(of_memories | options)
+        if made and made.memories == self._stored.memories:
+            return made
+        return None
+
+
+def _ways_to_name(stored: MemorySet) -> Iterator[Options]:
+    """Options that may give these memories, with the simplest first."""
+    memories = stored.memories
+    sources = []
+    random_count = 0
+    for part in stored.parts:
+        if not part.source:
+            random_count += len(part.patterns) + len(part.cues or ())
+        elif not part.source.as_cues:
+            sources.append(part.source)
+
+    options: Options = {"sources": [_shortened(p) for source in sources for p in source.places]}
+    if sources:
+        options |= {name: value for name, value in vars(sources[0].hints).items() if value}
+    else:
+        options["shape"] = memories.shape
+    if random_count:
+        options["random"] = random_count
+    yield options
+    if memories:
+        yield options | {"only": list(memories.names)}
+
+
+def _ways_to_start(setup: Setup) -> Iterator[Options]:
+    """Options that may give this cue, with the simplest first."""
+    start = setup.start
+    damage: Options = {}
+    if start.invert:
+        damage["invert"] = True
+    if start.side:
+        damage["mask"] = start.side
+    if start.noise:
+        damage["noise"] = start.noise
+    if start.bits:
+        return
+
+    terms = [name if sign > 0 else f"-{name}" for sign, name in start.terms]
+    by_name = {"from": ",".join(terms) or "random"} | damage
+    yield by_name
+    for part in setup.memory_set.parts:
+        if part.source and part.cues:
+            in_file = {"cue": _shortened(part.source.places[0])}
+            if part.source.hints.ink:
+                in_file["ink"] = part.source.hints.ink
+            yield in_file | damage
+            yield in_file | by_name
+
+
+def _as_read(options: Options) -> Options:
+    """The options as the command line will read them back. A name with a comma would split."""
+    read = dict(options)
+    for name in options.keys() & FLAGS.keys() - {"invert"}:
+        kind = FLAGS[name].kind
+        read[name] = kind.read(name, kind.show(options[name]))
+    return read
+
+
+def _shortened(place: str) -> str:
+    """A path from the working folder, unless that would read as a bundled set or an option."""
+    short = place.removeprefix(f"{Path.cwd()}{os.sep}")
+    if short != place and (short in BUNDLED or short.startswith("-")):
+        return f".{os.sep}{short}"
+    return short

@@ -6,6 +6,7 @@ from typing import Any
 from hoptui.experiments.table import Row
 from hoptui.model import SETTINGS, HoptuiError, Patterns, brief, counted, pack
 from hoptui.model.cues import SIDES, Cells, noise_count, noise_share
+from hoptui.model.given import Numbers
 from hoptui.model.landscape import Landscape
 from hoptui.model.rules import rules_after
 from hoptui.model.seeds import short_seed
@@ -14,6 +15,7 @@ from hoptui.model.start import Start, Term
 from hoptui.model.wiring import no_memories
 from hoptui.workspace.lab import Plan
 from hoptui.workspace.memory_set import MemorySet, Part, new_key
+from hoptui.workspace.originals import GIVEN, Originals, of_options, share_a_file
 from hoptui.workspace.setup import DRAWING, Moment, Setup
 from hoptui.workspace.workspace import Workspace
 
@@ -99,9 +101,11 @@ def reseed(ws: Workspace) -> None:
 def next_rule(ws: Workspace) -> None:
     """From given weights, back to the rule that they stood in for."""
     rule = ws.settings.rule if ws.settings.weights else rules_after(ws.settings.rule)[0]
-    ws.change(f"The rule is {rule}. Same cue.", settings=_changed(ws, {"rule": rule}))
+    note = f"The rule is {rule}. Same cue."
+    ws.change(note, settings=_changed(ws.setup, {"rule": rule}))
     if ws.diagnosis and ws.diagnosis.all_held:
-        ws.say(f"{ws.diagnosis.holder} holds all {ws.diagnosis.held:,}. The cue is the same.")
+        verdict = f"{ws.diagnosis.holder} holds all {ws.diagnosis.held:,}. The cue is the same."
+        ws.say(verdict + ws.note.removeprefix(note))
 
 
 def warm(ws: Workspace, step: float) -> None:
@@ -111,16 +115,12 @@ def warm(ws: Workspace, step: float) -> None:
 
 def configure(ws: Workspace, changes: dict[str, Any]) -> None:
     """A new temperature or cut goes on from here, and a new frame stays here. The rest restart."""
-    running, settings = ws.running, _changed(ws, changes)
-    if size := settings.misfits(ws.network.size).get("weights"):
-        empty = MemorySet.of("weights", Part(no_memories(settings, None)))
-        note = f"These weights are for {size:,} cells, so this is a new set. Press u to go back."
-        ws.change(
-            note, memory_set=empty, settings=settings.fitted(size), start=Start(), drawing=b""
-        )
-    elif changes.keys() - {"temperature", "cut", "frame"}:
-        start = replace(ws.setup.start, noise=changes.get("noise", ws.setup.start.noise))
-        _start(ws, start, "New settings. Back at the cue.", settings)
+    running = ws.running
+    settings = _changed(ws.setup, changes)
+    if changes.keys() - {"temperature", "cut", "frame"}:
+        note = "New settings. Back at the cue."
+        originals = _originals_after(ws.setup, changes)
+        rewire(ws, note, settings, originals, _is_an_edit(changes), changes.get("noise"))
     elif moved := [name for name in changes if name != "frame"]:
         words = (f"The {name} is {SETTINGS[name].kind.show(changes[name])}." for name in moved)
         _start(ws, from_here(ws), " ".join(words), settings)
@@ -132,19 +132,59 @@ def configure(ws: Workspace, changes: dict[str, Any]) -> None:
         ws.running = running
 
 
-def _changed(ws: Workspace, changes: dict[str, Any]) -> Settings:
-    """A rule that is chosen takes over from given weights."""
+def rewire(
+    ws: Workspace,
+    note: str,
+    settings: Settings,
+    originals: Originals,
+    on_purpose: bool,
+    noise: float | Cells | None = None,
+) -> None:
+    """Go back to the cue with other settings. Weights of another size begin a new set."""
+    if size := settings.misfits(ws.network.size).get("weights"):
+        empty = MemorySet.of("weights", Part(no_memories(settings, None)))
+        setup = Setup(empty, settings.fitted(size), Start(), originals=originals)
+        ws.visit(Moment(setup), f"{note} The weights are for {size:,} cells, so this is a new set.")
+        return
+    start = ws.setup.start
+    if noise is not None:
+        start = replace(start, noise=noise)
+    ws.change(note, on_purpose=on_purpose, settings=settings, originals=originals, start=start)
+
+
+def _changed(setup: Setup, changes: dict[str, Any]) -> Settings:
+    """A chosen rule takes over from given weights. Thresholds leave with their weights' file."""
     changes = {name: value for name, value in changes.items() if name != "noise"}
-    if "rule" in changes and "weights" not in changes:
-        changes["weights"] = None
-    if "weights" in changes and ws.setup.weights_unsaved:
-        new, old = (
-            getattr(each, "path", None) for each in (changes["weights"], ws.settings.weights)
-        )
-        cleared = changes["weights"] is None and "rule" not in changes
-        if not (cleared or new in ("", old)):  # typing over them, or reloading, is no surprise
-            raise HoptuiError("These weights are in no file. Save them (s), or clear them (t).")
-    return ws.settings.changed(**changes)
+    if "rule" in changes:
+        changes.setdefault("weights", None)
+    leaves_the_file = "weights" in changes and not _is_typed(changes["weights"])
+    has_a_list = isinstance(setup.settings.threshold, Numbers)
+    if leaves_the_file and has_a_list and share_a_file(setup.originals):
+        changes.setdefault("threshold", None)
+    return setup.settings.changed(**changes)
+
+
+def _originals_after(setup: Setup, changes: dict[str, Any]) -> Originals:
+    """Thresholds that have a file of their own keep it, unless new weights bring others."""
+    originals = setup.originals | of_options(changes)
+    own_file = setup.originals.get("threshold")
+    if own_file and own_file.read_as == "threshold" and "threshold" not in changes:
+        weights = changes.get("weights")
+        if isinstance(weights, Numbers) and weights.thresholds is None:
+            originals["threshold"] = own_file
+    return originals
+
+
+def _is_an_edit(changes: dict[str, Any]) -> bool:
+    """Whether the user typed numbers over the weights or thresholds, and dropped neither."""
+    given = [changes[name] for name in GIVEN if name in changes]
+    if not given or ("rule" in changes and "weights" not in changes):
+        return False
+    return all(map(_is_typed, given))
+
+
+def _is_typed(value: object) -> bool:
+    return isinstance(value, Numbers) and not value.path
 
 
 def from_here(ws: Workspace) -> Start:
@@ -178,7 +218,8 @@ def load_result(ws: Workspace, plan: Plan, row: Row) -> None:
     if memories != memory_set.memories:
         memory_set = MemorySet.of("from the sweep", Part(memories))
     if memory_set.key != ws.setup.key:
-        ws.visit(Moment(Setup(replace(memory_set, key=new_key()), settings, start)), note)
+        setup = Setup(memory_set, settings, start, originals=ws.setup.originals)
+        ws.visit(Moment(setup.with_key(new_key())), note)
     elif memory_set.memories == ws.memories:
         ws.change(note, settings=settings, start=start)
     else:

@@ -80,7 +80,8 @@ def drag(ws: Workspace, row: int, col: int) -> None:
 
 
 def clear(ws: Workspace) -> None:
-    ws.change("Cleared. Press u to undo.", start=blank(ws.network.size), drawing=b"")
+    note = "Cleared. Press u to undo."
+    ws.change(note, on_purpose=True, start=blank(ws.network.size), drawing=b"")
 
 
 def shift(ws: Workspace, down: int, right: int) -> None:
@@ -94,4 +95,4 @@ def blank(size: int) -> Start:
 
 def _draw(ws: Workspace, state: Array, note: str, merge: bool = False) -> None:
     start = Start(bits=pack(state), origin=DRAWING, restarts=ws.setup.start.restarts + 1)
-    ws.change(note, merge, start=start, drawing=start.bits)
+    ws.change(note, merge, on_purpose=True, start=start, drawing=start.bits)

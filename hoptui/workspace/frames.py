@@ -5,6 +5,7 @@ import numpy as np
 from hoptui.model import Run
 
 STEPS = 6
+MOST_IN_FIGURE = 40
 
 
 def frame_size(run: Run) -> int | None:
@@ -35,7 +36,7 @@ def next_frame(run: Run, position: int, direction: int) -> int:
 def for_figure(run: Run, last: int) -> list[int]:
     """From the cue to `last`: by --frame if that is set, and else spanning it."""
     if run.settings.frame:
-        return run.frames(run.settings.frame, 40, last)
+        return run.frames(run.settings.frame, MOST_IN_FIGURE, last)
     steps = np.linspace(
         0, last // run.stride, 8 if run.stride == 1 else min(last // run.stride + 1, 16)
     )

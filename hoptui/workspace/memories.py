@@ -17,7 +17,8 @@ from hoptui.model import (
 from hoptui.model.unlike import most_unlike
 from hoptui.workspace.drawing import blank
 from hoptui.workspace.memory_set import MemorySet, Part
-from hoptui.workspace.setup import invitation, opening_start
+from hoptui.workspace.opening import invitation, opening_start
+from hoptui.workspace.setup import Moment, Setup
 from hoptui.workspace.workspace import Workspace
 
 
@@ -26,6 +27,7 @@ def store(ws: Workspace, name: str) -> None:
     did = "Replaced" if name in ws.memories else "Added"
     ws.change(
         f"{did} the memory {brief(name)}. Press s to save the set.",
+        on_purpose=True,
         memory_set=ws.setup.memory_set.with_memory(name, ws.state),
         start=Start(((1, name),), restarts=ws.setup.start.restarts + 1),
         drawing=b"" if pack(ws.state) == ws.setup.drawing else ws.setup.drawing,
@@ -40,7 +42,8 @@ def rename(ws: Workspace, old: str, new: str) -> None:
 
 
 def forget(ws: Workspace, name: str) -> None:
-    _restock(ws, ws.setup.memory_set.without(name), f"Forgot {brief(name)}. Press u to undo.")
+    note = f"Forgot {brief(name)}. Press u to undo."
+    _restock(ws, ws.setup.memory_set.without(name), note, on_purpose=True)
 
 
 def add_random(ws: Workspace, count: int, density: float) -> None:
@@ -80,12 +83,13 @@ def open_source(ws: Workspace, source: Source, add: bool = False) -> None:
     elif add:
         _restock(ws, ws.setup.memory_set.extended(source.title, part), f"Added {said}.")
     else:
-        opened, settings = MemorySet.of(source.title, part), ws.settings.fitted(part.patterns.size)
+        opened = MemorySet.of(source.title, part)
+        settings = ws.settings.fitted(part.patterns.size)
         if ws.settings.weights:  # or the new memories would have no part in the network
             settings = settings.changed(weights=None, threshold=None, units=DEFAULTS.units)
-        start, back = opening_start(opened, settings), " Press u for your unsaved work."
-        note = f"Read {said}.{back if ws.setup.unsaved else ''}\n{invitation(start, opened)}"
-        ws.change(note, memory_set=opened, settings=settings, start=start, drawing=b"")
+        start = opening_start(opened, settings)
+        setup = Setup(opened, settings, start, originals=ws.setup.originals)
+        ws.visit(Moment(setup), f"Read {said}.\n{invitation(setup)}")
 
 
 def read_again(ws: Workspace, source: Source) -> None:
@@ -118,7 +122,7 @@ def reload(ws: Workspace, source: Source) -> None:
         ws.say(f"Reloaded {source.title}: no change.")
 
 
-def _restock(ws: Workspace, memory_set: MemorySet, note: str) -> None:
+def _restock(ws: Workspace, memory_set: MemorySet, note: str, on_purpose: bool = False) -> None:
     """Change the memories, and keep the cue as far as it still makes sense."""
     start = ws.setup.start
     if memory_set.memories.shape != ws.network.shape:
@@ -129,4 +133,4 @@ def _restock(ws: Workspace, memory_set: MemorySet, note: str) -> None:
         start = Start(
             bits=pack(ws.run.spins_at(0)), origin="earlier cue", restarts=start.restarts + 1
         )
-    ws.change(note, memory_set=memory_set, start=start)
+    ws.change(note, on_purpose=on_purpose, memory_set=memory_set, start=start)

@@ -13,7 +13,6 @@ from hoptui.files.places import BUNDLED
 from hoptui.files.sources import InkNotFound, Source
 from hoptui.model import DEFAULTS, HoptuiError, counted, size_text
 from hoptui.model.cues import SIDES
-from hoptui.model.given import Numbers
 from hoptui.model.kinds import Choice, Kind, Switch
 from hoptui.model.seeds import short_seed
 from hoptui.model.settings import NETWORK, RUN, SETTINGS, UPDATE, Setting, Settings
@@ -21,7 +20,9 @@ from hoptui.model.start import NOISE, Start, parse_state, parse_terms
 from hoptui.model.unlike import most_unlike
 from hoptui.model.wiring import no_memories
 from hoptui.workspace.memory_set import MemorySet, Part, same_in_both
-from hoptui.workspace.setup import HANDED_OUT, Setup, opening_start
+from hoptui.workspace.opening import opening_start
+from hoptui.workspace.originals import of_options
+from hoptui.workspace.setup import Setup
 
 Options = dict[str, Any]
 MEMORIES = {
@@ -53,18 +54,17 @@ def setup(options: Options) -> tuple[Setup, str]:
     """What the simulator opens with, and a line that says what was read."""
     chosen = settings(options)
     stored, said = memory_set(options, chosen)
-    given = START.keys() & options.keys()
-    return Setup(
-        stored, chosen, start(options, stored) if given else opening_start(stored, chosen)
-    ), said
+    if START.keys() & options.keys():
+        first = start(options, stored)
+    else:
+        first = opening_start(stored, chosen)
+    return Setup(stored, chosen, first, originals=of_options(options)), said
 
 
 def handed_out(options: Options) -> Setup:
-    """A lesson's weights are in no file of their own, but they are not the student's to save."""
-    weights = options.get("weights")
-    if isinstance(weights, Numbers) and not weights.path:
-        options = options | {"weights": replace(weights, stamp=HANDED_OUT)}
-    return setup(dict(options))[0]
+    """A lesson's weights and thresholds may be in no file, but they are not the student's work."""
+    opened, _ = setup(dict(options))
+    return replace(opened, originals=of_options(options, handed_out=True))
 
 
 def picked(options: Options, names: Iterable[str]) -> Options:

@@ -1,19 +1,16 @@
 """Everything that decides a run. It never changes, so undo is a list of these."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from functools import cached_property
 
-import numpy as np
-
-from hoptui.model import Network, Patterns, Settings, Start, brief
-from hoptui.model.cues import Cells
-from hoptui.model.diagnosis import diagnose
+from hoptui.files.sources import Source
+from hoptui.model import Network, Patterns, Settings, Start
 from hoptui.model.given import Numbers
 from hoptui.model.run import Checkpoint, Run
 from hoptui.workspace.memory_set import MemorySet
+from hoptui.workspace.originals import Originals, labelled, still_in_use
 
 DRAWING = "drawing"  # the origin of a cue that the user drew
-HANDED_OUT = -2  # the stamp of weights that a lesson gives
-OPENING_NOISES = (0.3, 0.2, 0.1, 0.05, Cells(1), 0.0)
 MOST_EDITED = 256  # cells, whose weights can be edited in the simulator
 QUICK_WORK = 5e7  # multiplications that pass unnoticed between a key and its paint
 
@@ -24,18 +21,37 @@ class Setup:
     settings: Settings
     start: Start
     drawing: bytes = b""  # the last drawing, until it is stored, saved or cleared
+    originals: Originals = field(default_factory=dict)  # of the weights and the thresholds
 
     @property
     def unsaved(self) -> bool:
-        """Whether it holds a drawing, a memory or weights that are in no file."""
-        return self.memory_set.unsaved or bool(self.drawing) or self.weights_unsaved
+        """Whether it holds a drawing, a memory, weights or thresholds that are in no file."""
+        if self.memory_set.unsaved or self.drawing:
+            return True
+        return self.weights_unsaved or self.thresholds_unsaved
 
-    @property
+    @cached_property
     def weights_unsaved(self) -> bool:
-        weights = self.settings.weights
-        if not isinstance(weights, Numbers) or weights.stamp == HANDED_OUT:
+        return self._is_unsaved("weights")
+
+    @cached_property
+    def thresholds_unsaved(self) -> bool:
+        """One threshold for all the cells is a setting like any other, and needs no file."""
+        return self._is_unsaved("threshold")
+
+    def _is_unsaved(self, name: str) -> bool:
+        value = getattr(self.settings, name)
+        if not isinstance(value, Numbers):
             return False
-        return weights.missing or not weights.path
+        return name not in self.originals or not self.originals[name].holds(value)
+
+    def in_step(self) -> "Setup":
+        """The same setup, with its settings and its originals made to agree."""
+        originals = still_in_use(self.originals, self.settings, self.memories.size)
+        settings = labelled(self.settings, originals)
+        if settings is self.settings and len(originals) == len(self.originals):
+            return self
+        return replace(self, settings=settings, originals=originals)
 
     @property
     def named(self) -> Patterns:
@@ -48,6 +64,19 @@ class Setup:
     @property
     def key(self) -> str:
         return self.memory_set.key
+
+    @property
+    def sources(self) -> set[Source]:
+        """The files that its memories, cues, weights and thresholds came from."""
+        sources = {part.source for part in self.memory_set.parts if part.source}
+        for original in self.originals.values():
+            if original.path:
+                sources.add(Source((original.path,)))
+        return sources
+
+    def with_key(self, key: str) -> "Setup":
+        """The same setup, to be kept in the workspace of that key."""
+        return replace(self, memory_set=replace(self.memory_set, key=key))
 
     def network(self, old: Network | None = None) -> Network:
         """The trained network: `old`, if that is still it."""
@@ -104,39 +133,3 @@ class Focus:
     chart_overlaps: bool = False  # in place of the energy, where there is room for one chart
     pair: tuple[str, ...] = ()  # the memories chosen for the map
     study: Study | None = None
-
-
-def opening_start(memory_set: MemorySet, settings: Settings) -> Start:
-    """A memory with as much noise as it can bear, so that one press of Space shows a recall.
-
-    The noise must suit the rule, if that holds the memory, and the cure, if one will be suggested.
-    """
-    memories, seed = memory_set.memories, settings.seed
-    if not memories:
-        return Start()
-    name = memories.names[:2][-1]
-    starts = [Start(((1, name),), noise=noise) for noise in OPENING_NOISES]
-    to_train = memories.cells.size * (2 if settings.rule == "hebb" else len(memories))
-    if (
-        settings.rule == "sequence"
-        or settings.weights
-        or settings.cut
-        or 10 * to_train > QUICK_WORK
-    ):
-        return starts[2]
-    networks = [Network.of(memories, settings)]
-    if cure := diagnose(networks[0], settings.tie, seconds=0.15).cure:
-        networks.append(Network.of(memories, settings.changed(rule=cure)))
-    cues = np.array([start.cue(memories, seed) for start in starts])
-    cold, recalled = settings.changed(temperature=0.0), np.ones(len(starts), bool)
-    for network in networks:
-        if network.is_stable(memories[name], settings.tie):
-            recalled &= (network.ends(cues, cold, seed)[0] == memories[name]).all(axis=1)
-    return starts[int(recalled.argmax())]
-
-
-def invitation(start: Start, memory_set: MemorySet) -> str:
-    goal = "runs the network from the cue"
-    if len(start.terms) == 1 and start.terms[0][1] in memory_set.memories and start.noise:
-        goal = f"recalls {brief(start.terms[0][1])} from this noisy cue"
-    return f"Space {goal}. > makes one flip, and says why."

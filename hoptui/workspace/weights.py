@@ -1,19 +1,16 @@
-"""Giving, cutting, editing and saving the weights."""
+"""Cutting, editing and reloading the weights and the thresholds."""
 
-from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
 
-from hoptui.files import matrices, weights_writer
 from hoptui.files.places import stamp_of
-from hoptui.files.sources import Source
-from hoptui.files.writer import backup_note, refuse_loaded
-from hoptui.model import HoptuiError, printable
+from hoptui.model import Array, HoptuiError, Settings, counted, printable
 from hoptui.model.formulas import short
 from hoptui.model.given import Numbers
-from hoptui.model.progress import shielded
-from hoptui.workspace.cues import configure
+from hoptui.model.wiring import thresholds_of
+from hoptui.workspace.cues import configure, rewire
+from hoptui.workspace.originals import Originals, merged, read_again
 from hoptui.workspace.setup import MOST_EDITED
 from hoptui.workspace.workspace import Workspace
 
@@ -41,44 +38,79 @@ def check_editable(ws: Workspace) -> None:
 def edit(
     ws: Workspace, cells: tuple[int, int], weight: float, both: bool, threshold: float
 ) -> None:
-    """Learnt weights become given ones, as they stand."""
-    (row, column), network = cells, ws.network
-    values, thresholds = network.weights.copy(), network.thresholds.copy()
-    values[row, column], thresholds[row] = weight, threshold
+    """Learnt or cut weights become given ones, as they stand."""
+    row, column = cells
+    values = ws.network.weights.copy()
+    values[row, column] = weight
     if both:
         values[column, row] = weight
-    settings = replace(ws.settings, weights=Numbers(values, thresholds), threshold=None, cut=0.0)
+    settings = ws.settings.changed(weights=Numbers(values), cut=0.0)
+
+    if threshold != ws.network.thresholds[row]:
+        thresholds = ws.network.thresholds.copy()
+        thresholds[row] = threshold
+        settings = settings.changed(threshold=Numbers(thresholds))
+
+    # A cut copy is another matrix. It does not take the place of the whole one, or of its file.
+    is_cut = ws.settings.cut > 0
+    originals = ws.setup.originals.copy()
+    if is_cut:
+        originals.pop("weights", None)
+
     note = f"w({row + 1},{column + 1}) is {short(weight)}, and θ{row + 1} is {short(threshold)}."
-    ws.change(f"{note} Press s to save the weights.", settings=settings)
+    note += " Press s to save the weights."
+    ws.change(note, on_purpose=not is_cut, settings=settings, originals=originals)
 
 
-def save(ws: Workspace, path: Path) -> None:
-    """Given weights, if uncut, may go back to their file and then follow it. No others may."""
-    given, network = ws.settings.weights, ws.network
-    own = ws.weight_files if isinstance(given, Numbers) and not ws.settings.cut else ()
-    refuse_loaded(path, ws.loaded - {Source((place,)) for place in own})
-    backup = weights_writer.write_weights(network.weights, network.thresholds, path)
-    if isinstance(given, Numbers) and not ws.settings.cut:
-        with shielded():
-            saved = matrices.load_weights(path)
-        ws.record(settings=replace(ws.settings, weights=saved, threshold=None))
-    units = " Open them with --units binary." if network.units == "binary" else ""
-    ws.say(f"Saved the weights to {printable(str(path))}.{units}{backup_note(backup)}")
-
-
-def reload(ws: Workspace, name: str) -> None:
-    """Take the changes in the file that the weights or the threshold came from."""
-    old = ws.settings.files.get(name)
-    if not old or old.stamp == (stamp := stamp_of([Path(old.path)])):
+def reload(ws: Workspace, path: str) -> None:
+    """Take the changes in a file of weights or thresholds, and keep those that were made here."""
+    stamp = stamp_of([Path(path)])
+    old: Originals = {}
+    for name, original in ws.setup.originals.items():
+        if original.path == path and original.stamp != stamp:
+            old[name] = original
+    if not old:
         return
-    ws.record(settings=ws.settings.changed(**{name: replace(old, stamp=stamp, missing=True)}))
-    title = printable(Path(old.path).name)
+    # If the reading fails or is cancelled, the numbers in use are in no file.
+    outdated = {name: original.outdated(stamp) for name, original in old.items()}
+    ws.record(originals=ws.setup.originals | outdated)
     try:
-        new = matrices.read_numbers(old.path, name)
-        if ws.memories:
-            ws.settings.changed(**{name: new}).check_fit(ws.network.size)
-        configure(ws, {name: new})
+        _take_changes(ws, old, printable(Path(path).name))
     except HoptuiError as error:
-        ws.say(f"Kept the last good {name}. {error}", alarm=True)
-    else:
-        ws.say(f"Reloaded {title}: {np.size(new.values):,} numbers.")
+        what = "weights" if "weights" in old else "thresholds"
+        ws.say(f"Kept the last good {what}. {error}", alarm=True)
+
+
+def _take_changes(ws: Workspace, old: Originals, title: str) -> None:
+    on_disk = read_again(next(iter(old.values())))
+    originals = ws.setup.originals | {name: on_disk[name] for name in old}
+    changes = {}
+    left_out = 0
+    for name, original in old.items():
+        before = original.numbers.values
+        now = on_disk[name].numbers.values
+        no_thresholds = name == "threshold" and not before.any() and not now.any()
+        if no_thresholds or np.array_equal(before, now):
+            continue
+        values, count = merged(before, _in_use(ws.settings, name, len(before)), now)
+        changes[name] = Numbers(values)
+        left_out += count
+
+    if not changes:
+        ws.record(originals=originals)
+        ws.say(f"Reloaded {title}: no change.")
+        return
+    settings = ws.settings.changed(**changes)
+    if ws.memories:
+        settings.check_fit(ws.network.size)
+    note = f"Reloaded {title}."
+    if left_out:
+        note += f" The file replaced {counted(left_out, 'number')} that you had changed."
+    rewire(ws, note, settings, originals, on_purpose=not left_out)
+
+
+def _in_use(settings: Settings, name: str, size: int) -> Array:
+    if name == "threshold":
+        return thresholds_of(size, settings)
+    assert isinstance(settings.weights, Numbers)  # or they would have no original
+    return settings.weights.values

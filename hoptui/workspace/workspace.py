@@ -1,25 +1,24 @@
 """The setup in use: its run, the place in it, and undo."""
 
-from contextlib import suppress
 from dataclasses import replace
-from pathlib import Path
 from typing import Any
 
-from hoptui.files.matrices import read_numbers
-from hoptui.files.places import stamp_of
 from hoptui.files.sources import Source
-from hoptui.model import HoptuiError, Network, Run
+from hoptui.model import Network, Run
 from hoptui.model.diagnosis import Diagnosis, diagnose
 from hoptui.model.given import Numbers
 from hoptui.model.patterns import State
+from hoptui.workspace.guard import dropped_work
 from hoptui.workspace.jobs import Tell
 from hoptui.workspace.lab import Lab, Plan
+from hoptui.workspace.memory_set import new_key
 from hoptui.workspace.navigation import Navigation
+from hoptui.workspace.originals import as_on_disk
 from hoptui.workspace.setup import QUICK_WORK, Focus, HasSetup, Moment
 
 UNDO_STEPS = 1000
 UNDO_BYTES = 256 * 2**20
-LEFT_SETS = 3  # kept at hand to be written, besides those with unsaved drawings
+LEFT_SETS = 3  # kept at hand to be written, besides those with unsaved work
 LONGEST_NOTE = 600
 
 
@@ -37,7 +36,6 @@ class Workspace(HasSetup):
         self.tell: Tell = lambda: None
         self.lab = Lab(lambda: self.tell())
         self.loaded: frozenset[Source] = frozenset()  # all that were ever read
-        self.weight_files: frozenset[str] = frozenset()  # those of them that held weights
         self.focus = focus or Focus()
         self.past: list[Moment] = []
         self.future: list[Moment] = []
@@ -79,9 +77,11 @@ class Workspace(HasSetup):
         self.furthest = max(self.furthest, self.position)
         _look_ahead(self.network, self.run, self.position)
 
-    def change(self, note: str, merge: bool = False, **changes: Any) -> None:
-        """Change the setup and start anew. With `merge`, undo takes it with the change before."""
-        self.visit(Moment(replace(self.setup, **changes)), note, merge)
+    def change(
+        self, note: str, merge: bool = False, on_purpose: bool = False, **changes: Any
+    ) -> None:
+        """Change the setup and start anew. `visit` explains `merge` and `on_purpose`."""
+        self.visit(Moment(replace(self.setup, **changes)), note, merge, on_purpose)
 
     def amend(self, note: str, **changes: Any) -> None:
         """Make a change that leaves the run as it is."""
@@ -89,20 +89,33 @@ class Workspace(HasSetup):
 
     def record(self, **changes: Any) -> None:
         """Note what the files hold now. That is no step to undo, since the files stay."""
-        self.setup = replace(self.setup, **changes)
-        self.loaded |= {part.source for part in self.setup.memory_set.parts if part.source}
-        self.loaded |= {Source((numbers.path,)) for numbers in self.settings.files.values()}
-        if weights := self.settings.files.get("weights"):
-            self.weight_files |= {weights.path}
+        self.setup = replace(self.setup, **changes).in_step()
+        self.loaded |= self.setup.sources
 
-    def visit(self, moment: Moment, note: str, merge: bool = False) -> None:
+    def visit(
+        self, moment: Moment, note: str, merge: bool = False, on_purpose: bool = False
+    ) -> None:
+        """Every change of setup passes through here, so this is where unsaved work is guarded.
+
+        A setup that would drop such work gets a new key. The old setup then stays in its own
+        workspace. A change is `on_purpose` if it is the user's own edit of that work, which needs
+        no copy. With `merge`, undo takes the change together with the one before it.
+        """
         before = self.moment
+        dropped = []
+        if not on_purpose:
+            dropped = dropped_work(before.setup, moment.setup)
+        if dropped and moment.setup.key == before.setup.key:
+            moment = replace(moment, setup=moment.setup.with_key(new_key()))
+
         self._enter(moment, self.network)
         if before != moment:
             self.future.clear()
             if not merge:
                 self.past.append(before)
                 self._forget_the_oldest()
+        if dropped:
+            note = _with_reminder(note, dropped)
         self.say(note)
 
     def begin(self, moment: Moment, note: str) -> None:
@@ -133,15 +146,14 @@ class Workspace(HasSetup):
                 memory_set = memory_set.with_part(
                     replace(part, stamp=seen.get(part.source, part.stamp))
                 )
-        files = moment.setup.settings.files
-        settings = moment.setup.settings.changed(**{n: _as_on_disk(n, files[n]) for n in files})
-        return replace(
-            moment, setup=replace(moment.setup, memory_set=memory_set, settings=settings)
-        )
+        originals = as_on_disk(moment.setup.originals, moment.setup.settings, self.setup.originals)
+        setup = replace(moment.setup, memory_set=memory_set, originals=originals)
+        return replace(moment, setup=setup)
 
     def _enter(self, moment: Moment, old: Network | None) -> None:
-        setup = moment.setup
-        network, tie = setup.network(old), setup.settings.tie
+        setup = moment.setup.in_step()
+        network = setup.network(old)
+        tie = setup.settings.tie
         run = setup.run(network)
         run.adopt(moment.bookmarks)
         position = run.reach(moment.position)
@@ -185,14 +197,11 @@ class Workspace(HasSetup):
         del self.past[: len(self.past) - kept]
 
 
-def _as_on_disk(name: str, numbers: Numbers) -> Numbers:
-    """Numbers that their file no longer holds are the workspace's own."""
-    if numbers.stamp == stamp_of([Path(numbers.path)]) and not numbers.missing:
-        return numbers
-    with suppress(HoptuiError):
-        if (fresh := read_numbers(numbers.path, name)) == replace(numbers, missing=False):
-            return fresh
-    return Numbers(numbers.values, numbers.thresholds)
+def _with_reminder(note: str, dropped: list[str]) -> str:
+    """Say, at the end of the note's first line, how to get back to the work that was left."""
+    first, newline, rest = note.partition("\n")
+    reminder = f"Press u or R for your unsaved {' and '.join(dropped)}."
+    return f"{first} {reminder}{newline}{rest}".strip()
 
 
 def _look_ahead(network: Network, run: Run, position: int) -> None:

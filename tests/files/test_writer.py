@@ -45,7 +45,7 @@ def test_what_a_save_would_lose_is_backed_up_and_nothing_else():
     assert hoptui.save(CLASSIC, "set.txt") == Path("set.txt.bak")
     assert hoptui.save(CLASSIC, "set.txt") is None
     assert hoptui.save(CLASSIC.take([0]), "set.txt") == Path("set.txt.2.bak")
-    assert hoptui.save(CLASSIC.take([1]), "set.txt") is None
+    assert hoptui.save(CLASSIC.take([0, 1]), "set.txt") is None
     assert Path("set.txt.bak").read_text() == dialect
     assert Path("set.txt.bak").stat().st_mode & 0o777 == 0o600
     assert hoptui.load("set.txt.2.bak") == CLASSIC

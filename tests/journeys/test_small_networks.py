@@ -92,7 +92,8 @@ def test_an_exam_network_is_typed_followed_drawn_saved_and_resumed(size):
         terminal.press("w", "6").expect("(110)", "(011)", "▾").click("101").expect("The cue is #.#")
         assert terminal.press("q").finish() == 0
     with Terminal("--resume", size=size) as terminal:
-        terminal.expect("unsaved", "binary", "2,3,1").press("s", "exam", "enter").expect("exam.txt")
+        terminal.expect("unsaved", "threshold 0.5,0,0").press("s", "exam", "enter")
+        terminal.expect("weights exam.txt", "binary", "2,3")
         assert "unsaved" not in terminal.settle().text
         Path("exam.txt").write_text("0 -1\n1 0\n")
         terminal.expect("Reloaded exam.txt", "energy none").press("u").expect("unsaved")

@@ -19,7 +19,8 @@ from hoptui.model.settings import ORDERS, Settings
 from hoptui.render.screen.page import Extras, simulator
 from hoptui.workspace import cues, drawing, memories, playback, saving, weights
 from hoptui.workspace.memory_set import MemorySet, Part
-from hoptui.workspace.setup import Moment, Setup, opening_start
+from hoptui.workspace.opening import opening_start
+from hoptui.workspace.setup import Moment, Setup
 from hoptui.workspace.storage import codec
 from hoptui.workspace.storage.store import KEPT, Store
 from hoptui.workspace.view import View
@@ -325,25 +326,6 @@ def test_patterns_that_became_cues_stay_in_their_file():
     assert hoptui.load("set.txt") == hoptui.load("letters")
     saving.save_memories(ws, Path("four.txt"))
     assert (len(hoptui.load("four.txt")), len(ws.setup.named)) == (4, 26)
-
-
-def test_weights_are_not_lost_to_a_cut_copy_or_to_other_weights():
-    Path("w.txt").write_text("0 1\n1 0\n")
-    ws = workspace()
-    cues.configure(ws, {"weights": hoptui.load_weights("w.txt")})
-    weights.cut_more(ws)
-    with pytest.raises(HoptuiError, match="were loaded"):
-        weights.save(ws, Path("w.txt"))
-    weights.edit(ws, (0, 1), 7, True, 0)
-    for changes in (
-        {"weights": "gaussian"},
-        {"weights": hoptui.load_weights("w.txt")},
-        {"rule": "hebb"},
-    ):
-        with pytest.raises(HoptuiError, match="in no file"):
-            cues.configure(ws, changes)
-    weights.save(ws, Path("w.txt"))
-    assert (Path("w.txt").read_text(), ws.setup.unsaved) == ("0 7\n7 0\n", False)
 
 
 def test_undo_reaches_a_cue_that_has_left_its_file():

@@ -17,8 +17,9 @@ from hoptui.model import DEFAULTS, HoptuiError
 from hoptui.workspace import recipe
 from hoptui.workspace.drawing import blank
 from hoptui.workspace.memory_set import MemorySet
+from hoptui.workspace.opening import invitation
 from hoptui.workspace.recipe import Options
-from hoptui.workspace.setup import Focus, Moment, Setup, invitation
+from hoptui.workspace.setup import Focus, Moment, Setup
 from hoptui.workspace.storage.codec import Snapshot
 from hoptui.workspace.storage.store import Store
 from hoptui.workspace.workspace import Workspace
@@ -107,4 +108,4 @@ def _new(options: Options) -> Snapshot:
         if options.keys() == {"sources", "seed"} and not options["sources"]
         else f"Read {said}{stored}."
     )
-    return Snapshot(Moment(setup), Focus(), note=f"{first}\n{invitation(start, memory_set)}")
+    return Snapshot(Moment(setup), Focus(), note=f"{first}\n{invitation(setup)}")

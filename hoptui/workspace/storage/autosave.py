@@ -49,7 +49,7 @@ class Autosave:
             self.store, self.problem = store, ""
 
     def close(self, hung_up: bool = False) -> list[str]:
-        """Save for the last time. Return the keys of the workspaces with unsaved drawings."""
+        """Save for the last time. Return the keys of the workspaces with unsaved work."""
         with self._lock:
             self._closed = True
             self.save()

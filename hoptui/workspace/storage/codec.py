@@ -6,24 +6,23 @@ from dataclasses import asdict, dataclass, replace
 from functools import partial
 from typing import Any
 
-import numpy as np
-
 from hoptui.files.hints import Hints
-from hoptui.files.matrices import load_weights
 from hoptui.files.sources import Source
-from hoptui.model import Settings, Start
+from hoptui.model import Start
 from hoptui.model.cues import Cells
 from hoptui.model.errors import HoptuiError, printable
-from hoptui.model.given import Numbers, check_list, check_square, real_array
 from hoptui.model.kinds import Choice, Whole
 from hoptui.model.patterns import Patterns, check_limits, join, pack, unpack
 from hoptui.model.run import Checkpoint
 from hoptui.workspace.memory_set import MemorySet, Part
 from hoptui.workspace.navigation import TOOLS
+from hoptui.workspace.originals import read_again
 from hoptui.workspace.playback import SPEEDS
-from hoptui.workspace.setup import MOST_EDITED, Focus, Moment, Setup, Study
+from hoptui.workspace.setup import Focus, Moment, Setup, Study
+from hoptui.workspace.storage.migrations import up_to_date
+from hoptui.workspace.storage.stored_numbers import Unread, decode_settings, encode_settings
 
-VERSION = 2
+VERSION = 3
 Json = dict[str, Any]
 
 
@@ -35,28 +34,26 @@ class Snapshot:
     note: str = ""
 
 
-class Unread(Numbers):
-    """Stands for a large matrix, so that listing workspaces does not read it."""
-
-
 def with_weights_read(snapshot: Snapshot) -> Snapshot:
-    """If the file no longer serves, the rest of the workspace still opens."""
+    """Read a large matrix from its file. If that fails, the rest of the workspace still opens."""
     setup = snapshot.moment.setup
-    if not isinstance(unread := setup.settings.weights, Unread):
+    if not isinstance(setup.settings.weights, Unread):
         return snapshot
     try:
-        settings = setup.settings.changed(weights=load_weights(unread.path))
+        original = read_again(setup.originals["weights"])["weights"]
+        settings = setup.settings.changed(weights=original.numbers)
         settings.check_fit(setup.memories.size)
     except HoptuiError as error:
         moment = Moment(replace(setup, settings=setup.settings.changed(weights=None)))
         return replace(snapshot, moment=moment, note=f"The weights are left out. {error}")
-    moment = replace(snapshot.moment, setup=replace(setup, settings=settings), bookmarks={})
-    return replace(snapshot, moment=moment)
+    setup = replace(setup, settings=settings, originals=setup.originals | {"weights": original})
+    return replace(snapshot, moment=replace(snapshot.moment, setup=setup, bookmarks={}))
 
 
 def encode(snapshot: Snapshot) -> bytes:
     moment = snapshot.moment
     memory_set, start = moment.setup.memory_set, moment.setup.start
+    settings, originals = encode_settings(moment.setup)
     document = {
         "format": "hoptui workspace",
         "version": VERSION,
@@ -73,7 +70,8 @@ def encode(snapshot: Snapshot) -> bytes:
         "memories": None
         if memory_set.memories == memory_set.on_file
         else _patterns(memory_set.memories),
-        "settings": {name: _setting(value) for name, value in vars(moment.setup.settings).items()},
+        "settings": settings,
+        "originals": originals,
         "start": asdict(start) | {"bits": _text(start.bits)},
         "sketch": _text(moment.setup.drawing),
         "position": moment.position,
@@ -88,20 +86,10 @@ def decode(data: bytes) -> Snapshot:
     try:
         document = json.loads(data)
         if (version := document["version"]) <= VERSION:
-            return _snapshot(_from_version_1(document) if version == 1 else document)
+            return _snapshot(up_to_date(document))
     except (ValueError, LookupError, TypeError, AttributeError, RecursionError):
         raise HoptuiError("it is damaged") from None
     raise HoptuiError(f"it has format {version}, from a newer hoptui")
-
-
-def _from_version_1(document: Json) -> Json:
-    settings = document["settings"]
-    settings |= settings.pop("dynamics")
-    for part in document["parts"]:
-        part["cues"] = None
-        if part["source"]:
-            part["source"]["as_cues"] = False
-    return document
 
 
 def _snapshot(document: Json) -> Snapshot:
@@ -118,9 +106,9 @@ def _snapshot(document: Json) -> Snapshot:
     start["origin"] = printable(start["origin"])
     drawing = state(document["sketch"]) if document["sketch"] else b""
     memory_set = MemorySet(printable(document["title"]), memories, parts)
-    settings = Settings(**{name: _from_setting(v) for name, v in document["settings"].items()})
+    settings, originals = decode_settings(document["settings"], document["originals"])
     settings.check_fit(memories.size)
-    setup = Setup(memory_set, settings, Start(**start), drawing)
+    setup = Setup(memory_set, settings, Start(**start), drawing, originals).in_step()
     pair = tuple(map(str, document["focus"].pop("pair", ())))
     if study := document["focus"].pop("study", None):
         place, step = str(study["lesson"]), Whole(0).check("A step", study["step"])
@@ -142,35 +130,6 @@ def _part(stored: Json) -> Part:
     source, stamp = stored["source"] and _source(stored["source"]), stored["stamp"]
     cues = _from_patterns(stored["cues"]) if stored["cues"] else None
     return Part(_from_patterns(stored["patterns"]), source, stamp or 0, stamp is None, cues)
-
-
-def _setting(value: Any) -> Any:
-    """A large matrix stays in its file, and is read again on resuming."""
-    if not isinstance(value, Numbers):
-        return value
-    whole = not value.path or value.missing or value.values.size <= MOST_EDITED**2
-    return {
-        "shape": value.values.shape,
-        "values": _text(value.values.astype("<f8").tobytes()) if whole else None,
-        "thresholds": None if value.thresholds is None else value.thresholds.tolist(),
-        "path": value.path,
-        "stamp": None if value.missing else value.stamp,
-    }
-
-
-def _from_setting(stored: Any) -> Any:
-    if not isinstance(stored, dict):
-        return stored
-    shape, thresholds, stamp = tuple(stored["shape"]), stored["thresholds"], stored["stamp"]
-    check = check_square if len(shape) > 1 else check_list
-    check(shape)
-    if stored["values"] is None:
-        return Unread(np.broadcast_to(0.0, shape), path=str(stored["path"]))
-    values = np.frombuffer(b64decode(stored["values"]), "<f8").reshape(shape)
-    if thresholds is not None:
-        thresholds = real_array("thresholds", thresholds, check_list).reshape(len(values))
-    values = real_array("numbers", values, check)
-    return Numbers(values, thresholds, str(stored["path"]), stamp or 0, stamp is None)
 
 
 def _text(bits: bytes) -> str:

@@ -6,6 +6,7 @@ from collections.abc import Callable
 from hoptui.files.sources import Source
 from hoptui.workspace import memories, weights
 from hoptui.workspace.engine import Engine
+from hoptui.workspace.originals import GIVEN
 
 PERIOD = 0.25
 
@@ -19,8 +20,10 @@ def watch_files(engine: Engine) -> None:
         for part in setup.memory_set.parts:
             if part.source:
                 read[part.source] = part.stamp, memories.reload, part.source
-        for name, numbers in setup.settings.files.items():
-            read[Source((numbers.path,))] = numbers.stamp, weights.reload, name
+        for name in GIVEN:  # the thresholds come last, since resuming may leave them behind
+            original = setup.originals.get(name)
+            if original and original.path:
+                read[Source((original.path,))] = original.stamp, weights.reload, original.path
         seen = {source: source.stamp() for source in read}
         for source, (stamp, reload, what) in read.items():
             if engine.idle and stamp != seen[source] == before.get(source):

@@ -1,0 +1,54 @@
+"""A list of the figures and tables that hoptui has written, and that a command can make again.
+
+Each is known by a digest of its bytes. So a file that a user has changed since is not on the list.
+The list only spares backups: if it cannot be read or written, nothing is lost.
+"""
+
+import hashlib
+from contextlib import suppress
+from pathlib import Path
+
+from platformdirs import user_state_path
+
+from hoptui.files import disk
+from hoptui.model import HoptuiError
+
+MOST_LISTED = 1000
+
+
+def is_listed(data: bytes) -> bool:
+    return _digest(data) in _digests()
+
+
+def add(path: Path) -> None:
+    with suppress(OSError):
+        _store([*_digests(), _digest(path.read_bytes())])
+
+
+def remove(path: Path) -> None:
+    """Take a file off the list, because it shows work that no command can make again."""
+    with suppress(OSError):
+        unwanted = _digest(path.read_bytes())
+        _store([digest for digest in _digests() if digest != unwanted])
+
+
+def _digest(data: bytes) -> str:
+    return hashlib.sha256(data).hexdigest()
+
+
+def _list_file() -> Path:
+    return user_state_path("hoptui") / "exports.txt"
+
+
+def _digests() -> list[str]:
+    try:
+        return _list_file().read_text("ascii").split()
+    except (OSError, ValueError):
+        return []
+
+
+def _store(digests: list[str]) -> None:
+    text = "\n".join(digests[-MOST_LISTED:])
+    with suppress(OSError, HoptuiError):
+        _list_file().parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+        disk.write(_list_file(), text.encode(), mode=0o600)

@@ -1,0 +1,58 @@
+"""Workspaces that an earlier hoptui stored, brought up to today's format."""
+
+import numpy as np
+
+from hoptui.model.given import check_square
+from hoptui.workspace.storage.stored_numbers import Json, encode_array
+
+LESSON_STAMP = -2  # in version 2, it marked the weights that a lesson had handed out
+
+
+def up_to_date(document: Json) -> Json:
+    if document["version"] == 1:
+        _to_version_2(document)
+    if document["version"] == 2:
+        _to_version_3(document)
+    return document
+
+
+def _to_version_2(document: Json) -> None:
+    """Version 1 had two groups of settings, and no cues."""
+    settings = document["settings"]
+    settings |= settings.pop("dynamics")
+    for part in document["parts"]:
+        part["cues"] = None
+        if part["source"]:
+            part["source"]["as_cues"] = False
+    document["version"] = 2
+
+
+def _to_version_3(document: Json) -> None:
+    """Version 2 kept a file's path in its setting, and kept thresholds inside the weights too."""
+    settings = document["settings"]
+    weights = settings.get("weights")
+    threshold = settings.get("threshold")
+    originals = {}
+    if isinstance(weights, dict):
+        check_square(tuple(weights["shape"]))
+        thresholds = np.array(weights["thresholds"] or [0.0] * weights["shape"][0], float)
+        if threshold is None and thresholds.any():
+            settings["threshold"] = encode_array(thresholds)
+        if weights["path"] or weights["stamp"] == LESSON_STAMP:
+            originals["weights"] = _original(weights, "weights")
+            originals["threshold"] = originals["weights"] | {"numbers": encode_array(thresholds)}
+    if isinstance(threshold, dict) and threshold["path"]:
+        originals["threshold"] = _original(threshold, "threshold")
+    document["originals"] = originals
+    document["version"] = 3
+
+
+def _original(numbers: Json, read_as: str) -> Json:
+    """A null stamp meant that the file no longer held the numbers."""
+    return {
+        "path": numbers["path"],
+        "read_as": read_as,
+        "stamp": numbers["stamp"] or 0,
+        "missing": numbers["stamp"] is None,
+        "numbers": None,
+    }

@@ -1,0 +1,98 @@
+"""The settings as JSON, with given weights and thresholds and their originals."""
+
+from base64 import b64decode, b64encode
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from hoptui.model import Array, Settings
+from hoptui.model.given import Numbers, check_list, check_square, real_array
+from hoptui.model.kinds import Choice
+from hoptui.workspace.originals import GIVEN, Original, Originals
+from hoptui.workspace.setup import MOST_EDITED, Setup
+
+Json = dict[str, Any]
+
+
+class Unread(Numbers):
+    """Stands for a large matrix, so that listing workspaces does not read it."""
+
+
+def encode_settings(setup: Setup) -> tuple[Json, Json]:
+    """Return the settings and the originals."""
+    settings: Json = {}
+    for name, value in vars(setup.settings).items():
+        if isinstance(value, Numbers):
+            stays_in_file = _is_large(value) and bool(value.path) and not setup.weights_unsaved
+            settings[name] = encode_array(value.values, shape_only=stays_in_file)
+        else:
+            settings[name] = value
+    originals: Json = {}
+    for name, original in setup.originals.items():
+        originals[name] = _encode_original(original, getattr(setup.settings, name))
+    return settings, originals
+
+
+def decode_settings(stored: Json, stored_originals: Json) -> tuple[Settings, Originals]:
+    values = dict(stored)
+    for name in GIVEN:
+        if isinstance(stored.get(name), dict):
+            values[name] = _decode_numbers(name, stored[name])
+    originals: Originals = {}
+    for name, stored_original in stored_originals.items():
+        Choice(GIVEN).check("An original", name)
+        originals[name] = _decode_original(name, stored_original, values.get(name))
+    if isinstance(values.get("weights"), Unread):
+        values["weights"] = originals["weights"].numbers  # which has the path
+    return Settings(**values), originals
+
+
+def encode_array(values: Array, shape_only: bool = False) -> Json:
+    text = None
+    if not shape_only:
+        text = b64encode(values.astype("<f8").tobytes()).decode()
+    return {"shape": values.shape, "values": text}
+
+
+def _is_large(numbers: Numbers) -> bool:
+    return numbers.values.ndim == 2 and len(numbers.values) > MOST_EDITED
+
+
+def _encode_original(original: Original, in_use: object) -> Json:
+    """Its numbers are stored only if they differ from those in use. A large matrix never is."""
+    missing = original.missing
+    numbers = None
+    if not original.holds(in_use):
+        if _is_large(original.numbers):
+            missing = True
+        else:
+            numbers = encode_array(original.numbers.values)
+    return {
+        "path": original.path,
+        "read_as": original.read_as,
+        "stamp": original.stamp,
+        "missing": missing,
+        "numbers": numbers,
+    }
+
+
+def _decode_original(name: str, stored: Json, in_use: Any) -> Original:
+    numbers = in_use
+    if stored["numbers"] is not None:
+        numbers = _decode_numbers(name, stored["numbers"])
+    numbers = replace(numbers, path=str(stored["path"]), stamp=int(stored["stamp"]))
+    read_as = Choice(("weights", name)).check("A kind of file", stored["read_as"])
+    return Original(numbers, read_as, bool(stored["missing"]))
+
+
+def _decode_numbers(name: str, stored: Json) -> Numbers:
+    shape = tuple(stored["shape"])
+    if name == "weights":
+        check_square(shape)
+        if stored["values"] is None:
+            return Unread(np.broadcast_to(0.0, shape))
+    values = np.frombuffer(b64decode(stored["values"]), "<f8").reshape(shape)
+    if name == "weights":
+        return Numbers(real_array("weights", values, check_square))
+    return Numbers(real_array("thresholds", values, check_list).ravel())
