@@ -11,6 +11,7 @@ from platformdirs import user_state_path
 
 from hoptui.files import disk
 from hoptui.model import HoptuiError
+from hoptui.workspace.storage.claims import claim, marker_of
 from hoptui.workspace.storage.codec import Snapshot, decode, encode, with_weights_read
 
 if TYPE_CHECKING:
@@ -54,8 +55,7 @@ class Store:
         snapshot = with_weights_read(self._read(key).snapshot)  # which comes with a new key
         if not free:
             return snapshot
-        setup = snapshot.moment.setup
-        setup = replace(setup, memory_set=replace(setup.memory_set, key=key))
+        setup = snapshot.moment.setup.with_key(key)
         return replace(snapshot, moment=replace(snapshot.moment, setup=setup))
 
     def readable(self) -> list[Saved]:
@@ -67,7 +67,7 @@ class Store:
         return found
 
     def tidy(self) -> list[Saved]:
-        """Delete old workspaces with nothing unsaved, and return those with drawings."""
+        """Delete old workspaces with nothing unsaved, and return those with unsaved work."""
         everything = self.readable()
         for saved in [each for each in everything if not each.unsaved][KEPT:]:
             with suppress(HoptuiError):
@@ -77,7 +77,10 @@ class Store:
     def discard(self, saved: Saved) -> None:
         path = self.path_for(saved.key)
         if not self._claim(saved.key):
-            raise HoptuiError("Another copy of hoptui is using that workspace. Quit it first.")
+            advice = "Quit it first."
+            if marker_of(path).exists():  # a crash may have left it behind
+                advice += f" If no other copy is running, delete {marker_of(path)}."
+            raise HoptuiError(f"Another copy of hoptui is using that workspace. {advice}")
         try:
             with suppress(OSError):
                 if path.stat().st_mtime != saved.time:
@@ -111,19 +114,18 @@ class Store:
 
     def _claim(self, key: str) -> bool:
         """False if another copy has it."""
-        from filelock import FileLock, Timeout  # 20 ms that the first paint need not wait for
-
-        with self._claiming, suppress(OSError):  # then nobody can write here, and a write says why
-            if key not in self._claims:
+        with self._claiming:
+            if key in self._claims:
+                return True
+            try:
                 self.folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-                path = self.path_for(key).with_suffix(".lock")
-                lock = FileLock(path, timeout=0, mode=0o600, thread_local=False)
-                try:
-                    lock.acquire()
-                except Timeout:
-                    return False
-                self._claims[key] = lock
-        return True
+                lock = claim(self.path_for(key))
+            except OSError:
+                return True  # nobody can write here, and a write will say why
+            if lock is None:
+                return False
+            self._claims[key] = lock
+            return True
 
     def _keys(self) -> list[str]:
         times = {}
