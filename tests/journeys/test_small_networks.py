@@ -93,8 +93,9 @@ def test_an_exam_network_is_typed_followed_drawn_saved_and_resumed(size):
         assert terminal.press("q").finish() == 0
     with Terminal("--resume", size=size) as terminal:
         terminal.expect("unsaved", "threshold 0.5,0,0").press("s", "exam", "enter")
-        terminal.expect("weights exam.txt", "binary", "2,3")
+        terminal.expect("weights exam.txt")
         assert "unsaved" not in terminal.settle().text
+        terminal.press("t").expect("binary", "2,3,1").press("esc")
         Path("exam.txt").write_text("0 -1\n1 0\n")
         terminal.expect("Reloaded exam.txt", "energy none").press("u").expect("unsaved")
 
