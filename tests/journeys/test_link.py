@@ -24,8 +24,8 @@ def test_a_flip_costs_few_bytes_and_a_pause_costs_none(source, size, most):
             before = len(terminal.received)
             terminal.press(">").expect(f"flips {flips} ").settle()
             assert len(terminal.received) - before <= most
-        for keys in ("", "o"):  # nor does a text cursor blink
-            before = len(terminal.press(keys).read(0.5).settle().received)
+        for keys, words in (("", "flips 8 "), ("o", "Cancel")):  # nor does a text cursor blink
+            before = len(terminal.press(keys).expect(words).read(0.5).settle().received)
             assert len(terminal.read(1).received) == before
 
 
@@ -35,7 +35,8 @@ def test_a_terminal_that_stops_answering_is_sent_no_backlog_and_loses_no_step():
         owed = []
         terminal.screen.write_process_input = owed.append
         before = len(terminal.received)
-        for _ in range(30):
+        terminal.press("right").until(lambda: owed, "a paint")
+        for _ in range(29):
             terminal.press("right").read(0.02)
         assert len(terminal.received) - before < 4 * LEAST_WINDOW
         terminal.screen.write_process_input = terminal.type

@@ -15,6 +15,13 @@ def place_of(terminal, words):
     return lines[y].index(words), y
 
 
+def expect_no_change(terminal, before):
+    """Keys are handled in turn. Once the help has opened, all earlier keys have had their turn."""
+    terminal.press("?").expect("2 words").press("backspace")
+    terminal.until(lambda: terminal.text == before, "the screen as it was before")
+    assert terminal.settle().text == before
+
+
 @pytest.mark.parametrize("size", [(80, 24), LARGE, (200, 55)], ids=str)
 def test_the_first_screen_answers_a_newcomers_questions(size):
     with Terminal("--seed", 1, size=size) as terminal:
@@ -112,7 +119,7 @@ def test_drawing_shows_its_grid_and_no_stray_key_changes_it():
         terminal.expect("paused").press("d", "b", "5x7", "enter", "space").expect("unsaved")
         before = terminal.settle().text
         assert before.count("·") == 34
-        assert terminal.press("hlnrm1S]k").read(0.3).text == before
+        expect_no_change(terminal.press("hlnrm1S]k"), before)
 
 
 def test_a_long_row_wraps_into_a_block():

@@ -10,6 +10,7 @@ import termios
 
 import pytest
 
+from tests.journeys.test_the_screen import expect_no_change
 from tests.terminal import HOPTUI, Terminal
 
 
@@ -29,8 +30,8 @@ def test_alt_keys_and_pastes_run_no_command():
 def test_a_reply_in_two_pieces_is_no_keys(cut):
     with Terminal("--seed", 1) as terminal:
         before = terminal.expect("paused").settle().text
-        terminal.press("\x1b[12;40R"[:cut]).read(0.3).press("\x1b[12;40R"[cut:]).read(0.3)
-        assert terminal.text == before
+        terminal.press("\x1b[12;40R"[:cut]).read(0.3).press("\x1b[12;40R"[cut:])
+        expect_no_change(terminal, before)
 
 
 def test_ctrl_z_suspends_to_the_shell_and_fg_returns():
