@@ -6,19 +6,28 @@ from hoptui.model import textbook
 from hoptui.model.kernel.batch import thermal_noise, visits
 from hoptui.model.wiring import cut_weights
 
+RANDOM_ORDERS = ("shuffle", "random")
+OF_THE_NETWORK = {"unscaled", "degree", "weights", "threshold", "units", "cut", "one_way", "seed"}
+
 
 class Model:
     """States are in its own units."""
 
     def __init__(self, memories, rule="hebb", keep_diagonal=False, **more):
+        unknown = more.keys() - OF_THE_NETWORK
+        assert not unknown, f"Teach the textbook model these settings: {unknown}"
         self.memories, self.rule, self.degree = np.array(memories), rule, more.get("degree", 3)
         size = self.memories.shape[1]
         self.off = 0 if more.get("units") == "binary" else -1
-        self.thresholds = np.zeros(size) + more.get("threshold", 0)
+        self.thresholds = np.zeros(size) + (
+            0 if more.get("threshold") is None else more["threshold"]
+        )
         self.weights = more.get("weights")
         if self.weights is None and rule not in ("exponential", "polynomial"):
-            self.weights = self.learnt(keep_diagonal) * (size if more.get("unscaled") else 1)
-        if more.get("cut"):
+            self.weights = self.learnt(keep_diagonal)
+            if more.get("unscaled") and rule in ("hebb", "covariance", "sequence"):
+                self.weights *= size
+        if more.get("cut") and self.weights is not None:
             gone = cut_weights(size, more["cut"], more.get("one_way"), more["seed"])
             self.weights = np.where(gone, 0, self.weights)
 
@@ -59,16 +68,37 @@ class Model:
 
     def states(self, cue, seed, order, tie, temperature, sweeps):
         """The state after each update, or under `sync` after each step. The first is the cue."""
-        size, states = len(cue), [self.own(cue)]
+        states = [self.own(cue)]
         for sweep in range(sweeps):
-            noises = 2 * temperature * thermal_noise((size, 1), seed, sweep)[:, 0]
-            if order == "sync":
-                new = [self.updated(states[-1], i, tie, noises[i]) for i in range(size)]
-                states.append(np.array(new))
-                continue
-            named = isinstance(order, str)
-            cells = visits(order, size, seed, sweep) if named else [cell - 1 for cell in order]
-            for cell, noise in zip(cells, noises, strict=True):
-                states.append(states[-1].copy())
-                states[-1][cell] = self.updated(states[-2], cell, tie, noise)
+            states += self.sweep(states[-1], seed, sweep, order, tie, temperature)
+        return states
+
+    def sweep(self, state, seed, number, order, tie, temperature):
+        size = len(state)
+        noises = 2 * temperature * thermal_noise((size, 1), seed, number)[:, 0]
+        if order == "sync":
+            return [np.array([self.updated(state, i, tie, noises[i]) for i in range(size)])]
+        named = isinstance(order, str)
+        cells = visits(order, size, seed, number) if named else [cell - 1 for cell in order]
+        states = []
+        for cell, noise in zip(cells, noises, strict=True):
+            state = state.copy()
+            state[cell] = self.updated(state, cell, tie, noise)
+            states.append(state)
+        return states
+
+    def run(self, cue, seed, order, tie, temperature, sweeps):
+        """The same, but at T = 0 only up to a fixed point, or to where the run comes round."""
+        if temperature:
+            return self.states(cue, seed, order, tie, temperature, sweeps)
+        states, seen = [self.own(cue)], set()
+        for sweep in range(sweeps):
+            now = tuple(states[-1])
+            if self.is_stable(states[-1], tie) or (now in seen and order not in RANDOM_ORDERS):
+                break
+            seen.add(now)
+            states += self.sweep(states[-1], seed, sweep, order, tie, 0)
+        if self.is_stable(states[-1], tie):
+            while len(states) > 1 and np.array_equal(states[-1], states[-2]):
+                states.pop()
         return states

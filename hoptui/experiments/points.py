@@ -15,12 +15,12 @@ from hoptui.experiments.table import Row, Table
 from hoptui.experiments.trials import Point, Values
 from hoptui.model import DEFAULTS, SETTINGS, HoptuiError, Network, Patterns, progress
 from hoptui.model.cues import noise_count, random_cells
-from hoptui.model.given import check_cells
 from hoptui.model.kernel.stack import STACK_CELLS, stack_of
 from hoptui.model.network import BATCH_CELLS
 from hoptui.model.patterns import distinct, join
 from hoptui.model.seeds import Stream, child, stream
 from hoptui.model.settings import as_data
+from hoptui.model.wiring import check_wiring
 
 CLUMP = 20  # wrong cells that a rare set may have, beyond the most in any set seen
 STATIC = ("held", "stable", "unstable", "bit_error")
@@ -39,10 +39,7 @@ def measure_points(
 ) -> Table:
     """A row for each point: what was varied, and each measure with its interval."""
     for point in points:
-        settings = point.settings
-        settings.check_fit(point.size)
-        if settings.network["cut"] or settings.weights is not None or callable(settings.rule):
-            check_cells(point.size)
+        check_wiring(point.size, point.settings)
     together: dict[object, list[int]] = {}
     for index, point in enumerate(points):
         rest = [value for name, value in point.varied.items() if name not in IN_A_BATCH]

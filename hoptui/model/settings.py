@@ -141,6 +141,8 @@ class Settings:
         if name in ("rule", "units", "seed"):
             return learnt or name != "rule"
         takes = settings_of(RULES[self.rule]) if learnt and isinstance(self.rule, str) else None
+        if name == "keep_diagonal" and learnt and callable(self.rule):
+            return True
         if name == "cut":  # only weights can be cut, and only weights have a diagonal
             return takes is None or "keep_diagonal" in takes
         if name == "one_way":

@@ -1,5 +1,8 @@
 """From the settings to couplings: learn or take the weights, cut some, and add thresholds."""
 
+from collections.abc import Callable
+from typing import Any
+
 import numpy as np
 
 from hoptui.model.errors import HoptuiError
@@ -24,13 +27,18 @@ def wire(memories: Patterns, settings: Settings) -> tuple[Couplings, Couplings]:
     return plain, plain
 
 
+def check_wiring(size: int, settings: Settings) -> None:
+    """Refuse settings that cannot fit a network of this size. It takes no time."""
+    settings.check_fit(size)
+    is_cut = settings.cut and settings.applies("cut")
+    if is_cut or settings.weights is not None or callable(settings.rule):
+        check_cells(size)
+
+
 def _weights(memories: Patterns, settings: Settings) -> Couplings:
-    """What cannot fit is refused before any work."""
-    settings.check_fit(memories.size)
+    check_wiring(memories.size, settings)
     rule, weights = settings.rule, settings.weights
     cut = settings.cut if settings.cut and settings.applies("cut") else 0
-    if cut or weights is not None or callable(rule):
-        check_cells(memories.size)
     couplings: Couplings
     if isinstance(weights, Numbers):
         couplings = Matrix(weights.values)
@@ -38,14 +46,7 @@ def _weights(memories: Patterns, settings: Settings) -> Couplings:
         made = GENERATORS[weights](memories.shape, settings.seed)
         couplings = Matrix(made, exact=weights == "lattice")
     elif callable(rule):
-        made = real_array(
-            "rule's weights", rule(in_units(memories.array, settings.units)), check_square
-        )
-        if len(made) != memories.size:
-            raise HoptuiError(
-                f"The rule gave weights for {len(made):,} cells, not {memories.size:,}."
-            )
-        couplings = Matrix(made)
+        couplings = Matrix(_by_own_rule(rule, memories, settings))
     else:
         train = RULES[rule] if memories else hebb  # with nothing stored, all are alike
         couplings = train(memories.cells, **{n: getattr(settings, n) for n in settings_of(train)})
@@ -56,6 +57,20 @@ def _weights(memories: Patterns, settings: Settings) -> Couplings:
         )
         couplings = Matrix(kept, couplings.scale, couplings.exact)
     return couplings
+
+
+def _by_own_rule(rule: Callable[[Array], Any], memories: Patterns, settings: Settings) -> Array:
+    """The weights that a user's function gives. Like any rule, it obeys `keep_diagonal`."""
+    given = rule(in_units(memories.array, settings.units))
+    weights = real_array("rule's weights", given, check_square)
+    if len(weights) != memories.size:
+        raise HoptuiError(
+            f"The rule gave weights for {len(weights):,} cells, not {memories.size:,}."
+        )
+    if not settings.keep_diagonal:
+        weights.flags.writeable = True  # It is our own copy.
+        np.fill_diagonal(weights, 0)
+    return weights
 
 
 def cut_weights(size: int, share: float, one_way: bool, seed: int) -> Array:

@@ -151,8 +151,9 @@ def test_gaussian_weights_never_settle_and_their_symmetric_part_does():
 
 def test_a_students_own_rule_and_states_in_the_networks_units():
     classic = hoptui.load()
-    own = Network(classic, lambda rows: rows.T @ rows / 100)
-    assert np.array_equal(own.weights, Network(classic, keep_diagonal=True).weights)
+    for keep_diagonal in (False, True):
+        own = Network(classic, lambda rows: rows.T @ rows / 100, keep_diagonal)
+        assert np.array_equal(own.weights, Network(classic, "hebb", keep_diagonal).weights)
     weights = np.array([[0.0, 1], [1, 0]])
     net = Network.from_weights(weights, threshold=0.5, units="binary")
     weights *= 0
