@@ -14,8 +14,8 @@ from hoptui.model import NETWORK, SETTINGS, given, kinds
 from tests import oracle
 
 SIZE = 8
-# They are too many and too alike for any rule to find easy, and their fields often tie.
-PICTURES = ["#.##..#.", "#.#...##", "..####..", "##.#.#..", "###...##", ".#.##.#."]
+# Some are stable and some not, and which they are depends on the tie, the diagonal and the units.
+PICTURES = ["#..#..#.", "##....##", ".###..#.", ".#.#.#..", "##..#..#", ".#.#...#"]
 MEMORIES = np.array([[1 if cell == "#" else -1 for cell in each] for each in PICTURES])
 STATES = np.array(list(product((-1, 1), repeat=SIZE)))
 WEIGHTS = np.triu(np.random.default_rng(3).integers(-2, 3, (SIZE, SIZE)), 1)

@@ -159,11 +159,11 @@ def states(case, ask):
 
 
 def swept(case, ask, *words):
-    trials = trials_for(case, 300)
+    trials = trials_for(case, 600)
     document = ask("sweep", SOURCE, *words, "--measure", "overlap,updates", "--trials", trials)
     (row,) = document["rows"]
     overlaps, updates = [], []
-    for seed in seeds_for(case, 40):
+    for seed in seeds_for(case, 100):
         runs = [case.run(memory, TRIAL_LIMIT, seed=seed) for memory in MEMORIES]
         pairs = zip(MEMORIES, runs, strict=True)
         overlaps.append(np.mean([mean_overlap(case, memory, run) for memory, run in pairs]))
