@@ -15,7 +15,7 @@ NOISES = (0.3, 0.2, 0.1, 0.05, Cells(1), 0.0)
 UNTRIED_NOISE = 0.1  # for a network that takes too long to try before the first paint
 # The search for a cure is limited by its work, in multiplications. A limit in seconds would make
 # a seed's first screen depend on how busy the machine is.
-CURE_WORK = 1.8e9
+CURE_WORK = 2e9
 STEP_OVERHEAD = 6e5  # what a step costs in Python, however small its arrays are
 STEP_MEMORIES = 64  # about how many memories a step handles at once
 
@@ -67,9 +67,13 @@ def _recalls(setup: Setup, name: str) -> bool:
     settings = setup.settings
     if settings.temperature or not _is_quick_to_try(setup.memories, settings):
         return False
-    run = setup.run(setup.network())
+    memory = setup.memories[name]
+    network = setup.network()
+    if not network.is_stable(memory, settings.tie):
+        return False
+    run = setup.run(network)
     run.finish()
-    return run.converged and np.array_equal(run.spins_at(run.updates), setup.memories[name])
+    return run.converged and np.array_equal(run.spins_at(run.updates), memory)
 
 
 def _is_quick_to_try(memories: Patterns, settings: Settings) -> bool:
