@@ -200,7 +200,7 @@ class Workspace(HasSetup):
 def _with_reminder(note: str, dropped: list[str]) -> str:
     """Say, at the end of the note's first line, how to get back to the work that was left."""
     first, newline, rest = note.partition("\n")
-    reminder = f"Press u or R for your unsaved {' and '.join(dropped)}."
+    reminder = f"Press u for your unsaved {' and '.join(dropped)}, or R later."
     return f"{first} {reminder}{newline}{rest}".strip()
 
 

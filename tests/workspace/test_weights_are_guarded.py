@@ -51,7 +51,7 @@ def test_edited_weights_that_are_replaced_stay_in_a_workspace_and_under_undo(rep
     edited = desk.ws.network.weights
     replace_them(desk)
     assert desk.ws.network.weights[0, 1] != 0.5
-    assert "Press u or R for your unsaved weights." in desk.ws.note
+    assert "Press u for your unsaved weights, or R later." in desk.ws.note
     assert any(np.array_equal(network.weights, edited) for network in desk.kept())
     desk.press("u")
     assert desk.ws.settings.weights.values[0, 1] == 0.5
@@ -203,7 +203,7 @@ def test_the_guard_holds_for_an_action_that_knows_nothing_of_it():
     desk.press("d", "space")
     drawing = desk.ws.setup.drawing
     desk.do(lambda ws: ws.change("Careless.", drawing=b""))
-    assert desk.ws.note == "Careless. Press u or R for your unsaved drawing."
+    assert desk.ws.note == "Careless. Press u for your unsaved drawing, or R later."
     assert [moment.setup.drawing for moment in desk.ws.left] == [drawing]
 
 
