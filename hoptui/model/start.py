@@ -13,6 +13,7 @@ from hoptui.model.patterns import Array, Patterns, State, clean_name, pack, pict
 from hoptui.model.settings import Setting
 
 Term = tuple[int, str]  # a sign, and a memory's name
+_MINUS_SIGNS = str.maketrans("−–", "--")  # A word processor writes these for a minus.
 NOISE = Setting(0.0, Noise(), "how many cells to flip, as 30% or 12cells. 100% is the inverse")
 
 
@@ -78,7 +79,7 @@ def noise_text(noise: float | Cells) -> str:
 
 def parse_state(text: str, size: int) -> Start:
     """'1,-1,1', '1,0,1' or '#.#'."""
-    bare = re.sub(r"[\s,;/()\[\]]", "", text.replace("−", "-"))
+    bare = re.sub(r"[\s,;/()\[\]]", "", text.translate(_MINUS_SIGNS))
     cells = re.findall(r"[+-]?1|.", bare)
     if not any(set(cells) <= pair for pair in ({"1", "+1", "-1"}, {*"10"}, {*"#."}, {*"+-"})):
         raise HoptuiError(f"A state is written as 1,-1,1 or 1,0,1 or #.#, not '{brief(text)}'.")
