@@ -22,6 +22,8 @@ from hoptui.workspace import cues, memories
 from hoptui.workspace.jobs import Job, Slot
 
 USES = ("memories", "more memories", "cues", "weights")
+# The line of a message that converts a file: "  python3 -P -c 'import sys...' set.mat".
+_CONVERSION_LINE = re.compile(r"  .* -P -c .*")
 
 
 class Opener(Form):
@@ -98,7 +100,7 @@ class Opener(Form):
             words = re.sub("--(size|ink)", r"the \1 field", str(error))
             words = words.replace("Give it with --weights", "Open it as weights, in the last field")
             # That line is too long to show here, or to copy from here.
-            words = re.sub(r"  python -c .*", "the line that 'hoptui show FILE' prints.", words)
+            words = _CONVERSION_LINE.sub("the line that 'hoptui show FILE' prints.", words)
             return wrap(words, width, theme.ALARM)
         if not read:
             return [text("Reading…", theme.FAINT)]

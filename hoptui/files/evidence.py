@@ -7,95 +7,175 @@ from hoptui.files.formats.sheet import Block, Sheet
 from hoptui.files.formats.spelling import BACKGROUNDS
 from hoptui.files.hints import Hints
 from hoptui.files.layouts import is_spread, merged
+from hoptui.files.likeness import looks_like_a_picture
 from hoptui.files.readings import Reading, every_reading, of_shape, unlikeliness
 from hoptui.model.errors import HoptuiError, printable
-from hoptui.model.patterns import check_limits, size_text
+from hoptui.model.patterns import Shape, check_limits, size_text
+
+MOST_LISTED = 12  # A message lists this many readings.
+# A size in the name of a file: the 14x9 of "animals-14x9".
+_SIZE_IN_NAME = re.compile(r"(\d{1,9})[xX×](\d{1,9})")
 
 
 class Question(HoptuiError):
     """A file that can be read in several ways."""
 
     def __init__(self, why: str, readings: list[Reading]) -> None:
-        more = [f"  and {len(readings) - 12} more"] * (len(readings) > 12)
-        super().__init__(f"{why} Choose a reading:", *(f"  {r}" for r in readings[:12]), *more)
+        lines = [f"  {reading}" for reading in readings[:MOST_LISTED]]
+        if len(readings) > MOST_LISTED:
+            lines.append(f"  and {len(readings) - MOST_LISTED} more")
+        super().__init__(f"{why} Choose a reading:", *lines)
         self.readings = readings
 
     @property
     def summary(self) -> str:
-        """Without the list, for a screen that shows it as pictures."""
+        """The message without its list, for a screen that shows the readings as pictures."""
         return str(self).partition(" Choose a reading:")[0]
 
 
 def choose(sheet: Sheet, hints: Hints) -> Reading:
+    """Return the one reading that the file and the hints leave, or raise a Question."""
     left, doubt = _by_shape(merged(sheet), hints)
-    first, second = sheet.symbols
-    typed = printable(hints.ink or "")
-    shown = {printable(each): each for each in sheet.symbols if each != " "}  # as a message has it
-    asked = shown.get(typed) or shown.get({"+": "1", "-": "-1"}.get(typed, ""))
-    usual = second in BACKGROUNDS and first not in BACKGROUNDS and len(first) == 1  # 255 is not
-    inks = [asked] if asked or usual or second in (" ", "light", "dark") else [first, second]
-    choices = [each.with_ink(ink) for each in left for ink in inks]
-    if doubt or len(choices) > 1:
-        raise Question(doubt or f"either of '{first}' and '{second}' could be the ink.", choices)
+    choices = [reading.with_ink(ink) for reading in left for ink in _inks(sheet, hints)]
+    if doubt:
+        raise Question(doubt, choices)
+    if len(choices) > 1:
+        first, second = sheet.symbols
+        raise Question(f"either of '{first}' and '{second}' could be the ink.", choices)
     return choices[0]
 
 
+def _inks(sheet: Sheet, hints: Hints) -> list[str | None]:
+    """Return the symbols that may be the ink. None stands for the usual ink."""
+    first, second = sheet.symbols
+    typed = printable(hints.ink or "")
+    shown = {printable(symbol): symbol for symbol in sheet.symbols if symbol != " "}
+    as_number = {"+": "1", "-": "-1"}.get(typed, "")
+    if asked := shown.get(typed) or shown.get(as_number):
+        return [asked]
+    # Of 0 and 255, either may be the ink.
+    is_usual = second in BACKGROUNDS and first not in BACKGROUNDS and len(first) == 1
+    if is_usual or second in (" ", "light", "dark"):
+        return [None]
+    return [first, second]
+
+
 def _by_shape(sheet: Sheet, hints: Hints) -> tuple[list[Reading], str]:
-    """The readings that are left, and why there is a doubt, if there is."""
-    first = sheet.blocks[0]
-    odd = next((block for block in sheet.blocks if block.cells.shape != first.cells.shape), None)
-    sizes = f"{_where(odd)}, but {_where(first)}." if odd else f"{_where(first)}."
+    """Return the readings that are left, and the reason for a doubt if there is one."""
     if hints.shape:
-        if left := [r for r in of_shape(sheet, hints.shape) if hints.layout in (None, r.layout)]:
-            return left[:1], ""
-        misfit = f"That does not divide into patterns of {size_text(hints.shape)}."
-        raise HoptuiError(f"{sizes} {misfit} Sizes are columns by rows.")
-    if evident := _evident(sheet, are_equal=not odd):
+        return _of_given_shape(sheet, hints.shape, hints.layout)
+    if sheet.rival and sheet.doubtful:
+        both = [of_shape(each, each.stated)[:1] for each in (sheet, sheet.rival)]
+        return both[0] + both[1], "its pictures may be stacked on the last axis, or on the first."
+    are_equal = _odd_block(sheet) is None
+    if evident := _evident(sheet, are_equal):
         return [evident._replace(hints=Hints())], ""
-    if not (every := every_reading(sheet)):
-        check_limits(len(sheet.blocks), first.cells.shape)
-        raise HoptuiError(f"{sizes} Give all patterns one size.")
+    every = every_reading(sheet)
+    if not every:
+        check_limits(len(sheet.blocks), sheet.blocks[0].cells.shape)
+        raise HoptuiError(f"{_sizes(sheet)} Give all patterns one size.")
     if len(every) == 1 and sheet.header and every[0].agrees:
         return every, ""
-    header = f" Its header ({' '.join(map(str, sheet.header[:4]))}) does not settle it."
-    doubt = sizes if odd else "its cells can be cut into patterns in more than one way."
-    return every, doubt + header * bool(sheet.header)
+    doubt = "its cells can be cut into patterns in more than one way."
+    if not are_equal:
+        doubt = _sizes(sheet)
+    if sheet.header:
+        doubt += f" Its header ({' '.join(map(str, sheet.header[:4]))}) does not settle it."
+    return every, doubt
+
+
+def _of_given_shape(sheet: Sheet, shape: Shape, layout: str | None) -> tuple[list[Reading], str]:
+    if sheet.rival and shape == sheet.rival.stated != sheet.stated:
+        sheet = sheet.rival
+    left = [reading for reading in of_shape(sheet, shape) if layout in (None, reading.layout)]
+    if not left:
+        misfit = f"That does not divide into patterns of {size_text(shape)}."
+        raise HoptuiError(f"{_sizes(sheet)} {misfit} Sizes are columns by rows.")
+    first = sheet.blocks[0]
+    if layout is None and _is_swapped(first, shape) and not first.is_printed:
+        rewrapped = left[0]._replace(hints=Hints(shape, layout=left[0].layout))
+        doubt = f"{_where(first)}, not {size_text(shape)}. Sizes are columns by rows."
+        return [*of_shape(sheet, first.cells.shape)[:1], rewrapped], doubt
+    return left[:1], ""
+
+
+def _is_swapped(block: Block, shape: Shape) -> bool:
+    """A list on several lines would also fit a size that is only written as rows by columns."""
+    rows, cols = block.cells.shape
+    return block.wraps and rows != cols and shape == (cols, rows)
 
 
 def _evident(sheet: Sheet, are_equal: bool) -> Reading | None:
-    """In the shape that the file or its name states, or that its blocks plainly have."""
-    rows, cols = sheet.blocks[0].cells.shape
-    named, side = re.findall(r"(\d{1,9})[xX×](\d{1,9})", sheet.stem), isqrt(cols)
-    shapes = [sheet.stated, *((int(height), int(width)) for width, height in named)]
-    if sheet.blocks[0].wraps:  # it would fit a size that is only written as rows by columns
-        shapes = [shape for shape in shapes if shape != (cols, rows) or rows == cols]
-    if (rows, cols) == sheet.stated and not are_equal:
+    """Read in the shape that the file or its name states, or that its blocks plainly have."""
+    first = sheet.blocks[0]
+    rows, cols = first.cells.shape
+    named = [(int(height), int(width)) for width, height in _SIZE_IN_NAME.findall(sheet.stem)]
+    shapes = [shape for shape in (sheet.stated, *named) if not _is_swapped(first, shape)]
+    is_stated = (rows, cols) == sheet.stated
+    if is_stated and not are_equal:
         return None
-    if are_equal and ((rows, cols) == sheet.stated or _are_pictures(sheet, rows, cols)):
+    if are_equal and (is_stated or _are_pictures(sheet, rows, cols)):
         check_limits(len(sheet.blocks), (rows, cols))
         shapes.append((rows, cols))
-    elif sheet.is_numeric and side**2 == cols > max(15, 4 * rows):
-        # Long lines are squares, but a lone one may hold four or nine.
-        sides = [n for n in range(5, side) if side % n == 0 and rows == 1]
-        squares = [each for n in [side, *sides] for each in of_shape(sheet, (n, n))]
-        if len(squares) < 2 or min(squares, key=unlikeliness).shape == (side, side):
-            shapes.append((side, side))
-    found = (each for shape in shapes for each in of_shape(sheet, shape))
-    return next((each for each in found if each.layout == "rows" and each.agrees), None)
+    elif _has_square_lines(sheet, rows, cols):
+        shapes.append((isqrt(cols), isqrt(cols)))
+    for shape in shapes:
+        for reading in of_shape(sheet, shape):
+            if reading.layout == "rows" and reading.agrees:
+                return reading
+    return None
+
+
+def _has_square_lines(sheet: Sheet, rows: int, cols: int) -> bool:
+    """Long lines of numbers are squares, but a lone line may hold four or nine squares."""
+    side = isqrt(cols)
+    if not sheet.is_numeric or side**2 != cols or cols <= max(15, 4 * rows):
+        return False
+    sides = [side]
+    if rows == 1:
+        sides += [smaller for smaller in range(5, side) if side % smaller == 0]
+    squares = [reading for each in sides for reading in of_shape(sheet, (each, each))]
+    return len(squares) < 2 or min(squares, key=unlikeliness).shape == (side, side)
 
 
 def _are_pictures(sheet: Sheet, rows: int, cols: int) -> bool:
+    """Short vectors of numbers, and pictures of 3x5 and up, often come one a line."""
     if sheet.doubtful or (sheet.sections and all(is_spread(each.cells) for each in sheet.blocks)):
         return False
-    # Short vectors of numbers, and pictures of 3x5 and up, often come one a line.
-    numeric, holds_a_square = sheet.is_numeric, isqrt(cols) ** 2 == cols >= 16 and rows != cols
+    holds_a_square = isqrt(cols) ** 2 == cols >= 16 and rows != cols
     if len(sheet.blocks) > 1:
-        return not (numeric and (holds_a_square or cols >= 3 * rows or rows < cols >= 15))
-    flat = holds_a_square or (numeric and (cols > rows or cols >= 15))
-    return rows == cols or (max(rows, cols) < 2 * min(rows, cols) and not flat)
+        has_long_lines = holds_a_square or cols >= 3 * rows or rows < cols >= 15
+        return not (sheet.is_numeric and has_long_lines)
+    if sheet.is_numeric and not _is_one_picture_of_numbers(sheet):
+        return False
+    if rows == cols:
+        return True
+    is_flat = holds_a_square or (sheet.is_numeric and (cols > rows or cols >= 15))
+    return max(rows, cols) < 2 * min(rows, cols) and not is_flat
+
+
+def _is_one_picture_of_numbers(sheet: Sheet) -> bool:
+    """Where there are several files, each file is one picture."""
+    return sheet.among_others or looks_like_a_picture(sheet.blocks[0].cells)
+
+
+def _odd_block(sheet: Sheet) -> Block | None:
+    """Return the first block whose size differs from the size of those before it."""
+    shape = sheet.blocks[0].cells.shape
+    return next((block for block in sheet.blocks if block.cells.shape != shape), None)
+
+
+def _sizes(sheet: Sheet) -> str:
+    first = _where(sheet.blocks[0])
+    if odd := _odd_block(sheet):
+        return f"{_where(odd)}, but {first}."
+    return f"{first}."
 
 
 def _where(block: Block) -> str:
-    name = f"'{block.name}'" if block.name else "the pattern"
-    line = f" at line {block.line}" if block.line else ""
-    return f"{name}{line} is {size_text(block.cells.shape)}"
+    what = "the pattern"
+    if block.name:
+        what = f"'{block.name}'"
+    if block.line:
+        what += f" at line {block.line}"
+    return f"{what} is {size_text(block.cells.shape)}"

@@ -70,5 +70,6 @@ def merged(sheet: Sheet) -> Sheet:
     if blocks[1:] and {block.cells.shape for block in blocks} == {(1, blocks[0].cells.size)}:
         labels = [(block.labels or [block.name])[0] for block in blocks]
         cells = np.concatenate([block.cells for block in blocks])
-        return sheet._replace(blocks=[Block(cells, "", blocks[0].line, labels)], doubtful=True)
+        block = Block(cells, "", blocks[0].line, labels)
+        return sheet._replace(blocks=[block], doubtful=True, separate=len(blocks))
     return sheet._replace(blocks=blocks)

@@ -14,6 +14,13 @@ from hoptui.model.given import GENERATORS, Numbers, Thresholds, Weights
 from hoptui.model.kinds import SHARE, Kind, Many, Switch, Whole
 from hoptui.model.patterns import MAX_MEMORIES, Shape, size_text
 
+# What is no name of a file: "0,1;1,0", "- 1", "nan", or a text with a list, such as "2*[0 1;1 0]'".
+_TYPED_NUMBERS = re.compile(
+    r"""[-+−–\d\s.,;/*()\[\]eE]+ | nan | -?inf
+    | (?!.*\.[a-z]{1,5}\Z) .* [\[{] [-+−–.\s]* \d .*  # A name such as w[1].txt has a suffix.""",
+    re.DOTALL | re.VERBOSE,
+)
+
 
 class Size(Kind):
     def parse(self, what: str, text: str) -> Shape:
@@ -55,7 +62,7 @@ class GivenThresholds(Thresholds):
 
 def _numbers(text: str, what: str) -> Numbers:
     """Typed out, or else in a file."""
-    if re.fullmatch(r"[-+−\d\s.,;/\[\]e]+|nan|-?inf", text) and not os.path.isfile(text):
+    if _TYPED_NUMBERS.fullmatch(text) and not os.path.isfile(text):
         return parse_numbers(text, what)
     return read_numbers(text, what)
 

@@ -10,6 +10,7 @@ from stat import S_ISREG
 from zlib import crc32
 
 from hoptui.model.errors import HoptuiError, located
+from hoptui.model.progress import Cancelled
 
 BUNDLED = ("classic", "letters", "digits", "pictures", "spiral")  # a file so named is './letters'
 MAX_BYTES = 128 * 2**20
@@ -60,13 +61,24 @@ def blaming(path: Path) -> Iterator[None]:
     with located(str(name)):
         try:
             yield
-        except HoptuiError:
+        except (HoptuiError, Cancelled, MemoryError):
             raise
         except FileNotFoundError:
             advice = f"Check the path, or name a bundled set: {', '.join(BUNDLED)}."
             raise HoptuiError(f"no such file or folder. {advice}") from None
-        except (OSError, ValueError) as error:
+        except Exception as error:  # No file may end the simulator, whatever it holds.
             raise HoptuiError(f"cannot be read ({getattr(error, 'strerror', error)}).") from None
+
+
+@contextmanager
+def decoding() -> Iterator[None]:
+    """Call a file damaged if a library cannot decode it. Each library fails in its own way."""
+    try:
+        yield
+    except (HoptuiError, Cancelled, MemoryError):
+        raise
+    except Exception as error:
+        raise HoptuiError(f"the file is damaged ({error}). Save it again.") from None
 
 
 def stamp_of(paths: Iterable[Path]) -> int:

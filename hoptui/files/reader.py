@@ -5,36 +5,37 @@ import re
 from contextlib import suppress
 from pathlib import PurePath
 
-from hoptui.files.formats.arrays import read_arrays
+from hoptui.files.formats.arrays import ARRAY_STARTS, read_arrays
 from hoptui.files.formats.brackets import read_brackets
 from hoptui.files.formats.foreign import refuse_foreign
 from hoptui.files.formats.grids import Page
 from hoptui.files.formats.ours import read_life, read_ours
 from hoptui.files.formats.sheet import NotPatterns, Sheet, check_size
 from hoptui.files.hints import Hints
+from hoptui.files.places import decoding
+from hoptui.files.table_reader.text import (
+    code_of_notebook,
+    refuse_matrix_market,
+    refuse_yaml,
+    with_plain_signs,
+)
 from hoptui.model import HoptuiError
 
 IMAGES = {".png", ".jpg", ".jpeg", ".gif", ".bmp", ".pgm", ".ppm", ".tif", ".tiff", ".webp"}
 MAX_LINES = 6_000_000  # more than 10,000 named patterns of 512 rows
 # 'P1' is also a likely name for a first pattern, so a size must follow it.
 _IMAGE = rb"\x89PNG|\xff\xd8\xff|GIF8[79]a|P[1-6]\s(?:\s|#.*+)*+(?![01]\s|[01]{3})\d++\s++[1-9]"
-# What word processors put for a minus, three dots and a space, and what emoji come with.
-_LOOKALIKES = {"−": "-", "–": "-", "…": "...", "\u00a0": " ", "\ufe0f": "", "\x1a": ""}
 
 
 def find_cells(data: bytes, path: PurePath, hints: Hints) -> Sheet:
     refuse_foreign(data, path)
-    try:
-        if data.startswith((b"\x93NUMPY", b"PK\x03\x04")):
+    with decoding():
+        if data.startswith(ARRAY_STARTS):
             return read_arrays(data)
         if re.match(_IMAGE, data) or (path.suffix.lower() in IMAGES and data[:5] != b"name:"):
             from hoptui.files.formats.images import read_images  # Pillow is slow to import
 
             return read_images(data, hints.shape, hints.ink == "light")
-    except HoptuiError:
-        raise
-    except Exception as error:  # each decoder fails in its own way
-        raise HoptuiError(f"the file is damaged ({error}). Save it again.") from None
     return _read_text(decode(data), path, hints.ink)
 
 
@@ -59,11 +60,14 @@ def _read_text(text: str, path: PurePath, ink: str | None) -> Sheet:
         check_size(cells=sum(map(text.count, marks)) - 1_000_000)  # room for names
     if sheet := read_ours(text):
         return sheet
+    refuse_matrix_market(text)
     if path.suffix == ".ipynb":
-        with suppress(ValueError, LookupError, TypeError, RecursionError):
-            cells = json.loads(text)["cells"]
-            text = "\n".join("".join(c["source"]) for c in cells if c["cell_type"] == "code")
-    for old, new in _LOOKALIKES.items():
-        text = text.replace(old, new)
+        text = code_of_notebook(text)
+    text = with_plain_signs(text)
     is_life = path.suffix.lower() == ".cells" or "!Name:" in text[:200]
-    return (is_life and read_life(text)) or read_brackets(text, ink) or Page(text, ink).sheet()
+    if is_life and (sheet := read_life(text)):
+        return sheet
+    if sheet := read_brackets(text, ink):
+        return sheet
+    refuse_yaml(text)
+    return Page(text, ink).sheet()

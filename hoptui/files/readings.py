@@ -11,6 +11,7 @@ import numpy as np
 from hoptui.files.formats.sheet import Sheet
 from hoptui.files.hints import LAYOUTS, Hints
 from hoptui.files.layouts import Pieces, cut
+from hoptui.files.likeness import SMALLEST_PICTURE
 from hoptui.model import Array, Patterns, Shape, counted, size_text
 from hoptui.model.patterns import MAX_CELLS, MAX_MEMORIES
 
@@ -46,9 +47,14 @@ class Reading(NamedTuple):
         return ", ".join(filter(None, [self.how, self.sheet.remark, inked]))
 
     @property
+    def misfits(self) -> int:
+        """How many numbers of the header are not the count, a side or the number of cells."""
+        fitting = Counter([self.total, *self.shape, prod(self.shape)])
+        return (Counter(self.sheet.header) - fitting).total()
+
+    @property
     def agrees(self) -> bool:
-        """Each number of a header must be the count, a side or the number of cells."""
-        return Counter(self.sheet.header) <= Counter([self.total, *self.shape, prod(self.shape)])
+        return self.misfits == 0
 
     def grids(self, most: int | None = None) -> Array:
         """(p, rows, cols), true for ink."""
@@ -99,13 +105,25 @@ def every_reading(sheet: Sheet) -> list[Reading]:
     return sorted((each for each in usual if each.total <= MAX_MEMORIES), key=unlikeliness)
 
 
-def unlikeliness(reading: Reading) -> tuple[bool, float]:
-    """In a picture, most cells are like their neighbours."""
-    (rows, cols), lines = reading.shape, len(reading.pieces[0][0].cells)
-    if rows == 1 and lines == reading.total < cols:  # a short vector is too short for a picture
-        return not reading.agrees, 0 if cols < 15 else 1.3
+def unlikeliness(reading: Reading) -> tuple[int, bool, float]:
+    """A reading comes first if it fits the header, and next if each list is one pattern."""
+    is_one_for_each = reading.layout == "rows" and reading.total == reading.sheet.separate
+    return reading.misfits, not is_one_for_each, _roughness(reading)
+
+
+def _roughness(reading: Reading) -> float:
+    """In a picture, most cells are like their neighbours, and the shape is about square."""
+    rows, cols = reading.shape
+    lines = len(reading.pieces[0][0].cells)
+    if rows == 1 and lines == reading.total and (lines < cols or lines == cols < SMALLEST_PICTURE):
+        return 0 if cols < 15 else 1.3  # A short vector is too short for a picture.
     grids = reading.grids(1 + 20_000 // (rows * cols))
-    changes = [np.diff(grids, axis=n).mean() if grids.shape[n] > 1 else 0.5 for n in (1, 2)]
+    changes = 0.0
+    for axis in (1, 2):
+        changes += np.diff(grids, axis=axis).mean() if grids.shape[axis] > 1 else 0.5
     oddness = 2 * log(rows / cols / 1.2) ** 2 + 20 / (rows * cols)
-    oddness += 2 * (reading.layout != "rows") + 3 * (reading.how == "end to end" and lines > 1)
-    return not reading.agrees, float(sum(changes)) + oddness / 10
+    if reading.layout != "rows":
+        oddness += 2
+    if reading.how == "end to end" and lines > 1:
+        oddness += 3
+    return float(changes) + oddness / 10

@@ -79,7 +79,7 @@ class Source:
             report("Reading", index / len(paths))
             try:
                 with blaming(path):
-                    read.append(reading := self._read_file(path))
+                    read.append(reading := self._read_file(path, len(paths) > 1))
                     check_limits(count := count + reading.total, reading.shape)
                     if reading.shape != read[0].shape:
                         advice = " --size scales images." * ("dark" in reading.sheet.symbols)
@@ -93,11 +93,12 @@ class Source:
                 others.append(path.name)
         return read, others
 
-    def _read_file(self, path: Path) -> Reading:
+    def _read_file(self, path: Path, among_others: bool) -> Reading:
         data = self.text or contents(path)
         stem = "" if self.text or str(path) == "-" else path.stem
         try:
-            return choose(find_cells(data, path, self.hints)._replace(stem=stem), self.hints)
+            sheet = find_cells(data, path, self.hints)
+            return choose(sheet._replace(stem=stem, among_others=among_others), self.hints)
         except HoptuiError:
             if is_matrix(path):
                 raise NotPatterns("this is a matrix of numbers. Give it with --weights.") from None

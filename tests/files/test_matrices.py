@@ -46,9 +46,9 @@ def test_a_matrix_as_people_write_it(text):
     [
         ("0 1\n1 0\n1 1\n2 2", "square"),
         ("0 1 0.5\n1 0 0.5", "not 2 by 3"),
-        ("0 1 1\n1 0\n1 1 0", "row 2 has 2"),
-        ("0 1\n1 O", "'O' in row 2"),
-        ("0 1\nO 1", "row 2 has 1"),
+        ("0 1 1\n1 0\n1 1 0", "line 2 has 2"),
+        ("0 1\n1 O", "line 2: 'O' is not"),
+        ("0 1\nO 1", "line 2 has 1"),
         ("0 nan\n1 0", "nan in row 1, column 2"),
         ("0 1\n1 1/0", "not a number"),
         ("just words", "no numbers"),
@@ -65,7 +65,7 @@ def test_a_bad_matrix_gets_its_cause(text, words):
 
 @given(arrays(float, (3, 4), elements=st.floats(-1e9, 1e9)), st.sampled_from([".txt", ".csv"]))
 def test_saved_weights_read_back_exactly(numbers, suffix):
-    assert write_weights(numbers[:, :3], numbers[:, 3], Path(f"w{suffix}")) is None
+    write_weights(numbers[:, :3], numbers[:, 3], Path(f"w{suffix}"), revising=True)
     net = hoptui.Network.from_weights(hoptui.load_weights(f"w{suffix}"))
     assert np.array_equal(np.c_[net.weights, net.thresholds], numbers)
 

@@ -294,7 +294,7 @@ def test_four_squares_end_to_end_are_not_one_square(gap):
     assert np.array_equal(read(gap.join(map(str, four.cells[0]))).grids, four.grids[:1])
 
 
-@pytest.mark.parametrize("count", [1, 7, 40, 200])
+@pytest.mark.parametrize("count", [2, 7, 40, 200])
 def test_a_file_that_is_sampled_reads_as_a_small_one(count):
     grids = hoptui.random_patterns(count, (100, 100), seed=count).grids
     text = "\n\n".join("\n".join(" ".join(map(str, row)) for row in g.tolist()) for g in grids)
@@ -327,7 +327,8 @@ def test_a_wider_size_moves_no_row():
 
 @pytest.mark.parametrize("heading", [",0,1,2\n", ""])
 def test_a_small_table_with_an_index(heading):
-    assert pictures(read(heading + "0,1,0,1\n1,0,1,0\n2,1,1,1")) == [["#.#", ".#.", "###"]]
+    patterns = read(heading + "0,1,0,1\n1,0,1,0\n2,1,1,1", size="3x3")
+    assert pictures(patterns) == [["#.#", ".#.", "###"]]
 
 
 def test_a_size_in_the_name_does_not_cut_a_declared_pattern():

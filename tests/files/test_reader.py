@@ -261,7 +261,7 @@ REFUSALS = [
         both("x", "", ",", between="\n,,,,\n") + ",,,,\n" + spell(T, "x", "", ","),
         "3 patterns of 5x4",
     ),
-    (f"T = {BITS[0]}\nL = -np.array({BITS[1]})", "negates a list"),
+    (f"T = {BITS[0]}\nL = -np.array({BITS[1]})", "can invert only cells that are 1 and -1"),
     (f"T = {BITS[0]}\n\n1 0 1\n0 1 0", "rows outside"),
     ("A = [1 1 1; 0 1 0 0; 0 1 1];", "has 4 cells"),
     ("[[1, -1], [1, 1], [1", "never closed"),
@@ -354,7 +354,8 @@ odd_names = st.sampled_from(
 )
 def test_whatever_is_saved_reads_back_exactly(names, rows, cols, density, name):
     shape = (rows, cols) if rows * cols > 1 else (1, 2)
-    patterns = Patterns(hoptui.random_patterns(len(names), shape, density, seed=1).grids, names)
+    grids = np.random.default_rng(1).random((len(names), *shape)) < density
+    patterns = Patterns(grids, names)
     hoptui.save(patterns, name)
     assert hoptui.load(name) == patterns
 

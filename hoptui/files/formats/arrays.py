@@ -4,62 +4,127 @@ import re
 from collections.abc import Iterator
 from io import BytesIO
 from math import prod
+from typing import IO
 
 import numpy as np
 from numpy.lib import format as npy
 
 from hoptui.files.formats.sheet import Block, NotPatterns, Sheet, check_size
-from hoptui.model import Array
+from hoptui.model import Array, Shape
+from hoptui.model.patterns import MAX_MEMORIES
+
+ARRAY_STARTS = (b"\x93NUMPY", b"PK\x03\x04")
+# The part of a member's name that the user did not choose: ".npy", or all of "arr_0.npy".
+_AUTOMATIC_NAME = re.compile(r"(^arr_\d+)?\.npy$")
 
 
 def read_arrays(data: bytes) -> Sheet:
-    arrays, blocks, others, stated = list(_arrays(data)), list[Block](), [], (0, 0)
-    counts = {array.shape[:1] for _, array in arrays if array.ndim > 1}  # as long as labels are
+    """NumPy stacks pictures on the first axis, and MATLAB on the last."""
+    arrays = list(named_arrays(data))
+    on_first = _sheet(arrays, on_last_axis=False)
+    stacks = [array for _, array in arrays if _is_stack(array)]
+    if not stacks:
+        return on_first
+    stack = stacks[-1]
+    is_from_matlab = np.isfortran(stack)  # The conversion keeps MATLAB's order in memory.
+    if stack.shape[2] > MAX_MEMORIES:
+        return on_first
+    on_last = _sheet(arrays, on_last_axis=True)
+    if not is_from_matlab:
+        return on_first._replace(rival=on_last)
+    # Python may have written the .mat file, with a few pictures on the first axis.
+    first, second, last = stack.shape
+    may_be_from_python = first != second and (second == last or first < min(second, last))
+    return on_last._replace(rival=on_first, doubtful=may_be_from_python)
+
+
+def _is_stack(array: Array) -> bool:
+    return array.ndim == 3 and min(array.shape) > 1 and _two_values(array) is not None
+
+
+def _sheet(arrays: list[tuple[str, Array]], on_last_axis: bool) -> Sheet:
+    blocks: list[Block] = []
+    others = []
+    stated: Shape = (0, 0)
+    # A flat array that is as long as another array holds that array's labels.
+    label_shapes = {array.shape[:1] for _, array in arrays if array.ndim > 1}
     for number, (name, array) in enumerate(arrays, 1):
-        if array.shape in counts or not (values := _two_values(array)):
+        values = _two_values(array)
+        if array.shape in label_shapes or values is None:
             others.append(name or f"array {number}")
             continue
         symbols = f"{values[0]:g}", f"{values[1]:g}"
-        has_channel = array.ndim > 3 or array.shape[2:] == (1,)
-        ink = np.atleast_2d((array.squeeze() if has_channel else array) == values[0])
-        grids = ink.reshape(1, -1, ink.shape[-1])
-        if ink.ndim == 3 and not ink.shape[0] == ink.shape[1] != ink.shape[2]:  # 5x5x3 may be 3
-            grids, stated = ink, ink.shape[1:]
-        check_size(len(blocks) + len(grids))
-        blocks += [Block(grid, name if len(grids) == 1 else "") for grid in grids]
+        grids = _grids(array == values[0], on_last_axis)
+        if grids.ndim == 3:
+            stated = grids.shape[1:]
+            check_size(len(blocks) + len(grids))
+        if grids.ndim == 3 and len(grids) > 1:
+            blocks += [Block(grid) for grid in grids]
+        else:
+            blocks.append(Block(grids.reshape(-1, grids.shape[-1]), name))
+    check_size(len(blocks))
     if not blocks:
         raise NotPatterns("no array has just two values, as 1 and -1. Pickled ones are not read.")
     # Beside weights or labels, a lone table is likely to hold a pattern in each row or column.
-    return Sheet(blocks, symbols, stated, doubtful=bool(others and not blocks[1:]), others=others)
+    is_lone_table = bool(others) and len(blocks) == 1
+    return Sheet(blocks, symbols, stated, doubtful=is_lone_table, others=others)
+
+
+def _grids(ink: Array, on_last_axis: bool) -> Array:
+    """Return a stack of pictures, or one table if the array is not plainly a stack."""
+    has_channel = ink.ndim > 3 or ink.shape[2:] == (1,)
+    if has_channel:
+        ink = ink.squeeze()
+    if ink.ndim == 3 and on_last_axis:
+        return np.moveaxis(ink, -1, 0)
+    is_plain_stack = ink.ndim == 3 and not ink.shape[0] == ink.shape[1] != ink.shape[2]
+    if is_plain_stack:  # An array of 5x5x3 may be three pictures, or five.
+        return ink
+    return ink.reshape(-1, ink.shape[-1])
 
 
 def _two_values(array: Array) -> tuple[float, float] | None:
     """An array may be all ink, or all background."""
     if array.dtype.kind not in "biuf" or array.size < 2:
         return None
-    high, low = float(array.max()), float(array.min())
-    high, low = (high, low) if high > low else (1, min(low, 0))
-    return (high, low) if ((array == high) | (array == low)).all() else None
+    high = float(array.max())
+    low = float(array.min())
+    if high == low:
+        high = 1
+        low = min(low, 0)
+    if ((array == high) | (array == low)).all():
+        return high, low
+    return None
 
 
-def _arrays(data: bytes) -> Iterator[tuple[str, Array]]:
-    """The size of each is checked before it is read."""
-    from zipfile import ZipFile  # which is slow to import
-
-    archive = ZipFile(BytesIO(data)) if data.startswith(b"PK") else None
-    members = [name for name in archive.namelist() if name.endswith(".npy")] if archive else [""]
-    if not members:
-        raise NotPatterns("this is a zip archive. Unpack it or, if a workbook, save it as CSV.")
-    readers, cells = (npy.read_array_header_1_0, npy.read_array_header_2_0), 0
-    for member in members:
-        name = re.sub(r"(^arr_\d+)?\.npy$", "", member)
-        stream = archive.open(member) if archive else BytesIO(data)
+def named_arrays(data: bytes) -> Iterator[tuple[str, Array]]:
+    """Yield each array with its name. The size of each is checked before it is read."""
+    cells = 0
+    for name, stream in _members(data):
         while stream.read(1):
             start = stream.seek(-1, 1)
-            shape, _, kind = readers[npy.read_magic(stream) != (1, 0)](stream)
-            check_size(0, cells := cells + prod(shape) * (kind.itemsize // 17 + 1))
+            if npy.read_magic(stream) == (1, 0):
+                shape, _, kind = npy.read_array_header_1_0(stream)
+            else:
+                shape, _, kind = npy.read_array_header_2_0(stream)
+            cells += prod(shape) * (kind.itemsize // 17 + 1)  # A long string counts for more.
+            check_size(cells=cells)
             if kind.hasobject:
                 yield name, np.empty(0)
                 break
             stream.seek(start)
             yield name, npy.read_array(stream, allow_pickle=False)
+
+
+def _members(data: bytes) -> Iterator[tuple[str, IO[bytes]]]:
+    if not data.startswith(b"PK"):
+        yield "", BytesIO(data)
+        return
+    from zipfile import ZipFile  # It is slow to import.
+
+    archive = ZipFile(BytesIO(data))
+    members = [name for name in archive.namelist() if name.endswith(".npy")]
+    if not members:
+        raise NotPatterns("this is a zip archive. Unpack it or, if a workbook, save it as CSV.")
+    for member in members:
+        yield _AUTOMATIC_NAME.sub("", member), archive.open(member)

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 
+from hoptui.files.formats.lines import is_header
 from hoptui.files.formats.spelling import find_spelling, sample
 
 _FIELD = r'(?:"[^"]*+"|[^\s,;:="]*+)'
@@ -20,15 +21,31 @@ def without_margins(lines: list[str]) -> tuple[list[str], list[str]]:
             if names[1] or names[3]:
                 return _parted(lines, len(re.findall("[,;\t]", names[1])), len(names[3]))
     some = sample(lines)
-    fits = {(0, 0): 1.4 * find_spelling(some).fit}  # a few slips must not make a column labels
-    can_be_beaten = fits[0, 0] < sum(len(line.strip()) for line in some)
-    for margins in [(1, 0), (0, 1), (1, 1), (2, 0), (0, 2)] if can_be_beaten else []:
-        rests, labels = _parted(some, *margins)
+    longest = max(map(len, some), default=0)
+    counts = {line for line in lines[:10] if is_header(line.strip()) and 2 * len(line) < longest}
+    before, after = _best_margins([line for line in some if line not in counts])
+    if not before and not after:
+        return lines, []
+    rests, labels = _parted(lines, before, after)
+    for n, line in enumerate(lines[:10]):
+        if line in counts:  # A header of counts has no label.
+            rests[n] = line
+            labels[n] = ""
+    return rests, labels
+
+
+def _best_margins(lines: list[str]) -> tuple[int, int]:
+    """Return how many fields at the start and at the end of each line are labels."""
+    fits = {(0, 0): 1.4 * find_spelling(lines).fit}  # A few slips must not make a column labels.
+    if fits[0, 0] >= sum(len(line.strip()) for line in lines):
+        return 0, 0
+    for margins in [(1, 0), (0, 1), (1, 1), (2, 0), (0, 2)]:
+        rests, labels = _parted(lines, *margins)
         rows = [n for n, label in enumerate(labels) if label and len(rests[n].strip()) > 4]
-        is_index = len(rows) > 2 and counts_up([labels[n] for n in rows])
-        fits[margins] = find_spelling([rests[n] for n in rows]).fit * (2 if is_index else 1)
-    before, after = max(fits, key=fits.__getitem__)
-    return _parted(lines, before, after) if before or after else (lines, [])
+        fits[margins] = find_spelling([rests[n] for n in rows]).fit
+        if len(rows) > 2 and counts_up([labels[n] for n in rows]):
+            fits[margins] *= 2
+    return max(fits, key=fits.__getitem__)
 
 
 def counts_up(labels: Sequence[str]) -> bool:

@@ -3,10 +3,14 @@
 import re
 from functools import cache
 
+from hoptui.files.formats.brackets import applied
 from hoptui.files.formats.columns import counts_up, without_margins
 from hoptui.files.formats.lines import damage, kind_of, name_in, usual_width
 from hoptui.files.formats.sheet import Block, NotPatterns, Sheet, as_cells, check_size
-from hoptui.files.formats.spelling import NOT_INK, find_spelling, sample, symbols
+from hoptui.files.formats.spelling import NOT_INK, find_spelling, numbers, sample, symbols
+from hoptui.files.table_reader.changes import arithmetic_of, heading_factor
+from hoptui.files.table_reader.outline import Outline
+from hoptui.files.table_reader.table import Table
 from hoptui.model import HoptuiError
 from hoptui.model.progress import slices
 
@@ -33,8 +37,8 @@ class Page:
         blocks, pair = self._blocks(runs), self.spelling.symbols
         names = {block.name for block in blocks}
         notes = {self.lines[at.start].strip() for at in self._find("h") if at.stop < runs[-1].stop}
-        numbers = re.sub("[(#/].*", "", "\n".join(sorted(notes - names)))
-        header = list(map(int, re.findall(r"\d+", numbers)))
+        counts = re.sub("[(#/].*", "", "\n".join(sorted(notes - names)))
+        header = list(map(int, re.findall(r"\d+", counts)))
         grouped = self.spelling.split is symbols and _IN_GROUPS.search(self.lines[runs[0].start])
         ragged = header and {*map(len, self.cells[runs[0]])} != {self.width}
         if self.spelling.on_spaces:
@@ -79,10 +83,19 @@ class Page:
         # Text above the first alone is the file's title, unless it is short and right above it.
         is_close = re.match("[^r]*[th]r", self.kinds) and len(names[0].split()) <= 2
         names[0] *= bool(is_close or any(names[1:]) or "n" in self.kinds)
-        return [
-            Block(as_cells(self.cells[run], self.width), name, run.start + 1, self.labels[run])
-            for run, name in zip(runs, names, strict=True)
-        ]
+        return [self._block(run, name) for run, name in zip(runs, names, strict=True)]
+
+    def _block(self, run: slice, name: str) -> Block:
+        """A sign or a factor may stand above a grid of numbers, as in "B = -"."""
+        cells = as_cells(self.cells[run], self.width)
+        above = self.lines[max(0, run.start - 2) : run.start]
+        heading = "\n".join(above).strip().rpartition("\n")[2]
+        if self.spelling.split is numbers and heading_factor(heading):
+            table = Table([], run.start + 1, heading=heading, lines=[run.stop])
+            arithmetic = arithmetic_of(table, Outline(""), as_patterns=True)
+            cells = applied(arithmetic, cells, self.spelling, table.line)
+            name = heading.rpartition("=")[0].strip()
+        return Block(cells, name, run.start + 1, self.labels[run])
 
     def _name(self, gap: range, kinds: str) -> str:
         names = (name_in(self.lines[n]) for n in reversed(gap) if self.kinds[n] in kinds)

@@ -7,7 +7,8 @@ h  header     n  'name:' line     t  text     d  damaged row
 import re
 from collections import Counter
 
-from hoptui.files.formats.spelling import SPACING, Spelling, numbers
+from hoptui.files.formats.spelling import Spelling, numbers
+from hoptui.files.table_reader.text import SPACING
 from hoptui.model import HoptuiError
 
 _HEADER = re.compile(r"(?![01]{4}|1\W++1$)(?:[1-9]\d{0,5}+[\sx×,;]*+){1,4}+(?:(?:[(#]|//).*)?")
@@ -29,6 +30,11 @@ def usual_width(spelt: list[str], on_spaces: bool) -> int:
     return max(widths, key=lambda width: width * widths[width], default=0)
 
 
+def is_header(text: str) -> bool:
+    """Tell whether a line is a few counts, such as "10 20 1" or "25 (cells)"."""
+    return _HEADER.fullmatch(text) is not None
+
+
 def kind_of(line: str, cells: str, width: int, on_spaces: bool) -> str:
     """No row may pass for a name: that would split a pattern, shorten it or drop it."""
     text, foreign = line.strip().strip(SPACING), cells.count("?")
@@ -42,7 +48,7 @@ def kind_of(line: str, cells: str, width: int, on_spaces: bool) -> str:
         return "d"
     if _RULE.fullmatch(text) and (foreign or not 1 < len(cells) <= width + 1):
         return "-"
-    if _HEADER.fullmatch(text) and not (one_slip and width > 2):
+    if is_header(text) and not (one_slip and width > 2):
         return "h"
     strangers = len(set(text) - set(SPACING)) - len(set(cells) - {"?"})
     mostly_cells = 2 * (len(cells) - foreign) > max(len(cells), width - 1)

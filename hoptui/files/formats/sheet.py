@@ -19,6 +19,7 @@ class Block(NamedTuple):
     line: int = 0
     labels: Sequence[str] = ()  # one for each row
     wraps: bool = False  # its rows are one list, and a printer may have chosen their length
+    is_printed: bool = False  # NumPy did choose their length
 
 
 class Sheet(NamedTuple):
@@ -31,6 +32,9 @@ class Sheet(NamedTuple):
     others: Sequence[str] = ()  # the lists or arrays that were passed over
     remark: str = ""
     stem: str = ""  # of the file's name
+    among_others: bool = False  # other files are read with this one
+    separate: int = 0  # how many separate lists or lines became the rows of its one block
+    rival: "Sheet | None" = None  # the same stack of pictures, cut along its other axis
 
     @property
     def is_numeric(self) -> bool:

@@ -6,7 +6,8 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import lru_cache
 from itertools import chain, islice
 
-SPACING = ' \t,;"'
+from hoptui.files.table_reader.text import SPACING
+
 BACKGROUNDS = {*" ._-0·░□○⬜", "-1"}
 NOT_INK = {*"()[]{}<>=~/|\\'`:", *SPACING}  # lines of these alone are code or rules
 _NUMERAL = re.compile(r"(?![01]{2})[-+]?\d{1,3}(\.\d*)?(e[-+]?\d)?\d?|01")  # 0110 is four cells
@@ -59,14 +60,24 @@ def sample(lines: Sequence[str]) -> list[str]:
 
 def find_spelling(lines: Sequence[str], ink: str | None = None) -> Spelling:
     """The one that fits a sample best, or else our own. `ink` is the user's, if they gave one."""
-    lines = [line[:20_000].rstrip(" ") for line in lines]
+    written = [line[:20_000] for line in lines]
+    lines = [line.rstrip(" ") for line in written]
     best, total = Spelling(symbols, "#.", 0), sum(len(line.strip()) for line in lines)
     for each in chain.from_iterable(_spellings(lines, split) for split in SPACED + VISIBLE):
         if each.fit > best.fit and not set(each.symbols) <= NOT_INK - {ink}:
             best = each
         if best.fit == total:
             break
+    ink = best.symbols[0]
+    is_solid = best.fit == 1 and best.split is symbols
+    if is_solid and any(_has_blank_cells(line, ink) for line in written):
+        return Spelling(str, {ink, " "}, best.fit)
     return best
+
+
+def _has_blank_cells(line: str, ink: str) -> bool:
+    """If no other background shows, the spaces of "XXXX " or of "XX X" are cells."""
+    return set(line) == {ink, " "} and ink * 2 in line and " " in line.lstrip()
 
 
 def _spellings(lines: list[str], split: Split) -> Iterator[Spelling]:

@@ -1,0 +1,12 @@
+"""The table reader finds the tables in a text, and what stands beside them.
+
+Patterns and weights both use it. It runs no code, and it knows no one language.
+
+text        tidies the text, and refuses YAML and Matrix Market
+lists       finds the tables that are in brackets or quotes
+rows        finds the tables of numbers that have no brackets
+outline     says what stands before and after a list, and which statements follow it
+arithmetic  turns what stands beside a table into a factor and a transpose, or refuses it
+changes     does the same for the later statements that change a table
+values      turns the rows of a table into numbers
+"""

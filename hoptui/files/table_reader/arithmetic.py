@@ -1,0 +1,274 @@
+"""A sign, a factor or a transpose beside a table applies. Other arithmetic is refused by name.
+
+Any function may change weights, so only known functions may stand round them. Patterns often
+stand in a program's own functions, such as parse(...), so there an unknown function is allowed.
+"""
+
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+
+from hoptui.files.table_reader.table import MARK, Level
+from hoptui.model import HoptuiError, brief
+
+# 3, 0.25 or 1.0e-03.
+_NUMBER = r"(?:\d++\.?\d*+|\.\d++)(?:[eE][-+]?\d++)?"
+# A number with its sign, or a fraction in brackets: -2 or (-1/3).
+_OPERAND = rf"[-+]?\s*+(?:{_NUMBER}|\(\s*+[-+]?\s*+{_NUMBER}(?:\s*+/\s*+{_NUMBER})?\s*+\))"
+# The ways to write "times": *, .*, ×, · and x.
+_TIMES = r"(?:\.?\*(?!\*)|[×·]|x(?![A-Za-z_]))"
+# One step of a product: "* 2" or "/ (1/3)".
+_STEP = re.compile(rf"\s*+(?:(?P<divides>\.?/)|{_TIMES})\s*+(?P<operand>{_OPERAND})")
+# A whole factor before a table: "-1/3 *", "(1/4)", "2 * -" or "-".
+_FACTOR = re.compile(
+    rf"(?:(?P<product>{_OPERAND}(?:\s*+(?:/|{_TIMES})\s*+{_OPERAND})*+)\s*+(?P<times>{_TIMES})?)?"
+    r"\s*+(?P<sign>[-+]?)"
+)
+# The function or the type right before a bracket: "np.array", "new int[][]" or "vec!".
+_CALLEE = re.compile(r"(?:new\s++)?(?:\[\w*+])*+(?<![\w.])(?!x\Z)[^\W\d][\w.]*+(?:\[\w*+])*+!?\Z")
+# A word that begins a statement and does nothing to its value: "return " or ">>> ".
+_OPENING = re.compile(r"\A(?:return\b|>>>?)\s*+")
+# An operator at the end of what stands before a table: "1 -" or "~".
+_OPERATOR_BEFORE = re.compile(r"(?:[-+*/@^~×·]|\bnot|(?<!\w)!)\Z|\A-\w++ for\b")
+# An operator or an index at the start of what stands after a table: "+ 1" or "[::-1]".
+_OPERATOR_AFTER = re.compile(r"\.?[-+*/@^%×·<>]|[=!]=|\[|\([^)]*:")
+# A heading that stands on the table's own line: "The weights are".
+_WORDS = re.compile(r"[^\W\d]{2,}+(?: [^\W\d]++)*+|[^\W\d]|[\"']")
+# A transpose after a table: ', .', .T, ^T, ᵀ or .transpose().
+_TRANSPOSE = re.compile(r"\s*+(?:\.?['’′]|\.T\b|\^\{?T\b}?|ᵀ|\.(?:transpose|t)\(\))")
+# What leaves the numbers as they are: ".copy()", ".astype(float)" or a full stop.
+_NO_CHANGE = re.compile(
+    r"\s*+(?:\.(?:copy|tolist|float|double)\(\)|\.astype\([\w.\"']*float\w*+[\"']?\)|[.\"]\Z)"
+)
+# A change of shape alone: ".reshape(5, 5)", ".flatten()", "(:)" or "[:, None]".
+_RESHAPE = re.compile(
+    r"\s*+(?:\.(?:reshape|view)\((?P<sizes>(?:[^()=]|\([^()]*+\))*+)\)|\.(?:flatten|ravel)\(\)"
+    r"|\(:\)|\[[:, ]*+(?:None|np\.newaxis)[:, ]*+])"
+)
+# Any other method: ".split('\n')" or ".shape".
+_METHOD = re.compile(r"\s*+\.(?P<name>[^\W\d]\w*+)(?:\((?:[^()]|\([^()]*+\))*+\))?")
+# The "- 1" of 2 * x - 1.
+_MINUS_ONE = re.compile(r"\s*+-\s*+1(?:\.0*+)?\s*+\Z")
+# The arguments that may follow a table in a known function: ", dtype=float" or ", nrow = 3".
+_PLAIN_ARGUMENTS = re.compile(
+    rf"(?:[\s,\[\]{{}}(){MARK}]|c\(?|(?:np\.)?array\(|(?:data|object|nrow|ncol|byrow)\s*+=|\d"
+    r"|T(?:RUE)?\b|(?:dtype\s*+=\s*+)?[\w.\"']*(?:float|double|int)\w*+[\"']?)*+"
+)
+# A type of whole numbers: "dtype=int" or "np.int8".
+_WHOLE_TYPE = re.compile(r"\bu?int\d*+\b")
+# A label and a dash before a pattern: "Pattern 1 -".
+_DASHED_LABEL = re.compile(r"[^\W\d][\w ]* -")
+# R fills a matrix row by row only if it is told to: "byrow = TRUE".
+_BY_ROW = re.compile(r"byrow\s*+=\s*+T")
+# A name or a call as an item of its own, beside the rows of a table: "top" in [top, [1, 0]].
+_NAMED_ROW = re.compile(rf"(?:\A|[,;])\s*+(-?[^\W\d][\w.]*+(?:\([^(){MARK}]*+\))?)\s*+(?=[,;]|\Z)")
+# A size of 2 or more in the arguments of reshape: the 5 of "(-1, 5)".
+_SIZE = re.compile(r"(?<![-\w\[])(?:[2-9]|\d{2,9})\b")
+
+_KEEPING = {"", "array", "asarray", "matrix", "mat", "tensor", "floattensor", "constant", "c"}
+_KEEPING |= {"rbind", "vstack", "dataframe", "list", "print", "disp", "matrixform", "vec!"}
+_KEEPING |= {"double", "float", "float32", "float64"}
+_TRANSPOSING = {"transpose", "t", "cbind", "column_stack"}
+_CHANGING = {"flip", "fliplr", "flipud", "rot90", "roll", "circshift", "reverse", "reversed", "rev"}
+_CHANGING |= {"negative", "invert", "logical_not", "not", "abs", "tile", "repeat", "repmat", "kron"}
+_CHANGING |= {"pad", "dot", "outer", "multiply", "subtract", "swapaxes", "permute", "triu", "tril"}
+_CHANGING |= {"where", "neg", "mul", "transpose"}
+
+
+@dataclass
+class Arithmetic:
+    """All that is done to a table. Each number is multiplied by `times` and divided by `over`."""
+
+    as_patterns: bool
+    times: float = 1.0
+    over: float = 1.0
+    is_transposed: bool = False
+    is_centred: bool = False  # It is 2 * x - 1, which turns 0 and 1 into -1 and 1.
+    is_rounded: bool = False  # It has a type of whole numbers, as in dtype=int.
+    is_reshaped: bool = False
+    is_flattened: bool = False  # MATLAB makes it a vector, and the picture stays as it is drawn.
+    sizes: list[int] = field(default_factory=list)  # The sizes that reshape names.
+    may_repeat: bool = False  # In Python, a plain list times 3 is the list three times.
+
+    @property
+    def factor(self) -> float:
+        return self.times / self.over
+
+    def take(self, levels: Iterable[Level]) -> None:
+        """Take in what stands at each level, from the table outwards."""
+        is_plain_list = True
+        for level in levels:
+            callee = _callee(level.before)
+            before = _OPENING.sub("", level.before.removesuffix(callee)).strip()
+            if callee and level.bracket != "(" and _WORDS.fullmatch(level.before):
+                before, callee = self._split_words(level)
+            if callee:
+                is_plain_list = False
+            times = self.times
+            self._take_call(callee, level)
+            self._take_before(before, level)
+            self._take_after(level.after, level)
+            is_whole = self.times != times and self.times >= 2 and self.times.is_integer()
+            if is_plain_list and is_whole and self.over == 1:
+                self.may_repeat = True
+
+    def _split_words(self, level: Level) -> tuple[str, str]:
+        """Words before a square bracket are a type or a function if they follow an "="."""
+        if level.is_assigned or level.before.lower() in _TRANSPOSING - {"t"}:
+            return "", level.before
+        return level.before, ""
+
+    def _take_call(self, callee: str, level: Level) -> None:
+        name = callee.rpartition(".")[2].lower()
+        if name in _TRANSPOSING and (level.bracket == "(" or name != "t"):
+            self._check_arguments(level)
+            self.is_transposed = not self.is_transposed
+        elif callee == "matrix" and "c" + MARK in level.inside and not _BY_ROW.search(level.inside):
+            raise HoptuiError(
+                "R's matrix() fills one column after another. "
+                "Write the numbers row by row, and add byrow = TRUE."
+            )
+        elif name == "reshape" and self.as_patterns:
+            self._take_sizes(level.inside)
+            if callee == "reshape" and len(self.sizes) > 1:  # MATLAB fills the columns first.
+                raise refusal(level)
+            self.is_flattened = callee == "reshape"
+        elif name in _CHANGING:
+            raise refusal(level)
+        elif not self.as_patterns:
+            is_type = "[" in callee
+            if name not in _KEEPING and not is_type:
+                raise refusal(level)
+            self._check_arguments(level)
+
+    def _check_arguments(self, level: Level) -> None:
+        if _WHOLE_TYPE.search(level.inside):
+            self.is_rounded = True
+        if level.bracket == "(" and not _PLAIN_ARGUMENTS.fullmatch(_beside_mark(level.inside)):
+            raise refusal(level)
+
+    def _take_before(self, before: str, level: Level) -> None:
+        is_label = self.as_patterns and not level.is_assigned and _DASHED_LABEL.fullmatch(before)
+        if not before or is_label:
+            return
+        factor = _FACTOR.fullmatch(before)
+        if factor is None:
+            is_heading = _WORDS.fullmatch(before) and not level.is_assigned
+            if _OPERATOR_BEFORE.search(before) or not (self.as_patterns or is_heading):
+                raise refusal(level)
+            return
+        if factor["product"] and not factor["times"]:
+            if factor["sign"]:  # This is a sum, such as 1 - [...].
+                raise refusal(level)
+            if self.as_patterns and not level.is_assigned:  # This is the pattern's number.
+                return
+        if factor["product"]:
+            self._take_steps("*" + factor["product"], level)
+        if factor["sign"] == "-":
+            self.times = -self.times
+
+    def _take_after(self, after: str, level: Level) -> None:
+        while rest := self._take_steps(after, level).strip():
+            if found := _TRANSPOSE.match(rest):
+                self.is_transposed = not self.is_transposed
+            else:
+                found = _NO_CHANGE.match(rest) or self._take_for_patterns(rest, level)
+            if found:
+                after = rest[found.end() :]
+            elif self.as_patterns and not _OPERATOR_AFTER.match(rest):
+                return  # This is a label or a remark.
+            else:
+                raise refusal(level)
+
+    def _take_for_patterns(self, rest: str, level: Level) -> re.Match[str] | None:
+        """Match what leaves every cell on or off as it is, although it would change weights."""
+        if not self.as_patterns:
+            return None
+        if found := _RESHAPE.match(rest):
+            self._take_sizes(found["sizes"] or "")
+            self.is_flattened = found[0].strip() == "(:)"
+            return found
+        if self.factor == 2 and (found := _MINUS_ONE.match(rest)):
+            self.is_centred = True
+            self.times = self.over
+            return found
+        found = _METHOD.match(rest)
+        if found and found["name"].lower() in _CHANGING | {"reshape", "flatten", "ravel"}:
+            raise refusal(level)
+        return found
+
+    def _take_sizes(self, arguments: str) -> None:
+        self.is_reshaped = True
+        self.sizes = [int(size) for size in _SIZE.findall(arguments)]
+
+    def _take_steps(self, text: str, level: Level) -> str:
+        """Take in the products at the start of the text, and return the rest of it."""
+        while step := _STEP.match(text):
+            top, bottom = _fraction(step["operand"])
+            if step["divides"]:
+                self.times *= bottom
+                self.over *= top
+            else:
+                self.times *= top
+                self.over *= bottom
+            if self.over == 0:
+                raise HoptuiError(f"'{quoted(level)}' divides by 0.")
+            text = text[step.end() :]
+        return text
+
+
+def refusal(level: Level) -> HoptuiError:
+    return cannot_work_out(quoted(level))
+
+
+def cannot_work_out(written: str) -> HoptuiError:
+    return HoptuiError(
+        f"hoptui does not run code, so it cannot work out '{written}'. "
+        "It applies only a sign, a factor such as 1/3, or a transpose. Write the result instead."
+    )
+
+
+def quoted(level: Level) -> str:
+    """Return a level as it is written, with "[…]" for the table."""
+    table = MARK
+    if level.bracket == "(":
+        table = f"({brief(' '.join(level.inside.split()))})"
+    before = level.before[-40:]
+    if not _callee(before):
+        before += " "
+    return shown(f"{before}{table} {level.after[:40]}")
+
+
+def shown(outline: str) -> str:
+    """Return a piece of an outline as a message shows it."""
+    return " ".join(outline.split()).replace(f"[{MARK} ]", MARK).replace(MARK, "[…]")
+
+
+def named_row(level: Level) -> str:
+    """Return a row that is a name or a call, if one stands in these brackets beside the others."""
+    found = _NAMED_ROW.search(level.inside)
+    if level.bracket == "(" or found is None or len(level.inside) > 250:
+        return ""
+    return found[1]
+
+
+def _callee(before: str) -> str:
+    found = _CALLEE.search(before[-60:])
+    if found is None:
+        return ""
+    return found[0]
+
+
+def _beside_mark(inside: str) -> str:
+    """Return the arguments of a call without the first, which the inner levels have covered."""
+    first, _, others = inside.partition(MARK)
+    return first.rpartition(",")[0] + others.partition(",")[2]
+
+
+def _fraction(operand: str) -> tuple[float, float]:
+    """Return the top and the bottom of an operand: "-(1/3)" gives -1 and 3."""
+    top, _, bottom = operand.partition("/")
+    sign = 1.0
+    if top.partition("e")[0].partition("E")[0].count("-") == 1:
+        sign = -1.0
+    return sign * float(top.strip("+-() \t\r\n")), float(bottom.strip(") \t\r\n") or 1)

@@ -1,0 +1,249 @@
+"""Tables in brackets or quotes, as JSON and programs write them."""
+
+import re
+
+from hoptui.files.table_reader.outline import Outline
+from hoptui.files.table_reader.strings import drawing, drawn_widths
+from hoptui.files.table_reader.table import MARK, Table, check_count
+from hoptui.files.table_reader.tokens import COMMENT, STRING, TOKEN
+from hoptui.model.progress import report
+
+# A number as NumPy 2 prints it in a list: np.int8(1) or np.float64(0.5).
+_NUMPY_NUMBER = re.compile(r"np\.(?:u?int|float)\w*+\((-?\d[-+.e\d]*+)\)")
+# One number of a column vector: the [1] of [[1], [0]]. The [1] of x[1] is an index.
+_BOXED_NUMBER = re.compile(r"\[(?<![]\w)]\[) *+(-?\d[-+.e\d]*+) *+](?! *+\*)")
+# Only separators and comments stand between two rows of one table: ", # top\n  ".
+_PLAIN_GAP = re.compile(rf"[ \t,;]*+(?:{COMMENT})?\n?[ \t,]*+")
+# Each row may also be in a call of its own: "),\n  np.array(".
+_GAP_WITH_CALLS = re.compile(rf"[ \t,;)+']*+(?:{COMMENT})?\n?[ \t\w.,(+*/-]*+")
+# Inside the brackets of a table, empty lines and lines of comment may part its rows.
+_WIDE_GAP = re.compile(rf"(?:[\s,;]++|{COMMENT})*+")
+# What stands before the sizes of a call: the "reshape(" of reshape((5, 5)).
+_SHAPE_CALL = re.compile(r"(?:reshape|resize|view|zeros|ones|transpose|Matrix)\(?\Z")
+# The end of a name that brackets follow, as in W[0, 1]. R's c(0, 1) is a list.
+_NAME_BEFORE = re.compile(r"(?:[\w)](?<!\bc))\Z")
+# One or two plain items: "0, 1" or "i, j".
+_INDEX = re.compile(r"[^,;\s]*+(?:, *+[^,;\s]++)?")
+# One sum or product: "1 / 3" or "A > 0, -1, 1".
+_FORMULA = re.compile(r"[^,;\n]*[*<>][^;\n]*|[-+\s]*+[\w.]++ *+[-+/] ++[\w.]++ *+|[-+] ++[\d.]++")
+# A string, which is kept, or a comment or the end of a continued line, which are not.
+_REMARK = re.compile(rf"({STRING})|{COMMENT}|\.\.\.|\\$", re.MULTILINE)
+# The start of a list of binary numbers, 0b0110 or B0110, and the digits of each.
+_BINARY_START = re.compile(r"\s*+0?[bB][01]{3}")
+_BINARY_DIGITS = re.compile(r"(?:0?[bB])?(\w+)")
+# A string that is repeated: "#" * 5.
+_REPEATED = re.compile(r"""["'] *+\* *+\w++|\w *+\* *+["']""")
+# What parts two items of a list: a space, a comma or a semicolon.
+_SEPARATOR = re.compile(r"[\s,;]")
+# What looks like a comment, but divides if it follows a bracket: "// 3" or "% 2".
+_DIVISION = re.compile(r"(?://|%) *+[\d.]++[ ;]*+")
+# The text before a list, if that text names the list.
+_NAME = re.compile(
+    r"""(?s:.*) \b(?:name|label)\W?\s*[:=]\s*["']([^"'\n]*) [^}]*\Z          # "name": "T"
+    | (?s:.*) (?: ["']([^"'\n]*)["']\]?\s*[:=] [^=:;,]*                         # "T":
+    | \b(\w+)(?:\[\w*\])*\s*(?::[ \w.]*=|=|<-) [^=:;,]*                         # T =
+    | ^[ \t\#%/*{[]*(\w+(?:[ ]\w+)?)[ \t*/]*\n [\w.\s\[{(-]*                    # a heading
+    | ^[ \t]*(\w+): [\s\[{(-]* ) \Z""",
+    re.VERBOSE | re.MULTILINE,
+)
+# NumPy prints "array([", where a program has "np.array([".
+_PRINTED = re.compile(r"(?<![.\w])array\([\s\[]*\Z")
+
+
+def find_lists(text: str, as_patterns: bool) -> tuple[list[Table], Outline]:
+    """Return the tables, and the outline of all that stands round them.
+
+    Strings hold data only in a file of patterns.
+    """
+    text = text.replace(MARK, "?")
+    text = _NUMPY_NUMBER.sub(r"\1", text)
+    text = _BOXED_NUMBER.sub(r"\1", text)
+    finder = _Finder(text, as_patterns)
+    for token in TOKEN.finditer(text):
+        if token.lastgroup:
+            finder.take(token)
+    return finder.tables, finder.outline()
+
+
+class _Finder:
+    """It takes the tokens in turn. Flat lists with no name between them are rows of one table."""
+
+    def __init__(self, text: str, as_patterns: bool) -> None:
+        self.tables: list[Table] = []
+        self._text = text
+        self._as_patterns = as_patterns
+        self._widths: set[int] = set()
+        if as_patterns:
+            self._widths = drawn_widths(text)
+        self._pieces: list[str] = []  # These become the outline.
+        self._copied = 0  # The outline covers the text up to here.
+        self._pieces_to_last_row = 0
+        self._marks = 0
+        self._end = 0  # The last list ended here.
+        self._line = 1  # It ended on this line.
+        self._was_flat = False
+
+    def outline(self) -> Outline:
+        return Outline("".join(self._pieces) + self._text[self._copied :])
+
+    def take(self, token: re.Match[str]) -> None:
+        if token.lastgroup == "comment":
+            if not self._is_division(token):
+                self._replace(token, "")
+        elif rows := self._rows_of(token):
+            report("Reading", token.start() / len(self._text))
+            self._add(token, rows)
+
+    def _add(self, token: re.Match[str], rows: list[str]) -> None:
+        gap = self._text[self._end : token.start()]
+        line = self._line + gap.count("\n")
+        is_flat = len(rows) == 1
+        may_join = is_flat and self._was_flat
+        if may_join and self._is_plain(gap):
+            self._extend_mark(token, gap)
+        else:
+            if not (may_join and _GAP_WITH_CALLS.fullmatch(gap)):
+                self._begin_table(gap, line)
+            self._replace(token, MARK)
+            self.tables[-1].marks.append(self._marks)
+            self._marks += 1
+        table = self.tables[-1]
+        table.rows += rows
+        table.lines += _lines_of(rows, token[0], line)
+        table.lists += 1
+        self._pieces_to_last_row = len(self._pieces)
+        self._end = token.end()
+        self._line = line + token[0].count("\n")
+        self._was_flat = is_flat
+
+    def _is_plain(self, gap: str) -> bool:
+        if _PLAIN_GAP.fullmatch(gap):
+            return True
+        # Between patterns, an empty line or a comment begins the next pattern.
+        return not self._as_patterns and "," in gap and _WIDE_GAP.fullmatch(gap) is not None
+
+    def _begin_table(self, gap: str, line: int) -> None:
+        near = gap[-100:]
+        table = Table([], line, is_list=True, lists=0)
+        if named := _NAME.match(near):
+            table.name = "".join(named.groups(""))
+        table.heading = near.rstrip(" \t\n[{(").rpartition("\n")[2]
+        table.is_printed = _PRINTED.search(near) is not None
+        self.tables.append(table)
+        check_count(self.tables)
+
+    def _replace(self, token: re.Match[str], mark: str) -> None:
+        """Copy the text up to the token into the outline, and put `mark` for the token.
+
+        Each line end that is left out becomes a carriage return, so lines can still be counted.
+        """
+        skipped = self._text[self._copied : token.start()]
+        self._pieces.append(skipped + mark + "\r" * token[0].count("\n"))
+        self._copied = token.end()
+
+    def _extend_mark(self, token: re.Match[str], gap: str) -> None:
+        """Let the last mark stand for the gap and for this row too."""
+        del self._pieces[self._pieces_to_last_row :]
+        self._pieces.append("\r" * (gap.count("\n") + token[0].count("\n")))
+        self._copied = token.end()
+
+    def _is_division(self, comment: re.Match[str]) -> bool:
+        before = self._before(comment)
+        follows_bracket = before.rstrip(" ").endswith(")") or before.endswith("]")
+        return follows_bracket and _DIVISION.fullmatch(comment[0]) is not None
+
+    def _before(self, token: re.Match[str]) -> str:
+        return self._text[max(0, token.start() - 12) : token.start()]
+
+    def _rows_of(self, token: re.Match[str]) -> list[str]:
+        if token.lastgroup == "list":
+            if self._is_code(token):
+                return []
+            rows = _rows(token["list"], self._widths)
+            if len(rows) > 1 and self._is_wrapped_row(token):
+                return [" ".join(rows)]
+            return rows
+        if not self._as_patterns:
+            return []
+        if token.lastgroup == "fill":
+            return [token[0]]  # It has no cells, so a pattern that holds it is refused.
+        if token.lastgroup == "long":
+            return drawing(token[0], self._widths)
+        return _rows(token[0], self._widths)
+
+    def _is_wrapped_row(self, token: re.Match[str]) -> bool:
+        """In a nested list of weights, each inner list is one row, however many lines it has."""
+        if self._as_patterns or ";" in token["list"]:
+            return False
+        gap = self._text[self._end : token.start()]
+        is_first_row = gap.rstrip().endswith(token[0][0])
+        return is_first_row or (self._was_flat and self._is_plain(gap))
+
+    def _is_code(self, token: re.Match[str]) -> bool:
+        """Tell whether brackets hold an index, a shape or a formula, and so no data."""
+        inside = token["list"]
+        if len(inside) > 40 or '"' in inside or "'" in inside:
+            return False
+        before = self._before(token)
+        if _NAME_BEFORE.search(before) and _INDEX.fullmatch(inside):
+            return True
+        if not token[0].startswith("("):
+            return False
+        return bool(_SHAPE_CALL.search(before) or _FORMULA.fullmatch(inside))
+
+
+def _rows(inside: str, widths: set[int]) -> list[str]:
+    """Return the rows that stand in one pair of brackets."""
+    if any(mark in inside for mark in ("...", "#", "%", "/", "\\")):
+        inside = _REMARK.sub(r"\1", inside)
+    if _BINARY_START.match(inside):
+        return _BINARY_DIGITS.findall(inside)
+    if '"' in inside or "'" in inside:
+        return _rows_of_strings(inside, widths)
+    if "\n" in inside or ";" in inside:
+        rows = [row for row in inside.replace(";", "\n").split("\n") if row.strip(" \t,")]
+        if _are_rows(rows, has_semicolons=";" in inside):
+            return rows
+        inside = " ".join(rows)
+    if _SEPARATOR.search(inside.strip()):
+        return [inside]
+    return []  # One item alone is an index.
+
+
+def _are_rows(lines: list[str], has_semicolons: bool) -> bool:
+    """Numbers stand in rows by semicolons, or by lines of one length."""
+    if len(lines) < 2:
+        return False
+    counts = [len(line.replace(",", " ").split()) for line in lines[-99:]]
+    if has_semicolons:
+        return max(counts) > 1
+    return counts[0] > 1 and len(set(counts)) == 1
+
+
+def _rows_of_strings(inside: str, widths: set[int]) -> list[str]:
+    """The strings are the cells of one row, or rows, or the pieces of a drawing."""
+    strings = [string[1:-1] or " " for string in re.findall(STRING, inside)]
+    whole = "".join(strings)
+    if "\\n" in whole or len(strings) < 2:
+        return drawing(whole, widths)
+    if len(whole.replace("-1", "1")) == len(strings):
+        return [whole]
+    if repeated := _REPEATED.search(re.sub(STRING, '""', inside)):
+        strings.append(repeated[0])  # It has no cells, so the pattern is refused.
+    return strings
+
+
+def _lines_of(rows: list[str], written: str, first_line: int) -> list[int]:
+    """Return the line on which each row stands, as far as that can be found."""
+    if len(rows) == 1:
+        return [first_line]
+    lines = []
+    line = first_line
+    end = 0
+    for row in rows:
+        start = written.find(row, end, end + len(row) + 200)
+        if start >= 0:
+            line += written.count("\n", end, start)
+            end = start + len(row)
+        lines.append(line)
+    return lines

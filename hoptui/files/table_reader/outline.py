@@ -1,0 +1,236 @@
+"""The outline of a text is the text without its comments, and with a mark for each list.
+
+The outline is short, so it is quick to see what stands round a list.
+"""
+
+import re
+from bisect import bisect_left
+from collections import defaultdict
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import NamedTuple
+
+from hoptui.files.table_reader.table import MARK, Level
+from hoptui.files.table_reader.tokens import STRING
+
+DEEPEST = 12  # No table needs more brackets round it than this.
+LONGEST_SIDE = 300  # This many characters are looked at on each side of a list.
+
+# What stands for the line ends that were inside a list or a comment: "\r\r".
+_LOST_LINES = re.compile(r"\r++")
+# The dash of a line such as "- [1, 0, 1]", which may be an item of a list, or a minus.
+_BULLET = re.compile(rf"^([ \t]*+)(?:[-*] )++(?=[ \[]*+{MARK})", re.MULTILINE)
+# The same under a line that ends in a colon: "rows:\n- [1, 0, 1]".
+_BULLET_UNDER_KEY = re.compile(rf":[ \t]*+\n[ \t]*+- [ \[]*+{MARK}")
+# The end of a line whose statement goes on in the next line.
+_CONTINUED = re.compile(
+    rf"""(?:\.\.\.|\\)[ \t]*+\n                                 # "W = 2 * ..."
+    | (?:(?<=[\d)\]])|(?<=[\w)\]{MARK}=][ ]))[-+*/@×][ \t]*+\n\s*+   # "W = 1/3 *"
+    | (?<=[)\]{MARK}])[ \t\r]*+\n\s*+(?=[*/×][ ]*+[-(]*+\d|\.[A-Za-z]) # The next line is "/ 3".
+    | =[ ]*+(?:-|[-(]*+[\d.]++/[\d.]++\)?)?[ \t]*+\n\s*+(?=[\[{{(\s]*+{MARK})  # "W = 1/3"
+    """,
+    re.VERBOSE,
+)
+# The characters that give a text its structure. Strings and comparisons are stepped over.
+_STRUCTURE = re.compile(
+    rf"{STRING}|[=!<>]=|::|(?P<open>[\[{{(])|(?P<close>[]}})])|(?P<mark>{MARK})"
+    r"|(?P<end>[,;:=\n]|<-|->)"
+)
+# The name that a statement assigns to, at the end of what precedes the "=": "int W[3][3] ".
+_VARIABLE = re.compile(r"(\w++)(?:\[\w*+])*+ *+(?::[ \w.]*+)?\Z")
+# A keyword that only says where the data are: the "data" of matrix(data = ...).
+_DATA_KEYWORD = re.compile(r"[(,] *+(?:data|object) *+\Z")
+# A statement that assigns to a name or to a part of it: "W /= 3" or "W[0, 1] = 2".
+_ASSIGNMENT = re.compile(
+    r"(?:^|(?<=[;:)]))[ \t]*+(?:(?:self|this)\.)?(?P<target>[^\W\d]\w*+)"
+    r"(?P<part>(?:\[[^\n;]{0,80}?]|\([^\n;]{0,80}?\))?) *+"
+    r"(?P<operator>\.?(?:\*\*|//|[-+*/^@%])|)(?:=(?!=)|<-)(?P<value>[^\n;]*+)",
+    re.MULTILINE,
+)
+# A call that changes an array where it is: "np.fill_diagonal(W, 0)" or "W.div_(3)".
+_CHANGING_CALL = re.compile(
+    r"\b(?:fill_diagonal|diag|putmask|copyto)\( *+(?P<argument>\w++) *+(?:,|\) *+<-)[^\n;]*+"
+    r"|\b(?P<owner>\w++)\.(?:\w+_|fill|reverse|sort)\([^\n;]*+"
+)
+
+
+class Statement(NamedTuple):
+    """A statement that gives a name a value, or changes its value."""
+
+    start: int
+    text: str
+    target: str
+    indent: int
+    operator: str = ""  # The "/" of "W /= 3".
+    value: str = ""
+    is_partial: bool = False  # It changes only some of the numbers.
+
+
+@dataclass
+class _Place:
+    """A list or a pair of brackets, and the item of the text in which it stands."""
+
+    start: int
+    parent: "_Place | None"
+    item_start: int
+    lead: str  # The separator before the item.
+    end: int = 0  # It stays 0 if the bracket is never closed.
+    item_end: int = 0
+
+
+@dataclass
+class _Item:
+    """The text between two separators, while it is being read."""
+
+    start: int
+    lead: str
+    bracket: _Place | None
+    places: list[_Place] = field(default_factory=list)
+
+    def finish(self, end: int) -> None:
+        for place in self.places:
+            place.item_end = end
+
+
+class Outline:
+    def __init__(self, text: str) -> None:
+        self.text = text
+
+    def levels(self, mark: int) -> list[Level]:
+        """Return what stands beside a list, and then beside each bracket round it in turn."""
+        return [self._level(place) for place in self._places_round(mark)]
+
+    def variable(self, mark: int) -> str:
+        """Return the name to which a list is assigned, or "" if there is none."""
+        found = _VARIABLE.search(self.target(mark))
+        if found is None:
+            return ""
+        return found[1]
+
+    def target(self, mark: int) -> str:
+        """Return what stands on the left of the "=" before a list, such as "int W[3][3] "."""
+        outermost = self._places_round(mark)[-1]
+        if outermost.lead not in ("=", "<-"):
+            return ""
+        return self._before_lead(outermost).rpartition("\n")[2].rpartition(";")[2]
+
+    def indent(self, mark: int) -> int:
+        return self._indent_at(self._places_round(mark)[-1].item_start)
+
+    def statements_after(self, mark: int, target: str, most: int) -> list[Statement]:
+        """Return the first statements after a list that assign to `target`."""
+        statements = self._statements.get(target, [])
+        start = self._places[mark].start
+        first = bisect_left(statements, start, key=lambda statement: statement.start)
+        return statements[first : first + most]
+
+    @property
+    def targets(self) -> list[str]:
+        return list(self._statements)
+
+    def lines_after(self, line: int) -> str:
+        """Return the outline under a line."""
+        return "".join(self.text.replace("\r", "\n").split("\n", line)[line:])
+
+    def is_closed(self, mark: int) -> bool:
+        """Tell whether the square or curly bracket round a list is closed, if there is one."""
+        parent = self._places_round(mark)[-1].parent
+        return parent is None or parent.end > 0 or self._joined[parent.start] == "("
+
+    def _places_round(self, mark: int) -> list[_Place]:
+        places = [self._places[mark]]
+        while len(places) < DEEPEST and not self._begins_statement(places[-1]):
+            parent = places[-1].parent
+            if parent is None or not parent.end:
+                break
+            places.append(parent)
+        return places
+
+    def _begins_statement(self, place: _Place) -> bool:
+        if place.lead not in ("=", ":", "<-"):
+            return False
+        return _DATA_KEYWORD.search(self._before_lead(place)) is None
+
+    def _before_lead(self, place: _Place) -> str:
+        end = place.item_start - len(place.lead)
+        return self._joined[max(0, end - 80) : end]
+
+    def _level(self, place: _Place) -> Level:
+        text = self._joined
+        before = text[max(place.item_start, place.start - LONGEST_SIDE) : place.start]
+        after = text[place.end : min(place.item_end, place.end + LONGEST_SIDE)]
+        inside = text[place.start + 1 : min(place.end - 1, place.start + LONGEST_SIDE)]
+        is_assigned = place.lead in ("=", "<-")
+        return Level(before.strip(), after.strip(), text[place.start], inside, is_assigned)
+
+    def _indent_at(self, position: int) -> int:
+        line = self._joined[max(0, position - LONGEST_SIDE) : position + 1].rpartition("\n")[2]
+        return len(line) - len(line.lstrip())
+
+    @cached_property
+    def _joined(self) -> str:
+        """The outline without bullets, and with each statement on one line."""
+        text = _LOST_LINES.sub("", self.text)
+        if len(_BULLET.findall(text)) > 1 or _BULLET_UNDER_KEY.search(text):
+            text = _BULLET.sub(r"\1", text)
+        return _CONTINUED.sub(_on_one_line, text)
+
+    @cached_property
+    def _places(self) -> list[_Place]:
+        """The place of each mark. One pass pairs the brackets and finds the separators."""
+        marks = []
+        items = [_Item(0, "", None)]  # The last is the innermost item that is still open.
+        for token in _STRUCTURE.finditer(self._joined):
+            item = items[-1]
+            if token.lastgroup in ("open", "mark"):
+                place = _Place(token.start(), item.bracket, item.start, item.lead)
+                item.places.append(place)
+                if token.lastgroup == "open":
+                    items.append(_Item(token.end(), token[0], place))
+                else:
+                    place.end = token.end()
+                    marks.append(place)
+            elif token.lastgroup == "close" and item.bracket:
+                item.bracket.end = token.end()
+                items.pop().finish(token.start())
+            elif token.lastgroup == "end":
+                item.finish(token.start())
+                items[-1] = _Item(token.end(), token[0], item.bracket)
+            elif token.lastgroup is None:  # A list may stand in a string.
+                marks += _places_in_string(token)
+        for item in items:
+            item.finish(len(self._joined))
+        return marks
+
+    @cached_property
+    def _statements(self) -> dict[str, list[Statement]]:
+        found = defaultdict[str, list[Statement]](list)
+        for match in _ASSIGNMENT.finditer(self._joined):
+            start = match.start("target")
+            statement = Statement(
+                start,
+                match[0].strip(),
+                match["target"],
+                self._indent_at(start),
+                match["operator"],
+                match["value"].strip(),
+                is_partial=bool(match["part"]),
+            )
+            found[statement.target].append(statement)
+        for match in _CHANGING_CALL.finditer(self._joined):
+            target = match["argument"] or match["owner"]
+            indent = self._indent_at(match.start())
+            found[target].append(
+                Statement(match.start(), match[0], target, indent, is_partial=True)
+            )
+        return {target: sorted(statements) for target, statements in found.items()}
+
+
+def _on_one_line(line_end: re.Match[str]) -> str:
+    return line_end[0].removeprefix("...").removeprefix("\\").replace("\n", " ")
+
+
+def _places_in_string(string: re.Match[str]) -> list[_Place]:
+    """Nothing stands beside these places."""
+    starts = [string.start() + found.start() for found in re.finditer(MARK, string[0])]
+    return [_Place(start, None, start, "", start + 1, start + 1) for start in starts]

@@ -1,0 +1,55 @@
+"""Drawings that a program holds in strings."""
+
+import re
+
+from hoptui.files.table_reader.text import SPACING
+
+# A string of nine characters or more, without its quotes: "..#....#..".
+_LONG_STRING = re.compile(r'"([^"\n[]{9,}+)(?=")')
+
+
+def drawn_widths(text: str) -> set[int]:
+    """Return the lengths of the long strings that have just two symbols."""
+    strings = _LONG_STRING.findall(text.replace("'", '"'))
+    return {len(string) for string in strings if _symbol_count(string) == 2}
+
+
+def drawing(string: str, widths: set[int]) -> list[str]:
+    """Return the rows that one string draws, if it is a drawing.
+
+    A line of one symbol is a rule, unless it has one of the `widths` of the other lines.
+    """
+    text = string.strip("\"'`").replace("\\n", "\n").lstrip("\\")
+    if "\n" in text:
+        return unindented(text).split("\n")
+    symbols = _symbol_count(text)
+    is_row = symbols == 2 or (symbols == 1 and len(text) in widths)
+    if is_row and len(text) > 8:
+        return [text]
+    return []
+
+
+def unindented(string: str) -> str:
+    """Remove the indent of the closing quotes. Any more than that may be blank cells."""
+    lines = string.split("\n")
+    margin = ""
+    if len(lines) > 1 and _is_padding(lines[0], lines[1]):
+        del lines[0]
+    if len(lines) > 1 and _is_padding(lines[-1], lines[-2]):
+        margin = lines.pop()
+    if all(line.startswith(margin) or not line.strip() for line in lines):
+        lines = [line.removeprefix(margin) for line in lines]
+    text = "\n".join(lines)
+    is_on_spaces = len(set(text) - {" ", "\n"}) <= 1
+    if is_on_spaces:  # There, an empty line is a blank row.
+        return text
+    return text.strip("\n")
+
+
+def _is_padding(line: str, neighbour: str) -> bool:
+    """Spaces beside the quotes are a blank row only if they are as long as the next row."""
+    return not line.strip() and not 0 < len(line) == len(neighbour)
+
+
+def _symbol_count(text: str) -> int:
+    return len(set(text) - set(SPACING))

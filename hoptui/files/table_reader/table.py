@@ -1,0 +1,47 @@
+"""What the table reader finds."""
+
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from hoptui.model.errors import HoptuiError
+from hoptui.model.patterns import MAX_MEMORIES
+
+# In the outline of a text, this private character stands where a list was.
+MARK = "\ue000"
+
+
+class Level(NamedTuple):
+    """What stands beside a table, or beside one pair of brackets round it.
+
+    In `W = -array([0 1; 1 0]).T`, the level of the round brackets has "-array" before it and
+    ".T" after it.
+    """
+
+    before: str = ""
+    after: str = ""
+    bracket: str = MARK
+    inside: str = ""  # The start of what these brackets hold, as an outline.
+    is_assigned: bool = False  # An "=" stands right before `before`.
+
+
+@dataclass
+class Table:
+    """Rows that belong together, as they are written."""
+
+    rows: list[str]
+    line: int
+    name: str = ""
+    heading: str = ""  # The nearest line of text above the table.
+    footing: str = ""  # A factor on the line under a table that has no brackets.
+    lines: list[int] = field(default_factory=list)  # The line of each row.
+    labels: list[str] = field(default_factory=list)  # One for each row, if it has no brackets.
+    is_list: bool = False  # It is in brackets or quotes.
+    marks: list[int] = field(default_factory=list)  # Its places in the outline of the text.
+    lists: int = 1  # How many flat lists its rows are.
+    is_printed: bool = False  # It is in `array(...)`, as NumPy prints it.
+
+
+def check_count(tables: list[Table]) -> None:
+    """Refuse a huge file early. There is room for tables that will be passed over."""
+    if len(tables) > 4 * MAX_MEMORIES:
+        raise HoptuiError(f"it passes the limit of {MAX_MEMORIES:,} memories. Use fewer patterns.")
