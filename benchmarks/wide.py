@@ -19,7 +19,7 @@ from hoptui import Network, experiments
 from hoptui.model import DEFAULTS
 from hoptui.model.outcomes import classify
 from hoptui.model.rules import RULES
-from hoptui.render.export import export_run
+from hoptui.render.export import Caption, export_run
 from hoptui.workspace.frames import for_figure
 from tests.terminal import HOPTUI
 
@@ -68,7 +68,9 @@ def reading(kind, count):
 
 def exporting(suffix, shape):
     run = recall(shape)()
-    return partial(export_run, run, for_figure(run, run.updates), Path(f"run.{suffix}"), "")
+    return partial(
+        export_run, run, for_figure(run, run.updates), Path(f"run.{suffix}"), Caption("")
+    )
 
 
 def headless(line, shape):

@@ -5,14 +5,16 @@ import os
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
+from typing import NamedTuple
 
 from hoptui.actions.file_forms import typed_path
 from hoptui.actions.form import Confirm, Field, Form
 from hoptui.actions.simulator import Simulator
+from hoptui.experiments.error_bars import ERRORS
 from hoptui.experiments.report import Pictures
 from hoptui.experiments.table import Row, Table
 from hoptui.files import exports
-from hoptui.files.options import flag_words
+from hoptui.files.options import NO_CAPTION, flag_words
 from hoptui.files.writer import refuse_loaded
 from hoptui.model import NETWORK, UPDATE, HoptuiError, Settings, picture, printable
 from hoptui.model.given import Numbers
@@ -20,6 +22,7 @@ from hoptui.model.landscape import survey
 from hoptui.model.settings import RUN, as_data
 from hoptui.model.states import States
 from hoptui.render import export
+from hoptui.render.export import Caption
 from hoptui.render.report import byline
 from hoptui.workspace import frames, playback
 from hoptui.workspace.command import MOST_TYPED, Command
@@ -27,32 +30,56 @@ from hoptui.workspace.course import Course
 from hoptui.workspace.lab import Plan
 from hoptui.workspace.workspace import Workspace
 
+
+class Wish(NamedTuple):
+    """What the user has asked for in the form."""
+
+    path: Path
+    no_caption: bool
+    errors: str  # It is only for an experiment.
+
+    def caption(self, command: Command, before: str = "", after: str = "") -> Caption:
+        """The command, with any lines before it and after it."""
+        text = f"{before}\n{command}\n{after}".strip()
+        return Caption(text, is_shown=not self.no_caption)
+
+
 # A writer exports to a path. It returns what to tell the user, and the command in the caption.
-Writer = Callable[[Workspace, Path], tuple[str, Command]]
+Writer = Callable[[Workspace, Wish], tuple[str, Command]]
 
 
 def ask_for_file(sim: Simulator) -> Form:
+    """Ask where to export what is on show, and how."""
     name, writer, suffixes = _subject(sim)
 
-    def write(ws: Workspace, path: Path) -> None:
-        refuse_loaded(path, ws.loaded)
-        note, command = writer(ws, path)
+    def write(ws: Workspace, wish: Wish) -> None:
+        refuse_loaded(wish.path, ws.loaded)
+        note, command = writer(ws, wish)
         if command.placeholders:
-            exports.remove(path)
+            exports.remove(wish.path)
         ws.say(note)
 
-    def done(typed: str) -> Form | None:
+    def done(typed: str, no_caption: str, errors: str = ERRORS.default) -> Form | None:
         path = typed_path(typed, ".png")
         export.check_path(path, suffixes)
         refuse_loaded(path, sim.ws.loaded)
-        send = partial(sim.do, write, path, is_save=True)
+        wish = Wish(path, NO_CAPTION.kind.read("no caption", no_caption), errors)
+        if wish.no_caption:
+            export.check_no_caption(path)
+        send = partial(sim.do, write, wish, is_save=True)
         if os.path.lexists(path):
             return Confirm(f"Overwrite {printable(path.name)}?", send)
         return send()
 
-    field = Field("file", f"{name}.png", f"its ending says what to write: {' '.join(suffixes)}")
+    fields = [
+        Field("file", f"{name}.png", f"its ending says what to write: {' '.join(suffixes)}"),
+        Field("no caption", "no", NO_CAPTION.help, list(NO_CAPTION.kind.choices)),
+    ]
+    if sim.nav.mode == "lab":
+        shown = sim.ws.plan.chosen().get("errors", ERRORS.default)
+        fields.append(Field("errors", shown, ERRORS.help, list(ERRORS.kind.choices)))
     about = "A figure's caption has the command that makes it again."
-    return Form(f"export the {name}", [field], done, about)
+    return Form(f"export the {name}", fields, done, about)
 
 
 def _subject(sim: Simulator) -> tuple[str, Writer, tuple[str, ...]]:
@@ -92,20 +119,24 @@ def _facts(settings: Settings, *deciding: str) -> Row:
 
 
 def _results(
-    plan: Plan, table: Table, cancelled: bool, ws: Workspace, path: Path
+    plan: Plan, table: Table, cancelled: bool, ws: Workspace, wish: Wish
 ) -> tuple[str, Command]:
     command = Command(plan.experiment.name, plan.in_force)
     if not plan.draws:
         command.add_memories(plan.memory_set)
     command.add_settings((NETWORK, UPDATE), ws.setup.originals)
-    command.more = flag_words(plan.chosen(), plan.experiment.options)
+    options = plan.chosen() | {"errors": wish.errors}
+    if wish.errors == ERRORS.default:
+        del options["errors"]
+    command.more = flag_words(options, plan.experiment.options)
+    table = table.showing(wish.errors)
     about = byline(plan.title, table)
     if cancelled:
         about += "; cancelled part way"
-    return export.export_table(table, path, f"{about}\n{command}"), command
+    return export.export_table(table, wish.path, wish.caption(command, before=about)), command
 
 
-def _run(ws: Workspace, path: Path) -> tuple[str, Command]:
+def _run(ws: Workspace, wish: Wish) -> tuple[str, Command]:
     settings = ws.settings
     if settings.temperature and settings.sweeps is None:
         # This run has no end. A command stops after whole sweeps, so the export does too.
@@ -118,36 +149,38 @@ def _run(ws: Workspace, path: Path) -> tuple[str, Command]:
     command = _command(ws, "recall", settings, NETWORK, UPDATE, RUN)
     command.add_cue(ws.setup)
     shown = frames.for_figure(ws.run, ws.position)
-    return export.export_run(ws.run, shown, path, str(command), _facts(settings)), command
+    return export.export_run(
+        ws.run, shown, wish.path, wish.caption(command), _facts(settings)
+    ), command
 
 
-def _weights(ws: Workspace, path: Path) -> tuple[str, Command]:
+def _weights(ws: Workspace, wish: Wish) -> tuple[str, Command]:
     command = _command(ws, "weights", ws.settings, NETWORK)
-    return export.export_weights(ws.network, path, str(command)), command
+    return export.export_weights(ws.network, wish.path, wish.caption(command)), command
 
 
-def _states(ws: Workspace, path: Path) -> tuple[str, Command]:
+def _states(ws: Workspace, wish: Wish) -> tuple[str, Command]:
     command = _command(ws, "states", ws.settings, NETWORK, UPDATE)
     facts = _facts(ws.settings, NETWORK, UPDATE)
     table = States(ws.network, ws.settings)
-    return export.export_states(table, facts, path, str(command)), command
+    return export.export_states(table, facts, wish.path, wish.caption(command)), command
 
 
-def _map(pair: tuple[int, int] | None, ws: Workspace, path: Path) -> tuple[str, Command]:
+def _map(pair: tuple[int, int] | None, ws: Workspace, wish: Wish) -> tuple[str, Command]:
     if not pair or max(pair) >= len(ws.memories):
         raise HoptuiError("The map needs two different memories.")
     command = _command(ws, "", ws.settings, NETWORK, UPDATE, RUN)
     command.add_cue(ws.setup)
-    caption = f"{command}\nThen M, with a and b to choose the memories."
+    caption = wish.caption(command, after="Then M, with a and b to choose the memories.")
     found = survey(ws.network, ws.settings, pair)
     course = Course(ws.network, ws.run, ws.position)
-    trail = course.overlaps[course.past][:, pair]
+    trail = course.trail(pair)
     facts = _facts(ws.settings, NETWORK, UPDATE)
     facts["settings"]["temperature"] = ws.settings.temperature
-    return export.export_map(found, trail, facts, path, caption), command
+    return export.export_map(found, trail, facts, wish.path, caption), command
 
 
-def _gallery(ws: Workspace, path: Path) -> tuple[str, Command]:
+def _gallery(ws: Workspace, wish: Wish) -> tuple[str, Command]:
     stored = ws.memories
     if not stored:
         raise HoptuiError("There are no memories yet.")
@@ -157,4 +190,4 @@ def _gallery(ws: Workspace, path: Path) -> tuple[str, Command]:
     ]
     command = _command(ws, "show", ws.settings, NETWORK)
     facts = _facts(ws.settings, NETWORK)
-    return export.export_blocks([pictures], rows, facts, path, str(command)), command
+    return export.export_blocks([pictures], rows, facts, wish.path, wish.caption(command)), command

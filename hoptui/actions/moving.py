@@ -9,6 +9,7 @@ from hoptui.actions.memory_forms import edit_weight
 from hoptui.actions.simulator import Simulator
 from hoptui.experiments.table import Row
 from hoptui.model import HoptuiError
+from hoptui.model.given import from_one_file
 from hoptui.model.rules import rules_after
 from hoptui.model.seeds import short_seed
 from hoptui.model.start import given_state
@@ -172,11 +173,10 @@ def switch_memories(sim: Simulator) -> None:
 
 def next_rule(sim: Simulator) -> None:
     settings = sim.ws.plan.settings
-    _replan(
-        sim,
-        settings=settings.changed(rule=rules_after(settings.rule)[0], weights=None),
-        compare=False,
-    )
+    if from_one_file(settings.weights, settings.threshold):  # They go with their weights.
+        settings = settings.changed(threshold=None)
+    settings = settings.changed(rule=rules_after(settings.rule)[0], weights=None)
+    _replan(sim, settings=settings, compare=False)
 
 
 def compare_rules(sim: Simulator) -> None:

@@ -24,10 +24,16 @@ from hoptui.workspace.storage.watcher import watch_files
 from hoptui.workspace.view import View
 from hoptui.workspace.workspace import Workspace
 
+SubjectFinder = Callable[[Lesson, int], Subject]  # It finds the network that a step is about.
+
 
 class Simulator:
-    def __init__(self, ws: Workspace, store: Store, tell: Tell) -> None:
+    def __init__(
+        self, ws: Workspace, store: Store, tell: Tell, subject_of: SubjectFinder | None = None
+    ) -> None:
+        """It needs `subject_of` to take a lesson, but not to play a lesson's own solutions."""
         self.ws, self.nav = ws, ws.nav
+        self._subject_of = subject_of
         self.lessons: list[Lesson] = []  # each that has been opened
         self.subject: Subject | None = None  # of the step in hand, once it has been needed
         self.objection = ""  # why the prediction in hand cannot be tried on this network
@@ -80,7 +86,7 @@ class Simulator:
             table.attractors  # noqa: B018 (works them out, off the thread that reads keys)
             return table
 
-        question = network, settings.order == "sync", settings.tie
+        question = network, settings.order, settings.tie
         table: States | None = self.side_job("states", question, work).result()
         return table
 
@@ -98,10 +104,9 @@ class Simulator:
 
     def objection_to(self, ws: Workspace, study: Study) -> str:
         """How the network differs from the one that the step is about. Empty if it does not."""
-        from hoptui.actions.subjects import subject_of  # late, because it imports this module
-
         if not self.subject:
-            self.subject = subject_of(self.lessons[study.edition], study.step)
+            assert self._subject_of
+            self.subject = self._subject_of(self.lessons[study.edition], study.step)
         return self.subject.objection(ws)
 
     def _mark(self, ws: Workspace) -> None:

@@ -7,6 +7,7 @@ from typing import NamedTuple, NoReturn
 from hoptui import __version__
 from hoptui.experiments import EXPERIMENTS
 from hoptui.files.options import (
+    NO_CAPTION,
     TYPED,
     flag,
     flag_words,
@@ -31,6 +32,10 @@ def _switch(about: str) -> Setting:
 
 def _settings(*names: str) -> dict[str, Setting]:
     return {name: TYPED[name] for name in (*names, "seed")}
+
+
+def _writing(out: Setting) -> dict[str, Setting]:
+    return {"out": out, "no_caption": NO_CAPTION}
 
 
 DATA = {"json": _switch("print JSON"), "csv": _switch("print CSV")}
@@ -65,23 +70,23 @@ COMMANDS = {
     ),
     "recall": Command(
         "one run, as a filmstrip with energy, overlaps and outcome",
-        MEMORIES | TYPED | START | {"out": OUT} | DATA,
+        MEMORIES | TYPED | START | _writing(OUT) | DATA,
         ("--from ring --noise 30% --seed 7", "pictures --from cat --mask left --out cat.gif"),
     ),
     "weights": Command(
         "the weights and thresholds, as numbers",
-        MEMORIES | _settings(*names_of(NETWORK)) | {"out": WEIGHTS_OUT} | DATA,
+        MEMORIES | _settings(*names_of(NETWORK)) | _writing(WEIGHTS_OUT) | DATA,
         ("--random 2 --size 6x1 --unscaled", "letters --rule projection --out w.csv"),
     ),
     "states": Command(
         "every state of a network of up to 16 cells, and its attractors",
-        MEMORIES | _settings(*names_of(NETWORK, UPDATE)) | {"out": FIGURE} | DATA,
+        MEMORIES | _settings(*names_of(NETWORK, UPDATE)) | _writing(FIGURE) | DATA,
         ("--random 3 --size 8x1", "--weights '0,1,-2;1,0,1;-2,1,0' --threshold 0.5 --units binary"),
     ),
 } | {
     name: Command(
         each.summary,
-        MEMORIES | _settings(*names_of(NETWORK, UPDATE)) | each.options | {"out": FIGURE} | DATA,
+        MEMORIES | _settings(*names_of(NETWORK, UPDATE)) | each.options | _writing(FIGURE) | DATA,
         each.usage,
     )
     for name, each in EXPERIMENTS.items()

@@ -18,7 +18,7 @@ from hoptui.model import HoptuiError, Settings
 from hoptui.model.progress import Progress, watching
 from hoptui.model.settings import as_data
 from hoptui.render.charts import bar
-from hoptui.render.export import USUAL, check_path
+from hoptui.render.export import USUAL, Caption, check_no_caption, check_path
 from hoptui.render.lines import Line
 from hoptui.workspace.recipe import Options
 
@@ -62,18 +62,23 @@ def print_data(
 
 def check_out(options: Options, suffixes: Sequence[str] = USUAL) -> Path | None:
     """Where --out will write. What can be known to fail is refused before any work."""
-    if "out" not in options:
+    path = Path(options["out"]) if "out" in options else None
+    if "no_caption" in options:
+        check_no_caption(path)
+    if path is None:
         return None
-    check_path(path := Path(options["out"]), suffixes)
+    check_path(path, suffixes)
     refuse_loaded(path, [files_read(options)])
     if not os.path.isdir(path.parent):
         raise HoptuiError(f"Cannot write {path}: there is no folder {path.parent}.")
     return path
 
 
-def caption(command: str, options: Options) -> str:
-    """The line that makes a figure again."""
-    return command_line(command, {n: v for n, v in options.items() if n not in ("json", "csv")})
+def caption(command: str, options: Options, about: str = "") -> Caption:
+    """What a figure shows, and then the line that makes it again."""
+    of_the_figure = {name: value for name, value in options.items() if name not in ("json", "csv")}
+    text = f"{about}\n{command_line(command, of_the_figure)}".strip()
+    return Caption(text, is_shown="no_caption" not in options)
 
 
 @contextmanager

@@ -21,6 +21,7 @@ from hoptui.experiments.trials import Point
 from hoptui.files.options import DENSITY, RANDOM, SIZE
 from hoptui.model import SETTINGS, HoptuiError, Patterns, Setting, Settings, Start, counted
 from hoptui.model.cues import Cells, noise_share
+from hoptui.model.given import from_one_file
 from hoptui.model.kinds import Choice, Many, Whole
 from hoptui.model.patterns import check_limits, likely_shape
 from hoptui.model.settings import THERMAL_SWEEPS, refuse_unused
@@ -136,6 +137,8 @@ def _check(given: Patterns | None, settings: Settings, options: Row) -> None:
     if given:  # Random memories are then added to those given, and p takes the first of them all.
         chosen.discard("random")
     chosen |= {name for name, each in SETTINGS.items() if getattr(settings, name) != each.default}
+    if from_one_file(settings.weights, settings.threshold):  # They came with the weights.
+        chosen.discard("threshold")
     twins = {"diagonal": {"keep_diagonal"}, "size": {"shape"}, "p": {"p", "random"}}
     for name in vary:
         if (

@@ -44,8 +44,8 @@ class Table(list[Row]):
         """The result for people to read, as blocks."""
         return self._describe(self)
 
-    def plot(self) -> Any:
+    def plot(self, *, no_caption: bool = False) -> Any:
         """A Matplotlib figure."""
         from hoptui.render.export import plot_table
 
-        return plot_table(self)
+        return plot_table(self, no_caption)

@@ -78,6 +78,7 @@ LAYOUT = Setting(None, LAYOUTS, "where patterns stand, if --size fits in two way
 ONLY = Setting((), Many(Kind()), "names or numbers, as A,B or 1-3: the rest stay as cues")
 UNLIKE = Setting(None, Whole(2), "store only this many memories: those that overlap least")
 RANDOM = Setting(None, Whole(1), "this many random memories, of --size or added to a SOURCE")
+NO_CAPTION = Setting(False, Switch(), "write the figure with no text under it")
 DENSITY = Setting(0.5, SHARE, "the share of +1 cells in random memories")
 
 

@@ -8,6 +8,7 @@ from typing import Any
 
 from hoptui.model import SETTINGS, HoptuiError, Network, picture
 from hoptui.model.cues import noise_share
+from hoptui.model.overlaps import overlaps
 from hoptui.workspace.workspace import Workspace
 
 Goal = Mapping[str, Any]
@@ -20,8 +21,12 @@ def _end(ws: Workspace) -> list[str]:
     if not ws.at_end:
         return ["not reached"]
     outcome = ws.run.outcome
-    name = outcome.names if outcome.kind == "memory" else []
-    return [str(outcome), outcome.kind.replace("-", " "), *name, "any"]
+    names = [str(outcome), outcome.kind.replace("-", " ")]
+    if outcome.kind == "memory":
+        names += outcome.names
+    if outcome.kind == "blank" and not ws.memories:
+        names.append("fixed point")  # With no memories, that name is for any fixed point.
+    return [*names, "any"]
 
 
 def _lost(ws: Workspace) -> int:
@@ -41,7 +46,7 @@ FACTS: dict[str, Callable[[Workspace], Any]] = {
     "update": lambda ws: ws.position,
     "flips": lambda ws: ws.run.flips_at(ws.position),
     "energy": lambda ws: ws.run.energy_at(ws.position),
-    "overlap": lambda ws: abs(ws.memories.dots(ws.state)).max(initial=0) / ws.network.size,
+    "overlap": lambda ws: abs(ws.run.overlaps_at(ws.position)).max(initial=0),
     "memories": lambda ws: len(ws.memories),
     "held": lambda ws: len(ws.memories) - _lost(ws),
     "lost": _lost,
@@ -63,7 +68,9 @@ def fact(ws: Workspace, name: str) -> Any:
     if name in FACTS:
         return FACTS[name](ws)
     named, wanted = ws.setup.named, name.removeprefix("overlap with ")
-    return named[wanted] @ ws.state / named.size if wanted in named else None
+    if wanted not in named:
+        return None
+    return overlaps(named, ws.state, ws.settings)[named.places[wanted]]
 
 
 def measured(ws: Workspace, name: str) -> str:

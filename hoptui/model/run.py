@@ -108,11 +108,11 @@ class Run:
     def _ending(self) -> Outcome:
         return end_of(self.memories, self.spins_at(self.updates), self.period, self.settings)
 
-    def plot(self) -> Any:
+    def plot(self, *, no_caption: bool = False) -> Any:
         """A Matplotlib figure: the memories, the frames, and energy and overlaps against time."""
         from hoptui.render.export import plot_run
 
-        return plot_run(self)
+        return plot_run(self, no_caption)
 
     def finish(self) -> None:
         if self.settings.temperature and self.settings.sweeps:  # so the progress is known

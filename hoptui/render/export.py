@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Sequence
 from functools import partial
 from io import StringIO
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from hoptui.experiments.histogram import weights_report
 from hoptui.experiments.record import frame_rows, record, run_report
@@ -28,24 +28,37 @@ OF_A_RUN = (*USUAL, ".txt", ".gif")
 OF_WEIGHTS = (*USUAL, ".txt", ".npy")
 
 
+class Caption(NamedTuple):
+    """The text under a figure. It is in the file's metadata even if it is not shown."""
+
+    text: str
+    is_shown: bool = True
+
+
+def check_no_caption(path: Path | None) -> None:
+    """Only a figure has a caption to leave out."""
+    if path is None or path.suffix.lower() not in FIGURES:
+        raise HoptuiError("No caption applies only to a figure. Write a .png, .svg or .pdf file.")
+
+
 def check_path(path: Path, suffixes: Sequence[str] = USUAL) -> None:
     if path.suffix.lower() not in suffixes:
         endings = f"{', '.join(suffixes[:-1])} or {suffixes[-1]}"
         raise HoptuiError(f"Cannot tell what to write to {path}. End it in {endings}.")
 
 
-def export_table(table: Table, path: Path, caption: str) -> str:
-    return _export(path, lambda: figure_of(table.report(), caption), lambda: table, table.facts)
+def export_table(table: Table, path: Path, caption: Caption) -> str:
+    return _export(path, caption, partial(figure_of, table.report()), lambda: table, table.facts)
 
 
 def export_blocks(
-    blocks: Sequence[Block], rows: Iterable[Row], facts: Row, path: Path, caption: str
+    blocks: Sequence[Block], rows: Iterable[Row], facts: Row, path: Path, caption: Caption
 ) -> str:
-    return _export(path, lambda: figure_of(blocks, caption), lambda: rows, facts)
+    return _export(path, caption, partial(figure_of, blocks), lambda: rows, facts)
 
 
 def export_run(
-    run: Run, frames: Sequence[int], path: Path, caption: str, facts: Row | None = None
+    run: Run, frames: Sequence[int], path: Path, caption: Caption, facts: Row | None = None
 ) -> str:
     """Up to the last of the frames. A table records `facts`, or else the run's own settings."""
     suffix = path.suffix.lower()
@@ -61,10 +74,11 @@ def export_run(
     if facts is None:
         facts = {"settings": as_data(run.settings.in_force())}
     thinned = _thinning(run, frames)
-    caption = f"{thinned}\n{caption}".strip()
+    caption = caption._replace(text=f"{thinned}\n{caption.text}".strip())
     wrote = _export(
         path,
-        lambda: figure_of(run_report(run, frames), caption),
+        caption,
+        lambda text: figure_of(run_report(run, frames), text),
         lambda: frame_rows(record(run, frames), run.memories),
         facts,
     )
@@ -82,37 +96,41 @@ def _thinning(run: Run, frames: Sequence[int]) -> str:
     return f"To fit, there is a frame every {counted(shown, 'update')}, not every {asked:,}."
 
 
-def plot_run(run: Run) -> Any:
+def plot_run(run: Run, no_caption: bool) -> Any:
     caption = ", ".join(captions(run.settings.in_force()))
-    return figure_of(run_report(run, for_figure(run, run.updates)), caption)
+    figure = figure_of(run_report(run, for_figure(run, run.updates)), caption)
+    figure.caption_text.set_visible(not no_caption)
+    return figure
 
 
-def plot_table(table: Table) -> Any:
-    return figure_of(table.report(), byline("", table).removeprefix("; "))
+def plot_table(table: Table, no_caption: bool) -> Any:
+    figure = figure_of(table.report(), byline("", table).removeprefix("; "))
+    figure.caption_text.set_visible(not no_caption)
+    return figure
 
 
-def export_weights(network: Network, path: Path, caption: str) -> str:
+def export_weights(network: Network, path: Path, caption: Caption) -> str:
     if path.suffix.lower() in FIGURES:
-        return _export_figure(path, lambda: figure_of(weights_report(network), caption))
+        return _export_figure(path, caption, partial(figure_of, weights_report(network)))
     backup = weights_writer.write_weights(network.weights, network.thresholds, path)
     return _done(path, backup)
 
 
-def export_states(states: States, facts: Row, path: Path, caption: str) -> str:
-    def figure() -> Any:
+def export_states(states: States, facts: Row, path: Path, caption: Caption) -> str:
+    def figure(text: str) -> Any:
         check_drawn(states)
         from hoptui.render.figures.network import graph_figure
 
-        return graph_figure(states, caption)
+        return graph_figure(states, text)
 
-    return _export(path, figure, lambda: state_rows(states), facts)
+    return _export(path, caption, figure, lambda: state_rows(states), facts)
 
 
-def export_map(found: Landscape, overlaps: Array, facts: Row, path: Path, caption: str) -> str:
-    def figure() -> Any:
+def export_map(found: Landscape, overlaps: Array, facts: Row, path: Path, caption: Caption) -> str:
+    def figure(text: str) -> Any:
         from hoptui.render.figures.network import map_figure
 
-        return map_figure(found, overlaps, caption)
+        return map_figure(found, overlaps, text)
 
     def rows() -> Iterable[Row]:
         last = len(found.basins) - 1
@@ -126,7 +144,7 @@ def export_map(found: Landscape, overlaps: Array, facts: Row, path: Path, captio
                     "energy": energy,
                 }
 
-    return _export(path, figure, rows, facts)
+    return _export(path, caption, figure, rows, facts)
 
 
 def figure_of(blocks: Sequence[Block], caption: str) -> Any:
@@ -136,11 +154,15 @@ def figure_of(blocks: Sequence[Block], caption: str) -> Any:
 
 
 def _export(
-    path: Path, figure: Callable[[], Any], rows: Callable[[], Iterable[Row]], facts: Row
+    path: Path,
+    caption: Caption,
+    figure: Callable[[str], Any],
+    rows: Callable[[], Iterable[Row]],
+    facts: Row,
 ) -> str:
     check_path(path)
     if path.suffix.lower() != ".csv":
-        return _export_figure(path, figure)
+        return _export_figure(path, caption, figure)
 
     def encode() -> bytes:
         text = StringIO()
@@ -150,12 +172,12 @@ def _export(
     return _write(path, encode)
 
 
-def _export_figure(path: Path, figure: Callable[[], Any]) -> str:
+def _export_figure(path: Path, caption: Caption, figure: Callable[[str], Any]) -> str:
     def encode() -> bytes:
-        drawn = figure()
+        drawn = figure(caption.text)
         from hoptui.render.figures.paper import to_bytes
 
-        return to_bytes(drawn, path.suffix.lower()[1:])
+        return to_bytes(drawn, path.suffix.lower()[1:], caption.is_shown)
 
     return _write(path, encode)
 

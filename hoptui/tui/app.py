@@ -10,6 +10,7 @@ from textual.message_pump import MessagePump
 from hoptui.actions.file_forms import ELSEWHERE
 from hoptui.actions.form import Form, Request
 from hoptui.actions.simulator import Simulator
+from hoptui.actions.subjects import subject_of
 from hoptui.actions.table import BINDINGS, perform
 from hoptui.tui.dialog import Dialog
 from hoptui.tui.link.linked import LinkedApp
@@ -36,7 +37,7 @@ class Hoptui(LinkedApp):
         super().__init__()
         self._first = first
         self.theme, self.animation_level = "ansi-dark", "none"
-        self.sim = Simulator(workspace, store, self.tell)
+        self.sim = Simulator(workspace, store, self.tell, subject_of)
         self._main = MainScreen(self.sim)
         self._input: asyncio.Queue[events.Event] = asyncio.Queue()
 

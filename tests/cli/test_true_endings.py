@@ -59,3 +59,8 @@ def test_a_true_tie_is_one_beside_huge_weights():
     for state in ([1, 1, 1, -1], [-1, 1, 1, -1], [1, -1, 1, 1], [-1, -1, 1, 1]):
         assert net.fields(state)[0] == 0
         assert net.recall(state, order="typewriter", tie="keep").state_at(1)[0] == state[0]
+
+
+def test_a_cell_whose_weights_are_only_rounding_is_at_a_tie():
+    net = hoptui.Network.from_weights([[0, 1, -1e-17], [1, 0, 0], [-1e-17, 0, 0]])
+    assert net.is_stable([1, 1, 1])

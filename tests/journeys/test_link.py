@@ -137,7 +137,7 @@ def test_plain_terminals(env, forbidden):
         for keys, words in (
             (["?", "2"], "w_ij"),
             (["?", "w"], "positive"),
-            (["w", "e", "5"], "tanh"),
+            (["w", "e", "5"], "At what temperature"),
         ):
             terminal.press(*keys).expect(words)
         assert not re.search(forbidden, terminal.received)

@@ -47,7 +47,7 @@ def test_a_sweep_with_nothing_stored_says_so():
 
 def test_a_cancelled_experiment_can_be_exported():
     with Terminal("pictures", "--seed", 1) as terminal:
-        terminal.expect("paused").press("e", "5").expect("How warm").press("esc")
+        terminal.expect("paused").press("e", "5").expect("At what temperature").press("esc")
         terminal.expect("Cancelled").press("E", "enter").expect("thermal.png")
         terminal.until(Path("thermal.png").exists)
         assert terminal.press("q").finish() == 0

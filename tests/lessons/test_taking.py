@@ -5,6 +5,7 @@ from pathlib import Path
 from hoptui.actions import learning
 from hoptui.actions.simulator import Simulator
 from hoptui.actions.strip import with_strip
+from hoptui.actions.subjects import subject_of
 from hoptui.actions.table import BINDINGS, lesson_key, perform
 from hoptui.lessons.reader import read_lesson
 from hoptui.workspace import memories
@@ -15,7 +16,7 @@ STEP = '[[step]]\ntext = "Go."\n'
 
 
 def taking(place):
-    sim = Simulator(workspace("digits"), Store(), lambda: None)
+    sim = Simulator(workspace("digits"), Store(), lambda: None, subject_of)
     sim.engine.has_thread = False
     learning.start(lesson_key, sim, read_lesson(place))
     return press(sim, "")

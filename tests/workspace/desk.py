@@ -4,6 +4,7 @@ import shlex
 
 from hoptui.actions.form import Confirm
 from hoptui.actions.simulator import Simulator
+from hoptui.actions.subjects import subject_of
 from hoptui.actions.table import BINDINGS, perform
 from hoptui.cli.options import parse
 from hoptui.model import Network
@@ -27,7 +28,7 @@ class Desk:
             start = opening(start)
         self.ws = Workspace(start)
         self.store = Store(folder)
-        self.sim = Simulator(self.ws, self.store, lambda: None)
+        self.sim = Simulator(self.ws, self.store, lambda: None, subject_of)
         self.sim.engine.has_thread = False
 
     def do(self, change, *arguments):

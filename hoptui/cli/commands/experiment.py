@@ -59,7 +59,7 @@ def _given(options: Options, settings: Settings, own: Options) -> tuple[Patterns
 def _show(name: str, options: Options, title: str, table: Table, out: Path | None) -> None:
     about, wrote = byline(title, table), ""
     if out:
-        wrote = export_table(table, out, f"{about}\n{output.caption(name, options)}")
+        wrote = export_table(table, out, output.caption(name, options, about))
     if output.for_scripts(options):
         output.print_data(name, options, table.facts | {"read": title, "rows": table}, table, wrote)
     else:

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from hoptui.model.kernel.couplings import Block, Pairwise, below_diagonal
+from hoptui.model.kernel.couplings import ROUNDING, Block, Pairwise, below_diagonal
 from hoptui.model.patterns import Array
 from hoptui.model.progress import slices
 
@@ -21,7 +21,8 @@ class Matrix(Pairwise):
         self.tolerance = 0.5 if exact else 1e-13 * len(weights) * (largest or 1)
         if not exact:  # Each cell has its own, so that one huge weight makes no ties elsewhere.
             self.rounding = 1e-15 * len(weights) * largest_in[:, None]
-            self.ties = np.where(self.rounding > 0, 100 * self.rounding, self.tolerance)
+            least = min(self.tolerance, ROUNDING * scale)  # A row may hold nothing but rounding.
+            self.ties = np.maximum(100 * self.rounding, least)
         self.symmetric = _is_symmetric(weights, 1e-12 * largest)
         # A flip changes the fields by one column, and rows are far quicker to fetch.
         self._out_of = weights if self.symmetric else np.ascontiguousarray(weights.T)

@@ -47,12 +47,14 @@ class Paper(Figure):
             super().draw(renderer)
 
     def savefig(self, *arguments: Any, **options: Any) -> None:
+        if not self.caption_text.get_visible():
+            options.setdefault("bbox_inches", self.panels_box)
         with own_style():
             super().savefig(*arguments, **options)
 
     def _repr_png_(self) -> bytes:
         """So that a notebook shows it."""
-        return to_bytes(self, "png")
+        return to_bytes(self, "png", self.caption_text.get_visible())
 
 
 @contextmanager
@@ -83,13 +85,12 @@ def paper(heights: list[float], caption: str) -> Iterator[tuple[Paper, list[Any]
 def to_bytes(figure: Paper, kind: str, with_caption: bool = True) -> bytes:
     """The figure as a "png", "svg" or "pdf" file. Its metadata always holds the caption."""
     options: dict[str, Any] = {"format": kind, "metadata": _metadata(kind, figure.caption)}
-    if not with_caption:
-        options["bbox_inches"] = figure.panels_box
+    was_visible = figure.caption_text.get_visible()
     data = BytesIO()
     figure.caption_text.set_visible(with_caption)
     with warnings.catch_warnings(action="ignore"):  # a missing glyph only warns
         figure.savefig(data, **options)
-    figure.caption_text.set_visible(True)
+    figure.caption_text.set_visible(was_visible)
     return data.getvalue()
 
 

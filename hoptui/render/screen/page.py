@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 from hoptui.model import SETTINGS, captions, counted
 from hoptui.model.explanation import Explanation
+from hoptui.model.given import from_one_file
 from hoptui.model.landscape import Landscape
 from hoptui.model.progress import Progress
 from hoptui.model.start import noise_text
@@ -83,6 +84,8 @@ def header(setup: Setup, width: int) -> Line:
     memories, values = setup.memories, setup.settings.in_force()
     shown = {name: words[0] for name in values if (words := captions({name: values[name]}))}
     shown = {n: words for n, words in shown.items() if n != "rule" or not values["weights"]}
+    if from_one_file(values["weights"], values["threshold"]):
+        del shown["threshold"]
     shown |= {"rule": f"rule {shown['rule']}"} if "rule" in shown else {}
     seed = linked(text(f"  {shown.pop('seed')} ", theme.FAINT), "settings", "seed")
     name = text(" hoptui ", theme.CHOSEN) + text(" ")
