@@ -6,11 +6,11 @@ from typing import Any
 
 import numpy as np
 
-from hoptui.files.formats.brackets import unindented
 from hoptui.files.hints import Hints
 from hoptui.files.options import DENSITY, INK, LAYOUT, ONLY, RANDOM, SIZE, UNLIKE
 from hoptui.files.places import BUNDLED
 from hoptui.files.sources import InkNotFound, Source
+from hoptui.files.table_reader.strings import unindented
 from hoptui.model import DEFAULTS, HoptuiError, counted, size_text
 from hoptui.model.cues import SIDES
 from hoptui.model.kinds import Choice, Kind, Switch

@@ -11,7 +11,6 @@ from io import BytesIO
 from pathlib import Path
 from zipfile import ZipFile
 
-import h5py
 import numpy as np
 import pytest
 import scipy.io
@@ -171,6 +170,7 @@ def save_cells(path):
 
 def save_matlab_7_3(path):
     """HDF5 after a header, with the axes reversed."""
+    h5py = pytest.importorskip("h5py")  # It has no wheel for the newest Python.
     with h5py.File(path, "w", userblock_size=512) as file:
         file["A"], file["B"] = (np.transpose(each) for each in SIGNS)
         file.create_group("#refs#")

@@ -10,12 +10,11 @@ from hoptui.files.table_reader.arithmetic import Arithmetic
 from hoptui.files.table_reader.changes import arithmetic_of
 from hoptui.files.table_reader.lists import find_lists
 from hoptui.files.table_reader.outline import Outline
-from hoptui.files.table_reader.strings import unindented
 from hoptui.files.table_reader.table import Table
 from hoptui.files.table_reader.tokens import without_tokens
 from hoptui.model import Array, HoptuiError
 
-__all__ = ["applied", "read_brackets", "unindented"]
+__all__ = ["applied", "read_brackets"]
 
 FEWEST_CELLS = 4  # Shorter lists are a program's own business, such as choice([-1, 1]).
 SHORTEST_WRAP = 50  # A printer fills its lines, so lines with fewer characters are chosen rows.
