@@ -77,8 +77,8 @@ def decoding() -> Iterator[None]:
         yield
     except (HoptuiError, Cancelled, MemoryError):
         raise
-    except Exception as error:
-        raise HoptuiError(f"the file is damaged ({error}). Save it again.") from None
+    except Exception:
+        raise HoptuiError("the file is damaged or cut short. Save it or copy it again.") from None
 
 
 def stamp_of(paths: Iterable[Path]) -> int:

@@ -41,7 +41,7 @@ def _images(data: bytes) -> Iterator[Image.Image]:
         except UnidentifiedImageError:
             raise HoptuiError("this is not an image that hoptui knows. Save it as PNG.") from None
         if piece[:2] == b"P1" and len(_NOT_BITS.sub(b"", piece)) > image.width * image.height:
-            raise ValueError("it has more cells than its header says")
+            raise HoptuiError("the file is damaged: it has more cells than its header says.")
         # A camera's JPEG may hold a preview as a second frame.
         yield from [image] if image.format == "MPO" else ImageSequence.Iterator(image)
 
