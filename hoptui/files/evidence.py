@@ -69,11 +69,15 @@ def _by_shape(sheet: Sheet, hints: Hints) -> tuple[list[Reading], str]:
         return both[0] + both[1], "its pictures may be stacked on the last axis, or on the first."
     are_equal = _odd_block(sheet) is None
     if evident := _evident(sheet, are_equal):
+        if sheet.unknown_code:
+            return [evident], _about_code(sheet)
         return [evident._replace(hints=Hints())], ""
     every = every_reading(sheet)
     if not every:
         check_limits(len(sheet.blocks), sheet.blocks[0].cells.shape)
         raise HoptuiError(f"{_sizes(sheet)} Give all patterns one size.")
+    if sheet.unknown_code and are_equal:
+        return every, _about_code(sheet)
     if len(every) == 1 and sheet.header and every[0].agrees:
         return every, ""
     doubt = "its cells can be cut into patterns in more than one way."
@@ -82,6 +86,13 @@ def _by_shape(sheet: Sheet, hints: Hints) -> tuple[list[Reading], str]:
     if sheet.header:
         doubt += f" Its header ({' '.join(map(str, sheet.header[:4]))}) does not settle it."
     return every, doubt
+
+
+def _about_code(sheet: Sheet) -> str:
+    return (
+        f"hoptui does not run code, so it cannot tell what '{sheet.unknown_code}' does. "
+        "It can take the cells as they are written."
+    )
 
 
 def _of_given_shape(sheet: Sheet, shape: Shape, layout: str | None) -> tuple[list[Reading], str]:

@@ -44,10 +44,17 @@ def choose_weights(tables: Sequence[Candidate]) -> Numbers:
     values = chosen.values()
     if values.ndim == 2 and values.shape[0] != values.shape[1]:
         rows, columns = values.shape
-        raise HoptuiError(
-            f"the weights must be a square matrix, not {rows:,} by {columns:,} ({chosen.where})."
-        )
+        problem = f"the weights must be a square matrix, not {rows:,} by {columns:,}"
+        advice = ""
+        if rows == 1 and chosen.is_in_code:
+            advice = " Write all the rows in one list, as in [[0, 1], [1, 0]]."
+        raise HoptuiError(f"{problem} ({chosen.where}).{advice}")
     weights = real_array("weights", values, check_square)
+    if _may_be_memories(chosen.name, weights):
+        raise HoptuiError(
+            f"{chosen.where} looks like patterns: it has only 1 and -1, and it is not symmetric. "
+            "If it holds weights, name it W."
+        )
     for table in others:
         if table is not chosen:
             _check_unused(table, len(weights))
@@ -106,6 +113,13 @@ def _the_matrix(tables: Sequence[Candidate]) -> Candidate:
     if names_patterns(chosen.name) and _holds_cells(chosen.written) and chosen.written.trace():
         raise HoptuiError(f"{chosen.where} holds patterns, and the file has no table of weights.")
     return chosen
+
+
+def _may_be_memories(name: str, values: Array) -> bool:
+    """A program may keep three memories of three cells under a name such as T."""
+    if not name.isidentifier() or names_weights(name):
+        return False
+    return bool((abs(values) == 1).all() and (values != values.T).any())
 
 
 def _likeness_to_weights(table: Candidate) -> tuple[bool, bool, int]:

@@ -55,7 +55,8 @@ def test_a_sign_or_a_transpose_applies(text, truth):
         f"A = 2 * np.array({BITS[0]}) - 1\nB = np.array({BITS[1]}) * 2 - 1",
         f"A = np.array({BITS[0]})\nB = np.array({BITS[1]})\nA[A == 0] = -1\nB = B.flatten()",
         f"A = {as_matlab(A)};\nB = {as_matlab(B)};\nA = reshape(A', 1, 20);",
-        f"A = {SIGNS[0]}\nB = {SIGNS[1]}\nfor cell in noisy:\n    A[cell] *= -1",
+        f"A = parse_pattern({SIGNS[0]})\nB = toBipolar({SIGNS[1]})",
+        f"A = {SIGNS[0]}\nB = {SIGNS[1]}\ndef show(A):\n    A = A.reshape(4, 5)",
         f"Letter 1 - {SIGNS[0]}\nLetter 2 - {SIGNS[1]}",
     ],
 )

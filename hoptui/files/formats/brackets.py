@@ -86,6 +86,7 @@ def _sheet(
     blocks = []
     others = []
     sizes = set()
+    unknown_code = ""
     half_of_main = _size(main) // 2
     for table, cells in zip(tables, spelt, strict=True):
         size = _size(cells)
@@ -94,13 +95,15 @@ def _sheet(
             arithmetic = arithmetic_of(table, outline, as_patterns=True)
             blocks.append(_block(table, applied(arithmetic, grid, spelling, table.line)))
             sizes.add(tuple(arithmetic.sizes))
+            unknown_code = unknown_code or arithmetic.doubt
         elif sum(map(len, cells)) >= FEWEST_CELLS:
             others.append(table.name or f"line {table.line}")
     check_size(len(blocks))
     if len(blocks) > 1 and not any(block.name for block in blocks[1:]):
         blocks[0] = blocks[0]._replace(name="")  # It is the name of the whole set.
     # The sizes of a reshape must fit the reading, as those of a header must.
-    return Sheet(blocks, spelling.symbols, header=max(sizes, key=len), others=others)
+    header = max(sizes, key=len)
+    return Sheet(blocks, spelling.symbols, header=header, others=others, unknown_code=unknown_code)
 
 
 def _is_alike(cells: list[str], main: list[str], spelling: Spelling) -> bool:

@@ -35,6 +35,7 @@ class Sheet(NamedTuple):
     among_others: bool = False  # other files are read with this one
     separate: int = 0  # how many separate lists or lines became the rows of its one block
     rival: "Sheet | None" = None  # the same stack of pictures, cut along its other axis
+    unknown_code: str = ""  # This code may change the cells, so the user is asked.
 
     @property
     def is_numeric(self) -> bool:

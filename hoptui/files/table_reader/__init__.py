@@ -7,6 +7,7 @@ lists       finds the tables that are in brackets or quotes
 rows        finds the tables of numbers that have no brackets
 outline     says what stands before and after a list, and which statements follow it
 arithmetic  turns what stands beside a table into a factor and a transpose, or refuses it
-changes     does the same for the later statements that change a table
+functions   says what the name of a function tells about it
+changes     follows the later statements that change a table
 values      turns the rows of a table into numbers
 """

@@ -1,13 +1,20 @@
 """A sign, a factor or a transpose beside a table applies. Other arithmetic is refused by name.
 
 Any function may change weights, so only known functions may stand round them. Patterns often
-stand in a program's own functions, such as parse(...), so there an unknown function is allowed.
+stand in a program's own functions, such as parse(...), so there an unknown function is a doubt,
+which the user is asked about.
 """
 
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
+from hoptui.files.table_reader.functions import (
+    KEEPING,
+    TRANSPOSING,
+    changes_numbers,
+    keeps_patterns,
+)
 from hoptui.files.table_reader.table import MARK, Level
 from hoptui.model import HoptuiError, brief
 
@@ -31,7 +38,7 @@ _OPENING = re.compile(r"\A(?:return\b|>>>?)\s*+")
 # An operator at the end of what stands before a table: "1 -" or "~".
 _OPERATOR_BEFORE = re.compile(r"(?:[-+*/@^~×·]|\bnot|(?<!\w)!)\Z|\A-\w++ for\b")
 # An operator or an index at the start of what stands after a table: "+ 1" or "[::-1]".
-_OPERATOR_AFTER = re.compile(r"\.?[-+*/@^%×·<>]|[=!]=|\[|\([^)]*:")
+_OPERATOR_AFTER = re.compile(r"\.?[-+*/@^%×·<>]|\|>|[=!]=|\[|\([^)]*:")
 # A heading that stands on the table's own line: "The weights are".
 _WORDS = re.compile(r"[^\W\d]{2,}+(?: [^\W\d]++)*+|[^\W\d]|[\"']")
 # A transpose after a table: ', .', .T, ^T, ᵀ or .transpose().
@@ -64,15 +71,10 @@ _BY_ROW = re.compile(r"byrow\s*+=\s*+T")
 _NAMED_ROW = re.compile(rf"(?:\A|[,;])\s*+(-?[^\W\d][\w.]*+(?:\([^(){MARK}]*+\))?)\s*+(?=[,;]|\Z)")
 # A size of 2 or more in the arguments of reshape: the 5 of "(-1, 5)".
 _SIZE = re.compile(r"(?<![-\w\[])(?:[2-9]|\d{2,9})\b")
-
-_KEEPING = {"", "array", "asarray", "matrix", "mat", "tensor", "floattensor", "constant", "c"}
-_KEEPING |= {"rbind", "vstack", "dataframe", "list", "print", "disp", "matrixform", "vec!"}
-_KEEPING |= {"double", "float", "float32", "float64"}
-_TRANSPOSING = {"transpose", "t", "cbind", "column_stack"}
-_CHANGING = {"flip", "fliplr", "flipud", "rot90", "roll", "circshift", "reverse", "reversed", "rev"}
-_CHANGING |= {"negative", "invert", "logical_not", "not", "abs", "tile", "repeat", "repmat", "kron"}
-_CHANGING |= {"pad", "dot", "outer", "multiply", "subtract", "swapaxes", "permute", "triu", "tril"}
-_CHANGING |= {"where", "neg", "mul", "transpose"}
+# A list that a comprehension goes through: "row[::-1] for row in".
+_COMPREHENSION = re.compile(r"\S for .* in\Z")
+# NumPy's way to fill the columns first: order="F".
+_BY_COLUMN = re.compile(r"order *+= *+[\"']F")
 
 
 @dataclass
@@ -89,6 +91,7 @@ class Arithmetic:
     is_flattened: bool = False  # MATLAB makes it a vector, and the picture stays as it is drawn.
     sizes: list[int] = field(default_factory=list)  # The sizes that reshape names.
     may_repeat: bool = False  # In Python, a plain list times 3 is the list three times.
+    doubt: str = field(default="", compare=False)  # This code may change the patterns.
 
     @property
     def factor(self) -> float:
@@ -114,13 +117,13 @@ class Arithmetic:
 
     def _split_words(self, level: Level) -> tuple[str, str]:
         """Words before a square bracket are a type or a function if they follow an "="."""
-        if level.is_assigned or level.before.lower() in _TRANSPOSING - {"t"}:
+        if level.is_assigned or level.before.lower() in TRANSPOSING - {"t"}:
             return "", level.before
         return level.before, ""
 
     def _take_call(self, callee: str, level: Level) -> None:
         name = callee.rpartition(".")[2].lower()
-        if name in _TRANSPOSING and (level.bracket == "(" or name != "t"):
+        if name in TRANSPOSING and (level.bracket == "(" or name != "t"):
             self._check_arguments(level)
             self.is_transposed = not self.is_transposed
         elif callee == "matrix" and "c" + MARK in level.inside and not _BY_ROW.search(level.inside):
@@ -130,16 +133,26 @@ class Arithmetic:
             )
         elif name == "reshape" and self.as_patterns:
             self._take_sizes(level.inside)
+            if _BY_COLUMN.search(level.inside):
+                raise refusal(level)
             if callee == "reshape" and len(self.sizes) > 1:  # MATLAB fills the columns first.
                 raise refusal(level)
             self.is_flattened = callee == "reshape"
-        elif name in _CHANGING:
-            raise refusal(level)
-        elif not self.as_patterns:
-            is_type = "[" in callee
-            if name not in _KEEPING and not is_type:
-                raise refusal(level)
+        elif self.as_patterns:
+            # A word before square brackets is a label, unless it follows an "=".
+            if level.bracket == "(" or level.is_assigned:
+                self._take_function(callee, level)
+        elif name in KEEPING or "[" in callee:  # A type such as int[][] has brackets.
             self._check_arguments(level)
+        else:
+            raise refusal(level)
+
+    def _take_function(self, function: str, level: Level) -> None:
+        """Judge a function round patterns by its name."""
+        if changes_numbers(function):
+            raise refusal(level)
+        if not keeps_patterns(function):
+            self.doubt = quoted(level)
 
     def _check_arguments(self, level: Level) -> None:
         if _WHOLE_TYPE.search(level.inside):
@@ -156,6 +169,8 @@ class Arithmetic:
             is_heading = _WORDS.fullmatch(before) and not level.is_assigned
             if _OPERATOR_BEFORE.search(before) or not (self.as_patterns or is_heading):
                 raise refusal(level)
+            if _COMPREHENSION.search(level.before):
+                self.doubt = quoted(level)
             return
         if factor["product"] and not factor["times"]:
             if factor["sign"]:  # This is a sum, such as 1 - [...].
@@ -193,8 +208,10 @@ class Arithmetic:
             self.times = self.over
             return found
         found = _METHOD.match(rest)
-        if found and found["name"].lower() in _CHANGING | {"reshape", "flatten", "ravel"}:
-            raise refusal(level)
+        if found:
+            if found["name"] in ("reshape", "flatten", "ravel"):  # It has unusual arguments.
+                raise refusal(level)
+            self._take_function(found["name"], level)
         return found
 
     def _take_sizes(self, arguments: str) -> None:
@@ -215,6 +232,12 @@ class Arithmetic:
                 raise HoptuiError(f"'{quoted(level)}' divides by 0.")
             text = text[step.end() :]
         return text
+
+
+def check_call(level: Level) -> None:
+    """Refuse a call that has a table as a named argument, if the call changes the table."""
+    if changes_numbers(_callee(level.before)):
+        raise refusal(level)
 
 
 def refusal(level: Level) -> HoptuiError:

@@ -1,10 +1,17 @@
 """All that a text does to a table: beside it, and in the statements that follow it."""
 
 import re
+from dataclasses import replace
 
-from hoptui.files.table_reader.arithmetic import Arithmetic, cannot_work_out, named_row, shown
+from hoptui.files.table_reader.arithmetic import (
+    Arithmetic,
+    cannot_work_out,
+    check_call,
+    named_row,
+    shown,
+)
 from hoptui.files.table_reader.names import names_weights
-from hoptui.files.table_reader.outline import Outline, Statement
+from hoptui.files.table_reader.outline import Outline, Statement, mention
 from hoptui.files.table_reader.table import MARK, Level, Table
 from hoptui.model import HoptuiError
 from hoptui.model.errors import located
@@ -41,7 +48,10 @@ def arithmetic_of(table: Table, outline: Outline, as_patterns: bool) -> Arithmet
         arithmetic = found[0]
         if any(other != arithmetic for other in found):
             raise HoptuiError("the rows have different signs or factors. Write the result instead.")
+        arithmetic.doubt = max(each.doubt for each in found)
         last = table.marks[-1]
+        if call := outline.call_round(last):
+            check_call(call)
         target = outline.target(last)
         if _CHANGED_TARGET.fullmatch(target) and not (as_patterns and target.endswith("+")):
             raise cannot_work_out(shown(f"{target}= {MARK}"))
@@ -112,12 +122,13 @@ def _follow(arithmetic: Arithmetic, outline: Outline, mark: int, variable: str) 
     """Take in the later statements that change the variable."""
     if not variable:
         return
-    indent = outline.indent(mark)
     for statement in _changes(outline, mark, variable, arithmetic.as_patterns):
-        is_in_block = statement.indent > indent
+        is_in_block = outline.is_in_other_block(statement, mark)
         if arithmetic.as_patterns:
-            # A loop or a function that adds noise often uses the same name.
-            if is_in_block or _ZEROS_TO_MINUS.fullmatch(statement.text.replace(" ", "")):
+            if _ZEROS_TO_MINUS.fullmatch(statement.text.replace(" ", "")):
+                continue
+            if is_in_block:
+                _take_from_block(arithmetic, statement, variable)
                 continue
             if _is_new_value(statement, variable):
                 return
@@ -125,6 +136,27 @@ def _follow(arithmetic: Arithmetic, outline: Outline, mark: int, variable: str) 
             raise cannot_work_out(shown(statement.text[:80]))
         _take_statement(arithmetic, statement, variable)
         variable = statement.target
+
+
+def _take_from_block(arithmetic: Arithmetic, statement: Statement, variable: str) -> None:
+    """A loop that adds noise or recalls often uses the name of a pattern, so that is a doubt."""
+    if _is_new_value(statement, variable):
+        return
+    written = shown(statement.text[:80])
+    changed = replace(arithmetic)
+    try:
+        _take_statement(changed, statement, variable)
+    except HoptuiError:
+        arithmetic.doubt = written
+        return
+    is_inverted = changed.factor * arithmetic.factor < 0
+    if is_inverted or changed.is_transposed != arithmetic.is_transposed:
+        raise HoptuiError(
+            f"hoptui does not run code, so it cannot tell how often '{written}' runs. "
+            "Write the result instead."
+        )
+    if changed.doubt != arithmetic.doubt:
+        arithmetic.doubt = written
 
 
 def _changes(outline: Outline, mark: int, variable: str, as_patterns: bool) -> list[Statement]:
@@ -143,7 +175,7 @@ def _changes(outline: Outline, mark: int, variable: str, as_patterns: bool) -> l
 def _is_new_value(statement: Statement, variable: str) -> bool:
     if statement.operator or statement.is_partial:
         return False
-    return _mention(variable).search(statement.value) is None
+    return mention(variable).search(statement.value) is None
 
 
 def _take_statement(arithmetic: Arithmetic, statement: Statement, variable: str) -> None:
@@ -156,15 +188,10 @@ def _take_statement(arithmetic: Arithmetic, statement: Statement, variable: str)
     if statement.operator:
         value = f"{MARK} {statement.operator} ({statement.value})"
     else:
-        value = _mention(variable).sub(MARK, statement.value, count=1)
+        value = mention(variable).sub(MARK, statement.value, count=1)
     may_repeat = arithmetic.may_repeat
     try:
         arithmetic.take(Outline("=" + value).levels(0))
     except HoptuiError:
         raise cannot from None
     arithmetic.may_repeat = may_repeat
-
-
-def _mention(variable: str) -> re.Pattern[str]:
-    """Match the variable as a whole word: the W of "-W.T" or of "self.W", but not of "W2"."""
-    return re.compile(rf"(?<![\w.])(?:self\.|this\.)?{re.escape(variable)}\b")

@@ -18,8 +18,10 @@ _PLAIN_GAP = re.compile(rf"[ \t,;]*+(?:{COMMENT})?\n?[ \t,]*+")
 _GAP_WITH_CALLS = re.compile(rf"[ \t,;)+']*+(?:{COMMENT})?\n?[ \t\w.,(+*/-]*+")
 # Inside the brackets of a table, empty lines and lines of comment may part its rows.
 _WIDE_GAP = re.compile(rf"(?:[\s,;]++|{COMMENT})*+")
-# What stands before the sizes of a call: the "reshape(" of reshape((5, 5)).
-_SHAPE_CALL = re.compile(r"(?:reshape|resize|view|zeros|ones|transpose|Matrix)\(?\Z")
+# What stands before the sizes or the limits of a call: the "reshape(" of reshape((5, 5)).
+_SHAPE_CALL = re.compile(
+    r"(?:reshape|resize|view|zeros|ones|transpose|Matrix|linspace|range|uniform|randint)\(?\Z"
+)
 # The end of a name that brackets follow, as in W[0, 1]. R's c(0, 1) is a list.
 _NAME_BEFORE = re.compile(r"(?:[\w)](?<!\bc))\Z")
 # One or two plain items: "0, 1" or "i, j".
@@ -37,6 +39,8 @@ _REPEATED = re.compile(r"""["'] *+\* *+\w++|\w *+\* *+["']""")
 _SEPARATOR = re.compile(r"[\s,;]")
 # What looks like a comment, but divides if it follows a bracket: "// 3" or "% 2".
 _DIVISION = re.compile(r"(?://|%) *+[\d.]++[ ;]*+")
+# A function that Mathematica writes after its list: "// Transpose".
+_POSTFIX_CALL = re.compile(r"// *+(?:Transpose|Reverse|Minus)[ ;]*+")
 # The text before a list, if that text names the list.
 _NAME = re.compile(
     r"""(?s:.*) \b(?:name|label)\W?\s*[:=]\s*["']([^"'\n]*) [^}]*\Z          # "name": "T"
@@ -82,13 +86,14 @@ class _Finder:
         self._end = 0  # The last list ended here.
         self._line = 1  # It ended on this line.
         self._was_flat = False
+        self._had_quotes = False
 
     def outline(self) -> Outline:
         return Outline("".join(self._pieces) + self._text[self._copied :])
 
     def take(self, token: re.Match[str]) -> None:
         if token.lastgroup == "comment":
-            if not self._is_division(token):
+            if not self._is_arithmetic(token):
                 self._replace(token, "")
         elif rows := self._rows_of(token):
             report("Reading", token.start() / len(self._text))
@@ -98,7 +103,10 @@ class _Finder:
         gap = self._text[self._end : token.start()]
         line = self._line + gap.count("\n")
         is_flat = len(rows) == 1
+        has_quotes = '"' in token[0] or "'" in token[0]
         may_join = is_flat and self._was_flat
+        if has_quotes and not self._had_quotes and "(" in gap + token[0][0]:
+            may_join = False  # This is a message under a list, as in print("Done").
         if may_join and self._is_plain(gap):
             self._extend_mark(token, gap)
         else:
@@ -115,6 +123,7 @@ class _Finder:
         self._end = token.end()
         self._line = line + token[0].count("\n")
         self._was_flat = is_flat
+        self._had_quotes = has_quotes
 
     def _is_plain(self, gap: str) -> bool:
         if _PLAIN_GAP.fullmatch(gap):
@@ -147,8 +156,10 @@ class _Finder:
         self._pieces.append("\r" * (gap.count("\n") + token[0].count("\n")))
         self._copied = token.end()
 
-    def _is_division(self, comment: re.Match[str]) -> bool:
+    def _is_arithmetic(self, comment: re.Match[str]) -> bool:
         before = self._before(comment)
+        if before.rstrip(" ").endswith("}") and _POSTFIX_CALL.fullmatch(comment[0]):
+            return True
         follows_bracket = before.rstrip(" ").endswith(")") or before.endswith("]")
         return follows_bracket and _DIVISION.fullmatch(comment[0]) is not None
 

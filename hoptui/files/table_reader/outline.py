@@ -10,6 +10,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import NamedTuple
 
+from hoptui.files.table_reader.functions import changes_numbers
 from hoptui.files.table_reader.table import MARK, Level
 from hoptui.files.table_reader.tokens import STRING
 
@@ -47,11 +48,22 @@ _ASSIGNMENT = re.compile(
     r"(?P<operator>\.?(?:\*\*|//|[-+*/^@%])|)(?:=(?!=)|<-)(?P<value>[^\n;]*+)",
     re.MULTILINE,
 )
-# A call that changes an array where it is: "np.fill_diagonal(W, 0)" or "W.div_(3)".
+# A call that changes an array where it is: "np.fill_diagonal(W, 0)", "W.div_(3)" or "out=W".
 _CHANGING_CALL = re.compile(
     r"\b(?:fill_diagonal|diag|putmask|copyto)\( *+(?P<argument>\w++) *+(?:,|\) *+<-)[^\n;]*+"
     r"|\b(?P<owner>\w++)\.(?:\w+_|fill|reverse|sort)\([^\n;]*+"
+    r"|\bout *+= *+(?P<out>\w++)(?=\))"
 )
+# A statement that assigns to several names: "W, b = W / 3, 0".
+_SHARED_ASSIGNMENT = re.compile(
+    r"^[ \t]*+(?P<targets>\w++(?:, *+\w++){1,9}) *+=(?!=)(?P<value>[^\n;]*+)", re.MULTILINE
+)
+# A call that is a whole statement, and so may change its argument: "negate(x);".
+_LONE_CALL = re.compile(r"^[ \t]*+(?P<function>[\w.]++)\((?P<argument>\w++)\)[ ;]*+$", re.MULTILINE)
+# The line with which a function begins: "def recall(x):".
+_FUNCTION_START = re.compile(r"^[ \t]*+(?:def|function) ", re.MULTILINE)
+# What begins a block on the line of its statement: "if noisy: " or "for (...) ".
+_BLOCK_START = re.compile(r"[ \t]*+(?:if|elif|else|for|while|def)\b")
 
 
 class Statement(NamedTuple):
@@ -60,7 +72,6 @@ class Statement(NamedTuple):
     start: int
     text: str
     target: str
-    indent: int
     operator: str = ""  # The "/" of "W /= 3".
     value: str = ""
     is_partial: bool = False  # It changes only some of the numbers.
@@ -114,8 +125,27 @@ class Outline:
             return ""
         return self._before_lead(outermost).rpartition("\n")[2].rpartition(";")[2]
 
-    def indent(self, mark: int) -> int:
-        return self._indent_at(self._places_round(mark)[-1].item_start)
+    def call_round(self, mark: int) -> Level | None:
+        """Return the call that has a list as a named argument, as in f(cells=[1, 0])."""
+        parent = self._places_round(mark)[-1].parent
+        if parent is None or not parent.end or self._joined[parent.start] != "(":
+            return None
+        return self._level(parent)
+
+    def is_in_other_block(self, statement: Statement, mark: int) -> bool:
+        """A statement in a loop, a branch or another function may run any number of times."""
+        start = self._places_round(mark)[-1].item_start
+        indent = self._indent_at(statement.start)
+        if indent > self._indent_at(start):
+            return True
+        is_on_later_line = self._joined.find("\n", start, statement.start) >= 0
+        if is_on_later_line and _BLOCK_START.match(self._line_to(statement.start)):
+            return True
+        functions = self._function_starts
+        is_in_later_function = bisect_left(functions, statement.start) > bisect_left(
+            functions, start
+        )
+        return indent > 0 and is_in_later_function
 
     def statements_after(self, mark: int, target: str, most: int) -> list[Statement]:
         """Return the first statements after a list that assign to `target`."""
@@ -164,8 +194,15 @@ class Outline:
         return Level(before.strip(), after.strip(), text[place.start], inside, is_assigned)
 
     def _indent_at(self, position: int) -> int:
-        line = self._joined[max(0, position - LONGEST_SIDE) : position + 1].rpartition("\n")[2]
+        line = self._line_to(position)
         return len(line) - len(line.lstrip())
+
+    def _line_to(self, position: int) -> str:
+        return self._joined[max(0, position - LONGEST_SIDE) : position + 1].rpartition("\n")[2]
+
+    @cached_property
+    def _function_starts(self) -> list[int]:
+        return [found.start() for found in _FUNCTION_START.finditer(self._joined)]
 
     @cached_property
     def _joined(self) -> str:
@@ -206,24 +243,34 @@ class Outline:
     def _statements(self) -> dict[str, list[Statement]]:
         found = defaultdict[str, list[Statement]](list)
         for match in _ASSIGNMENT.finditer(self._joined):
-            start = match.start("target")
             statement = Statement(
-                start,
+                match.start("target"),
                 match[0].strip(),
                 match["target"],
-                self._indent_at(start),
                 match["operator"],
                 match["value"].strip(),
                 is_partial=bool(match["part"]),
             )
             found[statement.target].append(statement)
         for match in _CHANGING_CALL.finditer(self._joined):
-            target = match["argument"] or match["owner"]
-            indent = self._indent_at(match.start())
-            found[target].append(
-                Statement(match.start(), match[0], target, indent, is_partial=True)
-            )
+            target = match["argument"] or match["owner"] or match["out"]
+            found[target].append(Statement(match.start(), match[0], target, is_partial=True))
+        for match in _LONE_CALL.finditer(self._joined):
+            if changes_numbers(match["function"]):
+                start = match.start("function")
+                target = match["argument"]
+                found[target].append(Statement(start, match[0], target, is_partial=True))
+        for match in _SHARED_ASSIGNMENT.finditer(self._joined):
+            start = match.start("targets")
+            for target in match["targets"].replace(",", " ").split():
+                if mention(target).search(match["value"]):
+                    found[target].append(Statement(start, match[0], target, is_partial=True))
         return {target: sorted(statements) for target, statements in found.items()}
+
+
+def mention(variable: str) -> re.Pattern[str]:
+    """Match the variable as a whole word: the W of "-W.T" or of "self.W", but not of "W2"."""
+    return re.compile(rf"(?<![\w.])(?:self\.|this\.)?{re.escape(variable)}\b")
 
 
 def _on_one_line(line_end: re.Match[str]) -> str:
