@@ -59,14 +59,25 @@ def flips(ours, side, size):
     return f"at most {max(sizes):,} bytes; {took}"
 
 
-def idle(ours):
+def share_of_a_core(terminal, seconds):
     def ticks():
         return sum(map(int, Path(f"/proc/{terminal.process.pid}/stat").read_text().split()[13:15]))
 
+    before = ticks()
+    terminal.read(seconds)
+    return f"{(ticks() - before) / os.sysconf('SC_CLK_TCK') / seconds:.1%} of a core"
+
+
+def idle(ours):
     with Wire(command=command(ours, 10), size=WITH_MAP) as terminal:
-        before, used = len(terminal.started().read(1).received), ticks()
-        sent = len(terminal.read(10).received) - before
-        return f"{sent} bytes; {10 * (ticks() - used) / os.sysconf('SC_CLK_TCK'):.1f}% of a core"
+        before = len(terminal.started().read(2).received)
+        used = share_of_a_core(terminal, 10)
+        return f"{len(terminal.received) - before} bytes; {used}"
+
+
+def endless(size):
+    with Wire(command=command(True, 10, "--temperature", 0.5), size=size) as terminal:
+        return share_of_a_core(terminal.started().read(2).press("space").read(1), 10)
 
 
 def running(ours):
@@ -146,6 +157,8 @@ def main():
             both(case, partial(flips, side=side, size=size))
         both("Paused for 10 s", idle)
         both("Running 100x100", running)
+        for size in ((80, 24), WITH_MAP):
+            row("An endless run of `classic`, {}x{}".format(*size), endless(size), "")
         for size in ((80, 24), WITH_MAP):
             row("Start to first paint, {}x{}".format(*size), *first_paints(size))
         for source in ("classic", "pictures"):

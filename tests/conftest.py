@@ -5,6 +5,7 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 from hoptui.cli import main
+from hoptui.model import compiler
 
 settings.register_profile(
     "seeded",
@@ -36,3 +37,16 @@ def cli(capsys):
         return SimpleNamespace(status=status, out=out, err=err, json=data)
 
     return run
+
+
+@pytest.fixture(params=["uncompiled", "compiled"])
+def either_loop(request, monkeypatch):
+    """Runs a test with each form of the loop, and with no way to use the other."""
+    if request.param == "uncompiled":
+        monkeypatch.setattr(compiler, "compiled_loop", lambda *_: None)
+        yield
+        return
+    pytest.importorskip("numba")
+    monkeypatch.delattr(compiler, "count_uncompiled")
+    with compiler.with_patience(compiler.Patience(0, waits=True)):
+        yield

@@ -2,6 +2,7 @@
 
 import sys
 import time
+from dataclasses import replace
 from functools import wraps
 from pathlib import Path
 
@@ -24,5 +25,5 @@ def gated(train):
 
 
 if __name__ == "__main__":
-    RULES["projection"] = gated(RULES["projection"])
+    RULES["projection"] = replace(RULES["projection"], train=gated(RULES["projection"].train))
     sys.exit(main())

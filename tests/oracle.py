@@ -1,13 +1,21 @@
-"""Runs of the textbook model. They share nothing with the kernel but the random draws."""
+"""Runs of the textbook model. They share nothing with the loop but the streams of a seed."""
 
 import numpy as np
 
 from hoptui.model import textbook
-from hoptui.model.kernel.batch import thermal_noise, visits
+from hoptui.model.seeds import Stream, stream
 from hoptui.model.wiring import cut_weights
 
 RANDOM_ORDERS = ("shuffle", "random")
 OF_THE_NETWORK = {"unscaled", "degree", "weights", "threshold", "units", "cut", "one_way", "seed"}
+
+
+def visits(order, size, rng):
+    if order == "shuffle":
+        return rng.permutation(size)
+    if order == "random":
+        return rng.integers(size, size=size)
+    return range(size) if order == "typewriter" else [cell - 1 for cell in order]
 
 
 class Model:
@@ -75,11 +83,10 @@ class Model:
 
     def sweep(self, state, seed, number, order, tie, temperature):
         size = len(state)
-        noises = 2 * temperature * thermal_noise((size, 1), seed, number)[:, 0]
+        noises = 2 * temperature * stream(seed, Stream.HEAT, number).logistic(scale=0.5, size=size)
         if order == "sync":
             return [np.array([self.updated(state, i, tie, noises[i]) for i in range(size)])]
-        named = isinstance(order, str)
-        cells = visits(order, size, seed, number) if named else [cell - 1 for cell in order]
+        cells = visits(order, size, stream(seed, Stream.ORDER, number))
         states = []
         for cell, noise in zip(cells, noises, strict=True):
             state = state.copy()

@@ -7,7 +7,8 @@ from hoptui.actions import moving
 from hoptui.actions.form import Field, Form, Menu
 from hoptui.actions.simulator import Simulator
 from hoptui.experiments import sweep
-from hoptui.experiments.axes import AXES, MEASURES, Vary, written
+from hoptui.experiments.axes import AXES, Vary, written
+from hoptui.experiments.measures import MEASURES
 from hoptui.workspace.navigation import TABS
 
 NONE = "nothing"

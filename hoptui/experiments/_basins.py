@@ -8,7 +8,8 @@ import numpy as np
 from hoptui.experiments.charting import curves
 from hoptui.experiments.error_bars import percent
 from hoptui.experiments.experiment import Experiment, recorded, trials
-from hoptui.experiments.points import measure_points, trials_made
+from hoptui.experiments.measures import MEASURES
+from hoptui.experiments.points import Point, trials_made
 from hoptui.experiments.report import (
     Block,
     Figures,
@@ -17,7 +18,7 @@ from hoptui.experiments.report import (
     left_out,
 )
 from hoptui.experiments.table import Row, Table
-from hoptui.experiments.trials import Point
+from hoptui.experiments.trials import measure_points
 from hoptui.model import SETTINGS, Patterns, Setting, Settings, brief
 from hoptui.model.cues import Noise, noise_share
 from hoptui.model.kinds import Many
@@ -31,28 +32,21 @@ def measure(
 ) -> Table:
     """The share of noisy cues that return exactly, for each memory and noise."""
     levels = list(dict.fromkeys(noise_share(level, memories.size) for level in noise))
-    points = [
-        Point(
-            {"memory": name, "noise": level},
-            settings,
-            len(memories),
-            memories.shape,
-            0.5,
-            level,
-            index,
-        )
-        for index, name in enumerate(memories.names)
-        for level in levels
-    ]
+    points = []
+    for index, name in enumerate(memories.names):
+        at_the_memory = Point({}, settings, memories, len(memories), memories.shape, memory=index)
+        for level in levels:
+            varied: Row = {"memory": name, "noise": level}
+            points.append(at_the_memory._replace(varied=varied, noise=level))
     rule = {"rule": None if settings.weights else SETTINGS["rule"].kind.show(settings.rule)}
 
-    made = trials_made(points, memories, ["recalled"], trials)
+    made = trials_made(points, [MEASURES["recalled"]], trials)
     facts = {"seed": settings.seed, "errors": errors, "trials": made}
 
     def table(rows: list[Row]) -> Table:
         return Table((row | rule for row in rows), recorded(settings), report, **facts)
 
-    return measure_points("Basins", points, memories, ["recalled"], trials, table)
+    return measure_points("Basins", points, {"recalled": MEASURES["recalled"]}, trials, table)
 
 
 def report(rows: Table) -> list[Block]:

@@ -4,14 +4,15 @@ from itertools import product, takewhile
 from typing import Any
 
 from hoptui.experiments import theory
-from hoptui.experiments.axes import MEASURES, Measure
 from hoptui.experiments.charting import curves, grouped
 from hoptui.experiments.error_bars import percent, series
 from hoptui.experiments.experiment import ORDER, REPORT, Experiment, is_reports_job, trials
-from hoptui.experiments.points import measure_points, rule_names, split_settings
+from hoptui.experiments.measures import MEASURES, Measure, Stored, stable
+from hoptui.experiments.points import Point, rule_names, split_settings
 from hoptui.experiments.report import Block, Figures, Question
+from hoptui.experiments.robustness import ROBUSTNESS
 from hoptui.experiments.table import Row, Table
-from hoptui.experiments.trials import Point
+from hoptui.experiments.trials import measure_points
 from hoptui.files.options import RANDOM, SIZE, Counts
 from hoptui.model import HoptuiError
 from hoptui.model.kinds import SHARE, Many
@@ -20,11 +21,6 @@ from hoptui.model.settings import SETTINGS, Setting, Settings, captions
 
 USUAL_MOST = 17  # memories, as in the report
 DENSITIES = [0.5, 1 / 3]  # the second is only for the report's job
-CHARTS = {
-    "unstable": Measure("share of memories that are unstable", True),
-    "bit_error": MEASURES["bit_error"],
-    "robustness": Measure("robustness to noise", False),
-}
 COLUMNS = (  # heading, key, decimals
     ("unstable %", "unstable", 1),
     ("report", "report_unstable", 0),
@@ -40,6 +36,18 @@ WHY = (
 )
 
 
+def unstable(stored: Stored) -> float:
+    """The share of the memories that are not fixed points."""
+    return 1 - stable(stored)
+
+
+MEASURED = {
+    "unstable": Measure(unstable, "share of memories that are unstable", needs_runs=False),
+    "bit_error": MEASURES["bit_error"],
+    "robustness": ROBUSTNESS,
+}
+
+
 def measure(given: Patterns | None, settings: Settings, errors: str, **options: Any) -> Table:
     """Store p random memories, or the first p of those given, and test each of them."""
     if settings.weights is not None:
@@ -51,7 +59,7 @@ def measure(given: Patterns | None, settings: Settings, errors: str, **options: 
     if options["order"]:
         settings = settings.changed(order=options["order"])
     unchanged = not (given or options["p"] or options["random"] or options["density"])
-    reports_job = unchanged and (size, names) == (100, ["hebb"]) and is_reports_job(None, settings)
+    reports_job = unchanged and size == 100 and len(rules) == 1 and is_reports_job(None, settings)
     densities = options["density"] or (DENSITIES if reports_job else DENSITIES[:1])
     counts = _counts(options["p"], options["random"], shape, given)
 
@@ -63,7 +71,7 @@ def measure(given: Patterns | None, settings: Settings, errors: str, **options: 
         for density, count in product(densities, counts):
             share = _share_on(given, count, density)
             varied = {"rule": name, "density": share, "p": count, "load": count / size}
-            points[name, share, count] = Point(varied, under_rule, count, shape, density, 0)
+            points[name, share, count] = Point(varied, under_rule, given, count, shape, density)
     listed = list(points.values())
     common, differing = split_settings(listed)
     for point, own in zip(listed, differing, strict=True):
@@ -75,13 +83,13 @@ def measure(given: Patterns | None, settings: Settings, errors: str, **options: 
     def table(rows: list[Row]) -> Table:
         for row in rows:
             point = points[row["rule"], row["density"], row["p"]]
-            row |= theory.columns(point, given, ["bit_error"])
+            row |= theory.columns(point, ["bit_error"])
             for key, percents in theory.REPORT.items():
                 known = reports_job and row["p"] <= len(percents)
                 row[key] = percents[row["p"] - 1] / 100 if known else None
         return Table(rows, common | {"rule": names}, report, **facts)
 
-    return measure_points("Capacity", listed, given, list(CHARTS), options["trials"], table)
+    return measure_points("Capacity", listed, MEASURED, options["trials"], table)
 
 
 def _share_on(given: Patterns | None, count: int, density: float) -> float:
@@ -122,7 +130,7 @@ def report(rows: Table) -> list[Block]:
     blocks: list[Block] = [Question("How many memories does the network hold?", answer)]
     if rows.facts["reports_job"]:
         blocks.append(REPORT)
-    for key, measure in CHARTS.items():
+    for key, measure in MEASURED.items():
         chart = curves(list(groups.items()), "p", key, rows.errors, measure)
         if reported := {row["p"]: row for row in rows if row.get(f"report_{key}") is not None}:
             line = series("the report", list(reported.values()), "p", f"report_{key}", rows.errors)

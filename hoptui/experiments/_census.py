@@ -21,9 +21,10 @@ from hoptui.experiments.report import Block, Entry, Figures, Question, left_out
 from hoptui.experiments.table import Row, Table
 from hoptui.model import Network, Settings, Start, counted, progress
 from hoptui.model.cues import coins
-from hoptui.model.kernel.batch import Batch
+from hoptui.model.draws import of_a_trial
+from hoptui.model.many import Runs, run_many
 from hoptui.model.outcomes import KINDS, Outcome, end_of
-from hoptui.model.patterns import Array, Patterns, from_picture, pack, picture, unpack
+from hoptui.model.patterns import Patterns, from_picture, pack, picture, unpack
 from hoptui.model.seeds import Stream, child, stream
 
 MAX_LISTED = 1000  # false attractors; beyond these, they count towards their kind alone
@@ -55,7 +56,7 @@ def measure(memories: Patterns, settings: Settings, errors: str, trials: int) ->
     """A row for each attractor, commonest first. `facts["kinds"]` has the share of each kind."""
     net, rng = Network.of(memories, settings), stream(settings.seed, Stream.TRIALS)
     room = min(MAX_LISTED, 2**23 // net.size) + 2 * len(net.memories)
-    batches = -(-trials // max(1, min(250, net.batch_size, trials // 40)))
+    batches = -(-trials // max(1, min(250, trials // 40)))
     kinds = {kind: _Tally(trials // batches) for kind in KINDS}
     attractors: dict[bytes, tuple[Row, _Tally]] = {}
     done = started = 0
@@ -83,9 +84,10 @@ def measure(memories: Patterns, settings: Settings, errors: str, trials: int) ->
     for batch in range(batches):
         progress.report("Census", batch / batches, table)
         count = trials * (batch + 1) // batches - started
-        finals, periods, _ = net.ends(coins(rng, (count, net.size)), settings, child(rng))
-        by_kind = Counter({"unsettled": int((periods == 0).sum())})
-        for (key, period), starts in _attractors(net, settings, finals, periods).items():
+        by_kind: Counter[str] = Counter()
+        ends = _ends(net, settings.changed(seed=child(settings.seed, batch)), count, rng)
+        by_kind["unsettled"] = count - ends.total()
+        for (key, period), starts in ends.items():
             if len(seen) < MOST_COUNTED:
                 seen.add(hash(key))
             if key not in attractors:
@@ -104,17 +106,30 @@ def measure(memories: Patterns, settings: Settings, errors: str, trials: int) ->
     return table()
 
 
-def _attractors(
-    net: Network, settings: Settings, finals: Array, periods: Array
+def _ends(
+    net: Network, settings: Settings, count: int, rng: np.random.Generator
 ) -> Counter[tuple[bytes, int]]:
-    """How many ended at each. A cycle goes by its lowest state, whichever it stopped on."""
-    keys, cycling = list(map(pack, finals)), np.flatnonzero(periods > 1)
-    batch = Batch(net.couplings, finals[cycling], settings.tie)
-    for number in range(periods.max() - 1):
-        batch.sweep(settings.order, 0, number)
-        for index, state in zip(cycling, batch.states.T, strict=True):
+    """How many of some random starts end at each attractor, which is a state and a period."""
+    ends: Counter[tuple[bytes, int]] = Counter()
+    for part in progress.slices("Running", count, net.batch_size):
+        starts = coins(rng, (part.stop - part.start, net.size))
+        runs = run_many(net, starts, settings, draw=of_a_trial)
+        for key, period in zip(_lowest_states(runs, settings), runs.periods.tolist(), strict=True):
+            if period:
+                ends[key, period] += 1
+    return ends
+
+
+def _lowest_states(runs: Runs, settings: Settings) -> list[bytes]:
+    """Each run's last state, packed. A cycle goes by its lowest state, wherever the run stopped."""
+    keys = [bits.tobytes() for bits in np.packbits(runs.states > 0, axis=1)]
+    cycling = np.flatnonzero(runs.periods > 1)
+    states = runs.states[cycling]
+    for _ in range(runs.periods.max() - 1):
+        states = run_many(runs.network, states, settings.changed(sweeps=1)).states
+        for index, state in zip(cycling, states, strict=True):
             keys[index] = min(keys[index], pack(state))
-    return Counter(pair for pair in zip(keys, periods.tolist(), strict=True) if pair[1])
+    return keys
 
 
 def _row(net: Network, settings: Settings, key: bytes, outcome: Outcome) -> Row:

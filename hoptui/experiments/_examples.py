@@ -20,6 +20,8 @@ from hoptui.experiments.record import ending_of, record
 from hoptui.experiments.report import Block, Entry, Question
 from hoptui.experiments.table import Row, Table
 from hoptui.model import Network, Patterns, Settings, Start, progress
+from hoptui.model.limits import longest_trial
+from hoptui.model.many import run_many
 from hoptui.model.outcomes import end_of
 
 Ending = tuple[str, tuple[int, ...]]  # an outcome's kind and terms
@@ -59,6 +61,7 @@ def measure(memories: Patterns, settings: Settings, errors: str, trials: int) ->
     Where the report names no ending, or no run has it, the commonest ending is shown.
     """
     net = Network.of(memories, settings)
+    limit = longest_trial(net.couplings, len(memories))
     starts = [example.start(memories) for example in EXAMPLES]
     endings: list[Counter[Ending]] = [Counter() for _ in EXAMPLES]
     first_seeds: list[dict[Ending, int]] = [{} for _ in EXAMPLES]
@@ -72,7 +75,7 @@ def measure(memories: Patterns, settings: Settings, errors: str, trials: int) ->
         assert ending
         seed = first_seeds[index][ending]
         run = net.start(
-            starts[index].cue(memories, seed), replace(settings, seed=seed, sweeps=net.trial_limit)
+            starts[index].cue(memories, seed), replace(settings, seed=seed, sweeps=limit)
         )
         run.finish()
         head: Row = {"example": index + 1, "title": example.title.format(*memories.labels[:4])}
@@ -86,9 +89,9 @@ def measure(memories: Patterns, settings: Settings, errors: str, trials: int) ->
     for trial, seed in enumerate(range(settings.seed, settings.seed + trials)):
         progress.report("Examples", trial / trials, table)
         cues = np.array([start.cue(memories, seed) for start in starts])
-        finals, periods, _ = net.ends(cues, settings, seed)
-        for index, period in enumerate(periods.tolist()):
-            outcome = end_of(memories, finals[index], period, settings)
+        runs = run_many(net, cues, settings.changed(seed=seed))
+        for index, period in enumerate(runs.periods.tolist()):
+            outcome = end_of(memories, runs.states[index], period, settings)
             ending = outcome.kind, tuple(outcome.terms)
             endings[index][ending] += 1
             first_seeds[index].setdefault(ending, seed)

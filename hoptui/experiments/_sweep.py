@@ -5,26 +5,20 @@ from itertools import product
 from typing import Any
 
 from hoptui.experiments import theory
-from hoptui.experiments.axes import AXES, MEASURES, Vary, setting_of
+from hoptui.experiments.axes import AXES, Vary, setting_of
 from hoptui.experiments.charting import MOST_ROWS, sweep_report
 from hoptui.experiments.experiment import ORDER, Experiment, Loaded, trials
-from hoptui.experiments.points import (
-    NO_ENERGY,
-    measure_points,
-    memory_sets,
-    rule_names,
-    split_settings,
-    trials_made,
-)
+from hoptui.experiments.measures import MEASURES, NO_ENERGY
+from hoptui.experiments.points import Point, rule_names, split_settings, trials_made
 from hoptui.experiments.table import Row, Table
-from hoptui.experiments.trials import Point
+from hoptui.experiments.trials import measure_points
 from hoptui.files.options import DENSITY, RANDOM, SIZE
 from hoptui.model import SETTINGS, HoptuiError, Patterns, Setting, Settings, Start, counted
 from hoptui.model.cues import Cells, noise_share
 from hoptui.model.given import from_one_file
 from hoptui.model.kinds import Choice, Many, Whole
 from hoptui.model.patterns import check_limits, likely_shape
-from hoptui.model.settings import THERMAL_SWEEPS, refuse_unused
+from hoptui.model.settings import refuse_unused
 from hoptui.model.start import NOISE
 from hoptui.model.wiring import all_on
 
@@ -35,7 +29,7 @@ OF_RUNS = ("noise", "temperature", "sweeps", "order")
 def measure(given: Patterns | None, settings: Settings, errors: str, **options: Any) -> Table:
     """A row for each combination of the values that are varied."""
     vary = Vary().check("vary", options["vary"])
-    measures = options["measure"]
+    measures = {name: MEASURES[name] for name in options["measure"]}
     if not options["random"]:
         given = all_on(given, settings)
     _check(given, settings, options)
@@ -53,26 +47,25 @@ def measure(given: Patterns | None, settings: Settings, errors: str, **options: 
 
     def table(rows: list[Row]) -> Table:
         for row in rows:
-            row |= theory.columns(by_values[_key(row, vary)], given, measures)
+            row |= theory.columns(by_values[_key(row, vary)], list(measures))
         return Table(rows, common, sweep_report, **facts)
 
-    return measure_points(
-        "Sweep", points, given, measures, options["trials"], table, options["burn_in"]
-    )
+    return measure_points("Sweep", points, measures, options["trials"], table, options["burn_in"])
 
 
 def _facts(points: list[Point], given: Patterns | None, options: Row) -> Row:
     """What is true of every row, apart from the settings."""
     vary = options["vary"]
+    measures = [MEASURES[name] for name in options["measure"]]
     is_phase_diagram = "load" in vary and "temperature" in vary
     facts = {
         "vary": list(vary),
         "measures": options["measure"],
         "counts": {name: len(values) for name, values in vary.items()},
-        "trials": trials_made(points, given, options["measure"], options["trials"]),
+        "trials": trials_made(points, measures, options["trials"]),
         "noise": points[0].noise,
         "burn_in": options["burn_in"],
-        "edge": is_phase_diagram and all(theory.is_plain(point, given) for point in points),
+        "edge": is_phase_diagram and all(theory.is_plain(point) for point in points),
         "size": points[0].size,
     }
     if "noise" in points[0].varied:
@@ -124,7 +117,7 @@ def _point_at(values: Row, given: Patterns | None, settings: Settings, options: 
     noise = noise_share(chosen["noise"], size)
     if "noise" in values or ("size" in values and isinstance(chosen["noise"], Cells)):
         shown["noise"] = noise
-    return Point(shown, settings, count, shape, chosen["density"], noise)
+    return Point(shown, settings, given, count, shape, chosen["density"], noise)
 
 
 def _key(row: Row, vary: Iterable[str]) -> tuple[object, ...]:
@@ -148,7 +141,7 @@ def _check(given: Patterns | None, settings: Settings, options: Row) -> None:
             raise HoptuiError(f"{name} is both varied and fixed by another option. Leave one out.")
         if given and (name == "size" or (name == "density" and not options["random"])):
             raise HoptuiError(f"{name} is for random memories, and these are not.")
-    if all(MEASURES[name].is_static for name in options["measure"]):
+    if not any(MEASURES[name].needs_runs for name in options["measure"]):
         for name in {*vary, *chosen} & {*OF_RUNS}:
             first = options["measure"][0]
             raise HoptuiError(f"{name} cannot change {first}. Measure recalled, or recovered.")
@@ -162,7 +155,7 @@ def _check_points(points: list[Point], options: Row) -> None:
     refuse_unused([name for name in SETTINGS if name != "rule" or name in varied], cases)
     for case in cases:  # A row must not show a value that its network did not use.
         refuse_unused([name for name in varied if name in SETTINGS], [case])
-    warm = [case.sweeps or THERMAL_SWEEPS for case in cases if case.temperature]
+    warm = [case.bounded().sweeps or 0 for case in cases if case.temperature]
     if options["burn_in"] >= min(warm, default=1):
         raise HoptuiError("--burn-in needs a temperature, and must be less than --sweeps.")
     is_lopsided = any(case.network["one_way"] and case.cut < 1 for case in cases)
@@ -174,7 +167,7 @@ def load(row: Row, given: Patterns | None, settings: Settings, options: Row) -> 
     """The point's first trial."""
     given = all_on(given, settings)
     (point,) = _points({name: [row[name]] for name in options["vary"]}, given, settings, options)
-    memories = next(memory_sets(point, given))
+    memories = next(point.memory_sets())
     where = ", ".join(f"{name} {AXES[name].kind.show(row[name])}" for name in options["vary"])
     start = Start(((1, memories.names[0]),), noise=point.noise)
     return Loaded(memories, point.settings, start, f"A run of the sweep, at {where}. Press Space.")

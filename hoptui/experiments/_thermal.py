@@ -6,10 +6,11 @@ from hoptui.experiments import theory
 from hoptui.experiments.charting import curves
 from hoptui.experiments.error_bars import figure, series, to_compare
 from hoptui.experiments.experiment import Experiment, recorded, trials
-from hoptui.experiments.points import measure_points, trials_made
+from hoptui.experiments.measures import MEASURES
+from hoptui.experiments.points import Point, trials_made
 from hoptui.experiments.report import Block, Figures, Question
 from hoptui.experiments.table import Row, Table
-from hoptui.experiments.trials import Point
+from hoptui.experiments.trials import measure_points
 from hoptui.files.options import DENSITY, RANDOM, SIZE
 from hoptui.model import SETTINGS, Patterns, Setting, Settings
 from hoptui.model.kinds import Many, Whole
@@ -20,7 +21,7 @@ from hoptui.model.wiring import all_on
 TEMPERATURES = [step / 10 for step in range(1, 15)]
 THEORY = "The theory is the limit of large N. A small network falls short of it."
 NO_THEORY = "No theory is shown. Ours is for one memory, or for random ones under plain Hebb."
-MEASURED = ["overlap", "abs_overlap"]
+MEASURED = {name: MEASURES[name] for name in ("overlap", "abs_overlap")}
 
 
 def measure(given: Patterns | None, settings: Settings, errors: str, **options: Any) -> Table:
@@ -34,17 +35,19 @@ def measure(given: Patterns | None, settings: Settings, errors: str, **options: 
     points = {}
     for heat in options["temperature"]:
         chosen = settings.changed(temperature=heat, sweeps=sweeps)
-        points[heat] = Point({"temperature": heat}, chosen, count, shape, options["density"], 0, 0)
+        points[heat] = Point(
+            {"temperature": heat}, chosen, given, count, shape, options["density"], memory=0
+        )
     listed = list(points.values())
-    trials = trials_made(listed, given, MEASURED, options["trials"])
+    trials = trials_made(listed, list(MEASURED.values()), options["trials"])
     facts = {"seed": settings.seed, "errors": errors, "trials": trials, "sweeps": sweeps}
 
     def table(rows: list[Row]) -> Table:
         for row in rows:
-            row["theory"] = theory.overlap(points[row["temperature"]], given)
+            row["theory"] = theory.overlap(points[row["temperature"]])
         return Table(rows, recorded(settings) | {"sweeps": sweeps}, report, **facts)
 
-    return measure_points("Thermal", listed, given, MEASURED, options["trials"], table)
+    return measure_points("Thermal", listed, MEASURED, options["trials"], table)
 
 
 def report(rows: Table) -> list[Block]:

@@ -1,4 +1,4 @@
-"""What a sweep can vary and measure, and how their values are written."""
+"""What a sweep can vary, and how the values are written."""
 
 import re
 from collections.abc import Mapping
@@ -8,7 +8,8 @@ from typing import Any, NamedTuple
 from hoptui.files.hints import parse_size
 from hoptui.model import SETTINGS, HoptuiError
 from hoptui.model.cues import Noise
-from hoptui.model.kinds import SHARE, Choice, Kind, Many, Number, Whole
+from hoptui.model.given import LARGEST, Thresholds
+from hoptui.model.kinds import SHARE, Choice, Kind, Many, Number, Share, Whole
 
 MOST_POINTS = 100_000
 
@@ -19,9 +20,27 @@ class CellCount(Whole):
 
 
 class Axis(NamedTuple):
+    """Something that a sweep can vary."""
+
     kind: Kind
     label: str
-    usual: str  # values, for a form that is left blank
+    usual: str  # the values, for a form that is left blank
+
+
+def _of_the_settings() -> dict[str, Axis]:
+    """Each setting that takes a choice is an axis. So is each that declares its usual numbers."""
+    axes = {}
+    for name, setting in SETTINGS.items():
+        kind = setting.kind
+        label = setting.label or name.replace("_", " ")
+        if isinstance(kind, Thresholds):  # A sweep gives all the cells one threshold.
+            kind = Number(-LARGEST, LARGEST)
+        if name == "keep_diagonal":
+            name = "diagonal"
+            kind = Choice(("zero", "keep"))
+        if setting.usual or kind.choices:
+            axes[name] = Axis(kind, label, setting.usual or ",".join(kind.choices))
+    return axes
 
 
 AXES = {
@@ -30,43 +49,13 @@ AXES = {
     "load": Axis(Number(1e-6, 1000), "load, p/N", "0.02:0.3:0.02"),
     "size": Axis(CellCount(2), "cells, N", "50,100,200,400"),
     "density": Axis(SHARE, "share of cells that are on", "10%:50%:10%"),
-    "temperature": Axis(SETTINGS["temperature"].kind, "temperature, T", "0.1:1.4:0.1"),
-    "threshold": Axis(Number(-1e100, 1e100), "threshold, θ", "0:1:0.1"),
-    "cut": Axis(SHARE, "share of the weights cut", "0:90%:10%"),
-    "sweeps": Axis(Whole(1), "sweeps", "1,2,5,20"),
-    "degree": Axis(SETTINGS["degree"].kind, "degree", "2-5"),
-    "rule": Axis(SETTINGS["rule"].kind, "rule", "hebb,storkey,projection"),
-    "order": Axis(Choice(SETTINGS["order"].kind.choices), "order", "shuffle,sync"),
-    "diagonal": Axis(Choice(("zero", "keep")), "diagonal", "zero,keep"),
-}
-SHARES = ("noise", "density", "cut")
+} | _of_the_settings()
+SHARES = [name for name, axis in AXES.items() if isinstance(axis.kind, Share)]
 
 
 def setting_of(axis: str) -> str:
     """The name that an axis has among the settings, if it is one."""
     return "keep_diagonal" if axis == "diagonal" else axis
-
-
-class Measure(NamedTuple):
-    label: str
-    is_static: bool  # whether it needs no run
-    low: float | None = 0.0  # None where it has no bounds
-    is_share: bool = True
-
-
-MEASURES = {
-    "recalled": Measure("share recalled exactly", False),
-    "recovered": Measure("number of memories recalled exactly", False, 0.0, False),
-    "overlap": Measure("overlap with the memory", False, -1.0, False),
-    "abs_overlap": Measure("overlap without its sign", False, 0.0, False),
-    "error": Measure("share of cells wrong", False),
-    "updates": Measure("number of updates", False, None, False),
-    "energy": Measure("final energy", False, None, False),
-    "stable": Measure("share of memories that are stable", True),
-    "held": Measure("number of stable memories", True, 0.0, False),
-    "bit_error": Measure("bit error after one update", True),
-}
-COUNTS = ("held", "recovered")  # which run from 0 to p
 
 
 class Vary(Kind):

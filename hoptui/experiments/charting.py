@@ -5,8 +5,9 @@ from collections.abc import Sequence
 import numpy as np
 
 from hoptui.experiments import theory
-from hoptui.experiments.axes import AXES, COUNTS, MEASURES, SHARES, Measure
+from hoptui.experiments.axes import AXES, SHARES
 from hoptui.experiments.error_bars import figure, series, to_compare
+from hoptui.experiments.measures import MEASURES, Measure
 from hoptui.experiments.report import (
     Block,
     Chart,
@@ -26,9 +27,9 @@ MOST_ROWS = 400
 
 def sweep_report(rows: Table) -> list[Block]:
     names, measures = rows.facts["vary"], rows.facts["measures"]
-    names = sorted(names, key=lambda name: isinstance(rows[0][name], str))  # numbers first
+    names = sorted(names, key=lambda name: _is_a_choice(name))  # numbers first
     counts = rows.facts["counts"]
-    wide = [name for name in names if counts[name] >= MANY and not isinstance(rows[0][name], str)]
+    wide = [name for name in names if counts[name] >= MANY and not _is_a_choice(name)]
     subject = MEASURES[measures[0]].label
     causes = " and ".join(names)
     blocks: list[Block] = [Question(f"How does the {subject} depend on {causes}?")]
@@ -56,7 +57,7 @@ def _table(rows: Table, varied: list[str]) -> Figures:
     body = []
     for row in rows[:MOST_ROWS]:
         values = [value_text(name, row[name]) for name in names]
-        figures = [figure(row, key, rows.errors, _places(key)) for key in keys]
+        figures = [figure(row, key, rows.errors, _measure_of(key).places) for key in keys]
         body.append(values + figures)
     return Figures("", heads, body, loadable=True)
 
@@ -77,7 +78,7 @@ def curves(
 ) -> Chart:
     """With the theory, once for each different curve of it."""
     measure, rows = measure or MEASURES[key], [row for _, group in groups for row in group]
-    ticks = list(dict.fromkeys(row[x] for row in rows)) if isinstance(rows[0][x], str) else []
+    ticks = list(dict.fromkeys(row[x] for row in rows)) if _is_a_choice(x) else []
     lines: list[Series] = []
     for label, group in groups:
         group = [row | {x: ticks.index(row[x])} for row in group] if ticks else group
@@ -87,12 +88,13 @@ def curves(
             lines.append(expected)
     values = [y for line in lines for y in line.ys]
     low, high = min(0, *values), max(0, *values)
-    if measure.low is not None and key not in COUNTS:
+    if measure.bounds in ((0, 1), (-1, 1)) and not measure.counts_memories:
         low, high = -1.0 if low < -0.15 else 0.0, 1.0 if high > 0.5 or not high else high * 1.1
     y_format = ".3g" if not measure.is_share else ".0%" if high > 0.05 else ".2%"
     x_format = ".0%" if x in SHARES else "g"
     title = f"{measure.label.capitalize()} against {x}"
     labels = AXES[x].label, measure.label
+    ticks = [value_text(x, each) for each in ticks]
     return Chart(
         title, lines, labels, x_format, y_format, (low, high if high > low else low + 1), ticks
     )
@@ -131,8 +133,10 @@ def _theory_label(key: str) -> str:
     return theory.LARGE_N
 
 
-def _places(key: str) -> int:
-    """How many decimals a table gives."""
-    if key.startswith("bit_error"):
-        return 5
-    return 3
+def _measure_of(key: str) -> Measure:
+    """The measure that a column holds, or holds the theory of."""
+    return MEASURES[key.removesuffix("_theory")]
+
+
+def _is_a_choice(axis: str) -> bool:
+    return bool(AXES[axis].kind.choices)

@@ -1,14 +1,14 @@
 """What the experiments are set beside: the theory, and the report's own figures."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import cache, lru_cache
 from math import exp, lgamma, log, sqrt, tanh
 
 import numpy as np
 
+from hoptui.experiments.points import Point
 from hoptui.experiments.report import Series
-from hoptui.experiments.trials import Point
-from hoptui.model import DEFAULTS, Patterns, Settings
+from hoptui.model import DEFAULTS, Settings
 
 # Mahiar Hamedi, "Memories based on the Hopfield model", Chalmers: N = 100, from p = 1.
 REPORT = {
@@ -18,6 +18,7 @@ REPORT = {
 LARGE_N = "theory, for large N"
 COLDEST = 0.02  # The theory at T = 0 differs from this by less than 0.001.
 MOST_ROUNDS = 2000
+_USUAL = DEFAULTS.network
 # A standard normal number, as some values and the chance of each.
 _NORMAL = np.linspace(-5, 5, 801)
 _CHANCES = np.exp(-(_NORMAL**2) / 2) / np.exp(-(_NORMAL**2) / 2).sum()
@@ -47,20 +48,23 @@ def bit_error(size: int, p: int, keep_diagonal: bool = False, tie: str = "up") -
     return total
 
 
-def is_plain(point: Point, given: Patterns | None, *but: str) -> bool:
+def is_plain(point: Point, *but: str) -> bool:
     """Whether these are unbiased random memories under Hebb, changed in no other settings."""
-    changed = {n for n, v in point.settings.network.items() if v != DEFAULTS.network.get(n)}
-    return given is None and point.density == 0.5 and changed <= set(but)
+    is_unbiased = point.given is None and point.density == 0.5
+    return is_unbiased and _changed(point.settings) <= set(but)
 
 
-def columns(
-    point: Point, given: Patterns | None, measures: Sequence[str]
-) -> dict[str, float | None]:
+def _changed(settings: Settings) -> set[str]:
+    """The settings of the network that are not as usual."""
+    return {name for name, value in settings.network.items() if value != _USUAL.get(name)}
+
+
+def columns(point: Point, measures: Sequence[str]) -> dict[str, float | None]:
     """The theory for each measure that has one, which is None where it does not apply."""
     found: dict[str, float | None] = {}
     if "bit_error" in measures:
         found["bit_error_theory"] = None
-        if is_plain(point, given, "keep_diagonal", "unscaled"):
+        if is_plain(point, "keep_diagonal", "unscaled"):
             size, settings = point.size, point.settings
             found["bit_error_theory"] = bit_error(
                 size, point.p, settings.keep_diagonal, settings.tie
@@ -68,31 +72,19 @@ def columns(
     for name in ("overlap", "abs_overlap"):
         if name in measures:
             applies = point.settings.temperature and not point.noise
-            found[f"{name}_theory"] = overlap(point, given) if applies else None
+            found[f"{name}_theory"] = overlap(point) if applies else None
     return found
 
 
-def overlap(point: Point, given: Patterns | None) -> float | None:
+def overlap(point: Point) -> float | None:
     """The overlap that a very large network keeps with a memory. None where we have no theory."""
     settings = point.settings
-    if settings.network != DEFAULTS.changed(rule=settings.rule).network:
-        return None
-    if point.p == 1:
-        return _overlap_of_one(settings)
-    if is_plain(point, given) and settings.order != "sync":
+    field = settings.traits.lone_field
+    if point.p == 1 and field and _changed(settings) <= {"rule"}:  # There is no crosstalk.
+        return mean_field_overlap(settings.temperature, field)
+    if is_plain(point) and settings.order != "sync":
         return finite_load_overlap(point.p / point.size, settings.temperature)
     return None
-
-
-def _overlap_of_one(settings: Settings) -> float | None:
-    """With one memory there is no crosstalk, and several rules give the same weights."""
-    if settings.rule in ("hebb", "projection", "perceptron", "storkey"):
-        return mean_field_overlap(settings.temperature)
-    if settings.rule != "exponential":
-        return None
-    if settings.temperature == 0:
-        return 1.0
-    return tanh(1 / settings.temperature)  # Each field is 1, whatever the other cells are.
 
 
 @lru_cache(maxsize=4096)
@@ -149,12 +141,16 @@ def edge_of_recall() -> Series:
     )
 
 
-def mean_field_overlap(temperature: float) -> float:
-    """The largest m with m = tanh(m/T), by bisection."""
-    if not 0 < temperature < 1:
-        return float(temperature == 0)
-    low, high = 0.0, 1.0
+def mean_field_overlap(temperature: float, field: Callable[[float], float]) -> float:
+    """The largest m with m = tanh(field(m)/T), by bisection."""
+    if temperature == 0:
+        return 1.0
+    low = 0.0
+    high = 1.0
     for _ in range(50):
         middle = (low + high) / 2
-        low, high = (middle, high) if tanh(middle / temperature) > middle else (low, middle)
-    return low
+        if tanh(field(middle) / temperature) > middle:
+            low = middle
+        else:
+            high = middle
+    return round(low, 7)  # At T = 1 the two sides are equal to many digits, for any small m.

@@ -1,147 +1,242 @@
-"""One trial, or a few at once, of points that share a network. Each gives a value a point."""
+"""The trials behind every parameter sweep: measure some points over and over, in constant memory.
 
-from collections.abc import Callable, Sequence
-from typing import Any, NamedTuple
+A trial draws its own memories, noise and order, from a seed that depends on its number. So a
+point's result is the same whichever points are measured with it, and however work is grouped.
+"""
+
+from collections.abc import Callable, Mapping, Sequence
+from functools import cached_property
 
 import numpy as np
 
-from hoptui.model import Array, Network, Settings, Shape
-from hoptui.model.cues import distort_rows
-from hoptui.model.kernel.batch import Batch
-from hoptui.model.kernel.couplings import Couplings
-from hoptui.model.overlaps import is_sparse, paired_overlaps
-from hoptui.model.seeds import child
-from hoptui.model.settings import THERMAL_SWEEPS
+from hoptui.experiments.intervals import Mean, columns
+from hoptui.experiments.measures import Measure, Stored
+from hoptui.experiments.points import Point
+from hoptui.experiments.table import Row, Table
+from hoptui.model import Array, Network, Patterns, progress
+from hoptui.model.cues import noise_count
+from hoptui.model.draws import of_a_trial, shuffles
+from hoptui.model.many import run_many
+from hoptui.model.patterns import signs
+from hoptui.model.seeds import Stream, child
+from hoptui.model.wiring import check_wiring
 
-Values = dict[str, Any]  # by measure: (trials, points), or one number for all the points
-
-CUES = 10  # all of which must return, for robustness
-STEP = 0.05
-SAMPLE = 12  # memories of one set that are tried in a trial
-# Noise levels, in steps. Cues that are tried together settle faster, but most memories
-# fail early, so the higher levels wait for those that are left.
-STAGES = (range(1, 4), range(4, 7), range(7, 9), range(9, 11), range(11, 16), range(16, 21))
-
-
-class Point(NamedTuple):
-    varied: dict[str, object]
-    settings: Settings
-    p: int
-    shape: Shape
-    density: float
-    noise: float
-    memory: int | None = None  # the one that runs start from, if not a sample of them
-
-    @property
-    def size(self) -> int:
-        return self.shape[0] * self.shape[1]
+SHARING_A_NETWORK = ("noise", "temperature", "memory")  # Points may differ in these, and share it.
+# These bound the memory. No result depends on them.
+POINTS_AT_ONCE = 1024
+TRIALS_AT_ONCE = 256  # whose values wait to be added together
+SAMPLES_AT_ONCE = 2**20  # overlaps that the runs of one call keep
 
 
-def stability(net: Network) -> tuple[Values, Array]:
-    """Also which memories are stable."""
-    wrong = net.wrong_cells(net.memories.cells, net.settings.tie)
-    held = len(wrong) - int(np.count_nonzero(wrong))
-    share, errors = held / len(wrong), int(wrong.sum()) / net.memories.cells.size
-    values = {"held": held, "stable": share, "unstable": 1 - share, "bit_error": errors}
-    return values, wrong == 0
-
-
-def robustness(net: Network, stable: Array, rng: np.random.Generator) -> float:
-    """The mean, over a sample of memories, of the most noise that all their cues survive."""
-    sample = rng.permutation(len(stable))[: max(1, min(SAMPLE, net.batch_size // (5 * CUES)))]
-    left = net.memories.cells[sample[stable[sample]]]
-    steps = 0
-    for levels in STAGES:
-        if not len(left):
-            break
-        targets = left.repeat(CUES, axis=0)
-        cues = distort_rows(targets, [level * STEP for level in levels], rng)
-        finals = net.ends(cues, net.settings, child(rng)).states
-        right = finals.reshape(len(levels), *targets.shape) == targets
-        passed = right.reshape(len(levels), len(left), -1).all(axis=2).cumprod(axis=0)
-        steps += int(passed.sum())
-        left = left[passed[-1] > 0]
-    return steps * STEP / len(sample)
-
-
-def runs_a_trial(point: Point) -> int:
-    return 1 if point.memory is not None or point.settings.temperature else min(point.p, SAMPLE)
-
-
-def cold_runs(
-    net: Network, points: Sequence[Point], measures: Sequence[str], rng: np.random.Generator
-) -> Values:
-    """All the cues of a trial share one visiting order, so the trials are independent."""
-    settings, runs = points[0].settings, runs_a_trial(points[0])
-    chosen = np.tile(rng.permutation(len(net.memories))[:runs], len(points))
-    if points[0].memory is not None:
-        chosen = np.array([point.memory for point in points])
-    noises = np.repeat([point.noise for point in points], runs)
-    seed, parts = child(rng), []
-    for start in range(0, len(chosen), net.batch_size):
-        targets = net.memories.cells[chosen[start : start + net.batch_size]]
-        cues = noisy(targets, noises[start : start + net.batch_size], rng)
-        ends = net.ends(cues, settings, seed, settings.sweeps or 0, timed="updates" in measures)
-        overlaps = paired_overlaps(targets, ends.states, settings)
-        errors = (ends.states != targets).mean(axis=1)
-        part = _scores(overlaps, abs(overlaps), errors) | {"updates": ends.updates}
-        part["recalled"] = (errors == 0) & (ends.periods <= 1)  # a cycle may pass through it
-        part["recovered"] = part["recalled"] * points[0].p
-        if "energy" in measures:
-            part["energy"] = Batch(net.couplings, ends.states).energy() / net.couplings.scale
-        parts.append(part)
-    joined = {name: np.concatenate([part[name] for part in parts]) for name in measures}
-    return {name: values.reshape(1, -1, runs).mean(axis=2) for name, values in joined.items()}
-
-
-def warm_runs(
-    couplings: Couplings,
-    targets: Array,
+def measure_points(
+    task: str,
     points: Sequence[Point],
-    burn_in: int,
-    rng: np.random.Generator,
-    look: Callable[[float, Callable[[], Values]], None],
-) -> Values:
-    """From each of (trials, N) targets, a run for each point. `look` may see the means so far."""
-    settings, count, size = points[0].settings, len(targets), targets.shape[1]
-    sweeps, seed = settings.sweeps or THERMAL_SWEEPS, child(rng)
-    targets = targets.repeat(len(points), axis=0)
-    heats = np.tile(np.array([point.settings.temperature for point in points], np.float32), count)
-    batch = Batch(
-        couplings,
-        noisy(targets, np.tile([each.noise for each in points], count), rng),
-        settings.tie,
-    )
-    columns = targets.T.astype(batch.states.dtype, order="C")
-    sums, done = np.zeros((3, len(targets))), 0
+    measures: Mapping[str, Measure],
+    trials: int,
+    table: Callable[[list[Row]], Table],
+    burn_in: int = 0,
+) -> Table:
+    """A row for each point: what was varied, and each measure with its errors."""
+    for point in points:
+        check_wiring(point.size, point.settings)
+    groupings = _groupings(points)
+    finished: dict[int, Row] = {}
+    group: Group | None = None
 
-    def so_far() -> Values:
-        values = _scores(*sums / max(1, done - burn_in))
-        values["recalled"] = (batch.states == columns).all(axis=0)
-        values["recovered"] = values["recalled"] * points[0].p
-        values["energy"] = batch.energy() / couplings.scale
-        values["updates"] = np.full(len(targets), done * size)
-        return {name: each.reshape(count, len(points)) for name, each in values.items()}
+    def so_far() -> Table:
+        rows = finished.copy()
+        if group and group.trials_done:
+            rows.update(zip(indices, group.rows(), strict=True))
+        return table([rows[index] for index in sorted(rows)])
 
-    for done in range(1, sweeps + 1):
-        batch.sweep(settings.order, seed, done, heats)
-        if done > burn_in:
-            dots = np.einsum("ik,ik->k", columns, batch.states)
-            overlaps = dots / size
-            if is_sparse(settings):
-                overlaps = paired_overlaps(targets, batch.states.T, settings)
-            sums += overlaps, abs(overlaps), (1 - dots / size) / 2
-        look(done / sweeps, so_far if done > burn_in else dict)
+    def share(of_the_runs: float) -> float:
+        of_the_group = group.share_done(of_the_runs) if group else 0.0
+        return (number + of_the_group) / len(groupings)
+
+    with progress.as_one_task(task, share, so_far):
+        for number, indices in enumerate(groupings):  # noqa: B007 (`share` reads the number)
+            group = Group([points[index] for index in indices], measures, trials, burn_in)
+            group.run()
+            finished.update(zip(indices, group.rows(), strict=True))
+            group = None
     return so_far()
 
 
-def noisy(states: Array, noises: Array, rng: np.random.Generator) -> Array:
-    """Each row with its own share of cells flipped."""
-    cues = states.copy()
-    for noise in np.unique(noises[noises > 0]).tolist():
-        cues[noises == noise] = distort_rows(states[noises == noise], [noise], rng)
-    return cues
+def _groupings(points: Sequence[Point]) -> list[list[int]]:
+    """The numbers of the points that can share each trial's network."""
+    alike: dict[object, list[int]] = {}
+    for index, point in enumerate(points):
+        rest = [value for name, value in point.varied.items() if name not in SHARING_A_NETWORK]
+        is_warm = point.settings.temperature > 0
+        alike.setdefault((is_warm, *rest), []).append(index)
+    groupings = []
+    for indices in alike.values():
+        for start in range(0, len(indices), POINTS_AT_ONCE):
+            groupings.append(indices[start : start + POINTS_AT_ONCE])
+    return groupings
 
 
-def _scores(overlaps: Array, unsigned: Array, errors: Array) -> Values:
-    return {"overlap": overlaps, "abs_overlap": unsigned, "error": errors}
+class Tally:
+    """One measure at some points, over the trials so far."""
+
+    def __init__(self, measure: Measure, points: Sequence[Point], trials: int) -> None:
+        self.measure = measure
+        self._is_sampled = [point.is_sampled(measure) for point in points]
+        self._means = [_new_mean(measure, point) for point in points]
+        self._waiting: list[Array | float] = []
+        self.trials = trials
+        if not any(self._is_sampled):
+            self.trials = 1
+        elif measure.trials_wanted:
+            self.trials = measure.trials_wanted(trials)
+
+    def add(self, values: Array | float) -> None:
+        """Take one trial's value at each point, or one value for all the points."""
+        self._waiting.append(values)
+        if len(self._waiting) == TRIALS_AT_ONCE:
+            self._add_those_waiting()
+
+    def columns(self, name: str) -> list[Row]:
+        """The mean and its errors at each point."""
+        self._add_those_waiting()
+        found: list[Row] = []
+        for mean, is_sampled in zip(self._means, self._is_sampled, strict=True):
+            found.append(columns(name, mean.value, mean.spread() if is_sampled else None))
+        return found
+
+    def _add_those_waiting(self) -> None:
+        shape = len(self._means), len(self._waiting)
+        by_point = np.broadcast_to(np.array(self._waiting).T, shape)
+        for mean, values in zip(self._means, by_point, strict=True):
+            mean.add(values)
+        self._waiting = []
+
+
+def _new_mean(measure: Measure, point: Point) -> Mean:
+    """A rare trial may lie beyond those seen by four of its runs, unless the measure says."""
+    if measure.bounds is None:
+        return Mean(None)
+    low, high = measure.bounds
+    if measure.counts_memories:
+        high *= point.p
+    reach = 1.0
+    if measure.reach:
+        reach = measure.reach(point.p, point.size)
+    elif measure.needs_runs:
+        reach = 4 / point.runs_a_trial
+    return Mean((low, high), reach if reach < 1 else None)
+
+
+class Group:
+    """Points that share each trial's network, and so run together."""
+
+    def __init__(
+        self, points: list[Point], measures: Mapping[str, Measure], trials: int, burn_in: int
+    ) -> None:
+        self._points = points
+        self._first = points[0]
+        self._burn_in = burn_in
+        self._tallies = {name: Tally(each, points, trials) for name, each in measures.items()}
+        self._trials = max(tally.trials for tally in self._tallies.values())
+        self.trials_done = 0
+
+    def share_done(self, of_the_runs: float) -> float:
+        """The share of the work that is done, given that of the runs of the trial in hand."""
+        return (self.trials_done + of_the_runs) / self._trials
+
+    def rows(self) -> list[Row]:
+        """A row for each point, from the trials so far."""
+        rows: list[Row] = [dict(point.varied) for point in self._points]
+        for name, tally in self._tallies.items():
+            for row, found in zip(rows, tally.columns(name), strict=True):
+                row |= found
+        return rows
+
+    def run(self) -> None:
+        """Make all the trials."""
+        network = None
+        has_one_network = self._first.has_one_network
+        for trial, memories in zip(range(self._trials), self._first.memory_sets(), strict=False):
+            progress.report("Running", 0.0)
+            if network is None or not has_one_network:
+                network = self._network(memories, trial)
+            wanted = [tally for tally in self._tallies.values() if trial < tally.trials]
+            seed = child(self._first.settings.seed, self._first.p, trial)
+            values = self._of_the_memories(network, wanted, seed)
+            values |= self._of_the_runs(network, wanted, seed, trial)
+            for tally in wanted:
+                tally.add(values[tally])
+            self.trials_done += 1
+
+    def _network(self, memories: Patterns, trial: int) -> Network:
+        """Each trial has its own cut, or its own random weights. The first has the seed's own."""
+        settings = self._first.settings
+        if trial and settings.is_seeded:
+            settings = settings.changed(seed=child(settings.seed, trial))
+        return Network.of(memories, settings)
+
+    def _of_the_memories(
+        self, network: Network, wanted: list[Tally], seed: int
+    ) -> dict[Tally, Array | float]:
+        tallies = [tally for tally in wanted if not tally.measure.needs_runs]
+        if not tallies:
+            return {}
+        wrong = network.wrong_cells(network.memories.cells, network.settings.tie)
+        stored = Stored(network, wrong, seed)
+        return {tally: tally.measure.function(stored) for tally in tallies}
+
+    def _of_the_runs(
+        self, network: Network, wanted: list[Tally], seed: int, trial: int
+    ) -> dict[Tally, Array | float]:
+        """For each measure of runs, its mean over the trial's runs at each point."""
+        tallies = [tally for tally in wanted if tally.measure.needs_runs]
+        if not tallies:
+            return {}
+        settings = self._first.settings.changed(seed=seed)
+        each = self._first.runs_a_trial
+        memories = self._memories_to_run(seed, trial)
+        # Each run flips its cells of lowest rank, so that more noise adds to less.
+        ranks = shuffles(seed, Stream.NOISE, range(each), network.size)
+        values = np.empty((len(tallies), len(memories)))
+        samples = settings.bounded().sweeps if settings.temperature else 1
+        at_once = max(1, min(network.batch_size, SAMPLES_AT_ONCE // (samples or 1)))
+        for start in range(0, len(memories), at_once):
+            numbers = np.arange(start, min(start + at_once, len(memories)))
+            points, places = np.divmod(numbers, each)
+            targets = network.memories.cells[memories[numbers]]
+            cues = targets * signs(ranks[places] >= self._flips[points, None])
+            runs = run_many(
+                network,
+                cues,
+                settings,
+                targets=targets,
+                temperatures=self._temperatures[points],
+                burn_in=self._burn_in,
+                draw=of_a_trial,
+            )
+            for row, tally in zip(values, tallies, strict=True):
+                row[numbers] = tally.measure.function(runs)
+        means = values.reshape(len(tallies), -1, each).mean(axis=2)
+        return dict(zip(tallies, means, strict=True))
+
+    def _memories_to_run(self, seed: int, trial: int) -> Array:
+        """The memory that each run starts from. The runs of one point stand together."""
+        first = self._first
+        if first.memory is not None:
+            return np.array([point.memory for point in self._points])
+        if first.settings.temperature:
+            chosen = np.array([trial % first.p])
+        elif first.runs_a_trial == first.p:
+            chosen = np.arange(first.p)
+        else:
+            chosen = shuffles(seed, Stream.TRIALS, range(1), first.p)[0, : first.runs_a_trial]
+        return np.tile(chosen, len(self._points))
+
+    @cached_property
+    def _flips(self) -> Array:
+        """How many cells the noise flips, at each point."""
+        return np.array([noise_count(point.noise, point.size) for point in self._points])
+
+    @cached_property
+    def _temperatures(self) -> Array:
+        return np.array([point.settings.temperature for point in self._points])

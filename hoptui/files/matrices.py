@@ -11,7 +11,6 @@ import numpy as np
 from hoptui.files.formats.arrays import ARRAY_STARTS, named_arrays
 from hoptui.files.formats.foreign import refuse_foreign
 from hoptui.files.matrix_choice import Candidate, choose_thresholds, choose_weights, is_alone
-from hoptui.files.matrix_text import find_numbers
 from hoptui.files.places import blaming, contents, decoding, expand, stamp_of
 from hoptui.files.reader import decode
 from hoptui.files.table_reader.text import code_of_notebook
@@ -46,6 +45,8 @@ def parse_numbers(text: str, what: str) -> Numbers:
 
 
 def _tables_in_text(text: str, what: str) -> Sequence[Candidate]:
+    from hoptui.files.matrix_text import find_numbers  # It takes 15 ms to import.
+
     if tables := find_numbers(text):
         return tables
     if line := _LINE_WITH_DIGIT.search(text):

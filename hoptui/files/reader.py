@@ -6,19 +6,11 @@ from contextlib import suppress
 from pathlib import PurePath
 
 from hoptui.files.formats.arrays import ARRAY_STARTS, read_arrays
-from hoptui.files.formats.brackets import read_brackets
 from hoptui.files.formats.foreign import refuse_foreign
-from hoptui.files.formats.grids import Page
-from hoptui.files.formats.ours import read_life, read_ours
+from hoptui.files.formats.ours import read_ours
 from hoptui.files.formats.sheet import NotPatterns, Sheet, check_size
 from hoptui.files.hints import Hints
 from hoptui.files.places import decoding
-from hoptui.files.table_reader.text import (
-    code_of_notebook,
-    refuse_matrix_market,
-    refuse_yaml,
-    with_plain_signs,
-)
 from hoptui.model import HoptuiError
 
 IMAGES = {".png", ".jpg", ".jpeg", ".gif", ".bmp", ".pgm", ".ppm", ".tif", ".tiff", ".webp"}
@@ -60,14 +52,7 @@ def _read_text(text: str, path: PurePath, ink: str | None) -> Sheet:
         check_size(cells=sum(map(text.count, marks)) - 1_000_000)  # room for names
     if sheet := read_ours(text):
         return sheet
-    refuse_matrix_market(text)
-    if path.suffix == ".ipynb":
-        text = code_of_notebook(text)
-    text = with_plain_signs(text)
-    is_life = path.suffix.lower() == ".cells" or "!Name:" in text[:200]
-    if is_life and (sheet := read_life(text)):
-        return sheet
-    if sheet := read_brackets(text, ink):
-        return sheet
-    refuse_yaml(text)
-    return Page(text, ink).sheet()
+    # Those readers take 20 ms to import, which the bundled sets need not wait for.
+    from hoptui.files.formats.other_text import read_other_text
+
+    return read_other_text(text, path, ink)

@@ -1,7 +1,6 @@
 """Ways to make a starting state: noise, masks, superpositions and chance."""
 
 import re
-from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -59,18 +58,6 @@ def distort(pattern: ArrayLike, noise: float | Cells | str, seed: int | None = N
     cells = stream(resolve(seed), Stream.NOISE).permutation(state.size)
     state[cells[: noise_count(noise, state.size)]] *= -1
     return state
-
-
-def distort_rows(states: Array, noises: Sequence[float], rng: np.random.Generator) -> Array:
-    """Each state at each noise, as (noises * states, N), every one with cells of its own."""
-    size = states.shape[1]
-    cues = np.empty((len(noises), *states.shape), np.int8)
-    for level, noise in enumerate(noises):
-        count = noise_count(noise, size)
-        lots = rng.random(states.shape)
-        cut = np.partition(lots, count - 1, axis=1)[:, count - 1, None] if count else -1
-        cues[level] = states * signs(lots > cut)
-    return cues.reshape(-1, size)
 
 
 def mask(pattern: ArrayLike, shape: Shape, side: str, seed: int | None = None) -> State:

@@ -11,7 +11,7 @@ from hoptui.model.errors import brief
 from hoptui.model.network import Network
 from hoptui.model.patterns import Array, Patterns
 from hoptui.model.progress import Progress, slices, watching
-from hoptui.model.rules import rules_after
+from hoptui.model.rules import RULES, rules_after
 
 HEBB_LIMIT = 0.138
 CURE_CELLS = 2**21  # in all the memories; other rules would take over 100 MB to try on more
@@ -65,7 +65,7 @@ def diagnose(network: Network, tie: str, seconds: float) -> Diagnosis:
     memories = network.memories
     found = Diagnosis(_holder(network), np.zeros(0, bool), len(memories), network.couplings.remark)
     settings = network.settings
-    if settings.rule == "sequence" and settings.weights is None:  # they are not meant to stay
+    if not settings.traits.holds_still:
         found.count, found.complete = 0, True
         return found
     found.curable = not (settings.weights or settings.is_seeded or network.thresholds.any())
@@ -100,7 +100,7 @@ def _holds(network: Network, part: slice, tie: str) -> Array:
 
 def _cures(network: Network, rule: str, tie: str) -> bool:
     memories = network.memories
-    if rule not in ("exponential", "polynomial") and len(memories) > 2 * memories.size > 100:
+    if RULES[rule].has_weights and len(memories) > 2 * memories.size > 100:
         return False  # past Gardner's bound of 2N, training would only use up the time
     other = Network.of(memories, replace(network.settings, rule=rule))
     return all(_holds(other, part, tie).all() for part in slices("Checking", len(memories), 64))
@@ -116,7 +116,7 @@ def _cause(network: Network) -> str:
         return f"{pair} are one cell apart, and that cell cannot suit both."
     load = len(memories) / memories.size
     if 2 * abs(dot) < memories.size and load > 0.1:
-        limit = f" (it fails by {HEBB_LIMIT:.2f})" if network.rule == "hebb" else ""
+        limit = f" (it fails by {HEBB_LIMIT:.2f})" if network.settings.traits.is_hebbian else ""
         return f"The load p/N of {load:.2f} is too high{limit}."
     return f"{pair} overlap by {dot / memories.size:.2f}."
 

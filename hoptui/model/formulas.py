@@ -2,11 +2,10 @@
 
 import numpy as np
 
-from hoptui.model.given import GENERATORS, Numbers
-from hoptui.model.kernel.couplings import Pairwise
+from hoptui.model.couplings.base import Pairwise
 from hoptui.model.network import Network
 from hoptui.model.patterns import Array
-from hoptui.model.rules import RULES, in_units
+from hoptui.model.rules import in_units
 
 MOST_TERMS = 16
 
@@ -14,12 +13,9 @@ MOST_TERMS = 16
 def formulas(network: Network) -> list[str]:
     """For the weights, the field and the energy."""
     settings, v = network.settings, "v" if network.units == "binary" else "s"
-    if isinstance(settings.weights, Numbers) or callable(settings.rule):
-        weights = "w_ij as given, from cell j into cell i"
-    else:
-        maker = GENERATORS[settings.weights] if settings.weights else RULES[settings.rule]
-        weights = (maker.__doc__ or "").split("\n")[0].removesuffix(".")
-        weights = weights.replace("(1/N) ", "") if settings.unscaled else weights
+    weights = settings.traits.formula
+    if settings.unscaled:
+        weights = weights.replace("(1/N) ", "")
     threshold = network.thresholds.any()
     cost = f" + Σ θ_i {v}_i" if threshold else ""
     if not isinstance(network.plain, Pairwise):

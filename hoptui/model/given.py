@@ -10,6 +10,7 @@ from hoptui.model.errors import HoptuiError
 from hoptui.model.kinds import Kind
 from hoptui.model.patterns import Array, Shape
 from hoptui.model.seeds import Stream, stream
+from hoptui.model.traits import Traits
 
 MAX_MATRIX_CELLS = 10_000  # 800 MB of weights
 LARGEST = 1e100  # so that no sum overflows
@@ -85,14 +86,14 @@ def real_array(what: str, values: Any, check_shape: Callable[[tuple[int, ...]], 
 
 
 def gaussian(shape: Shape, seed: int) -> Array:
-    """w_ij drawn from the standard normal distribution"""
+    """Random weights, which differ in the two directions."""
     weights = stream(seed, Stream.WEIGHTS).standard_normal((shape[0] * shape[1],) * 2)
     np.fill_diagonal(weights, 0)
     return weights
 
 
 def symmetric(shape: Shape, seed: int) -> Array:
-    """w_ij = w_ji, the mean of two standard normal draws"""
+    """Random weights, which are the same in both directions."""
     weights = gaussian(shape, seed)
     weights += weights.T
     weights /= 2
@@ -100,7 +101,7 @@ def symmetric(shape: Shape, seed: int) -> Array:
 
 
 def lattice(shape: Shape, seed: int) -> Array:
-    """w_ij = 1 between neighbours, on a grid whose edges join"""
+    """The weights of a magnet, in which each cell feels its four neighbours."""
     cells = np.arange(shape[0] * shape[1]).reshape(shape)
     weights = np.zeros((cells.size, cells.size), np.float32)
     for axis in (0, 1):
@@ -110,7 +111,27 @@ def lattice(shape: Shape, seed: int) -> Array:
     return weights
 
 
-GENERATORS = {"gaussian": gaussian, "symmetric": symmetric, "lattice": lattice}
+@dataclass(frozen=True, kw_only=True)
+class Generator(Traits):
+    """A way to make weights from a grid's shape and a seed, with no memories."""
+
+    make: Callable[[Shape, int], Array]
+    is_whole: bool = False  # whether every weight is a whole number
+
+
+GENERATORS = {
+    "gaussian": Generator(
+        make=gaussian, formula="w_ij drawn from the standard normal distribution", is_random=True
+    ),
+    "symmetric": Generator(
+        make=symmetric, formula="w_ij = w_ji, the mean of two standard normal draws", is_random=True
+    ),
+    "lattice": Generator(
+        make=lattice,
+        formula="w_ij = 1 between neighbours, on a grid whose edges join",
+        is_whole=True,
+    ),
+}
 
 
 class Weights(Kind):

@@ -82,7 +82,7 @@ class Switch(Kind):
     choices = ("no", "yes")
 
     def parse(self, what: str, text: str) -> bool:
-        return text == "yes"
+        return bool(Choice(self.choices).check(what, text) == "yes")
 
     def check(self, what: str, value: Any) -> bool:
         if value not in (True, False):

@@ -11,9 +11,9 @@ from enum import IntEnum
 import numpy as np
 
 from hoptui.model.errors import HoptuiError
-from hoptui.model.kernel.batch import Batch
+from hoptui.model.many import run_many
 from hoptui.model.network import Network
-from hoptui.model.overlaps import is_sparse, sparse_overlaps
+from hoptui.model.overlaps import sparse_overlaps
 from hoptui.model.patterns import Array, Patterns, signs
 from hoptui.model.progress import report, slices
 from hoptui.model.seeds import Stream, stream
@@ -97,7 +97,7 @@ def survey(network: Network, settings: Settings, pair: tuple[int, int]) -> Lands
             for part in slices("Mapping", len(rows), min(512, network.batch_size)):
                 at = sample, rows[part], cols[part]
                 states = cut.states(cols[part] / (side - 1), rows[part] / (side - 1), sample)
-                energies[at] = Batch(network.couplings, states).energy() / network.couplings.scale
+                energies[at] = network.couplings.energies_of(states) / network.couplings.scale
                 ends[at] = _basins(network, settings, states, pair)
         known = ends[:, ::step, ::step]
         basins = np.array([(known == basin).sum(axis=0) for basin in Basin]).argmax(axis=0)
@@ -109,17 +109,18 @@ def survey(network: Network, settings: Settings, pair: tuple[int, int]) -> Lands
 
 def _basins(network: Network, settings: Settings, states: Array, pair: tuple[int, int]) -> Array:
     if settings.temperature:
-        batch, enough = Batch(network.couplings, states, settings.tie), WARM_OVERLAP
-        for sweep in range(WARM_SWEEPS):
-            batch.sweep(settings.order, settings.seed, sweep, settings.temperature)
-        finals, resting = batch.states.T, np.ones(len(states), bool)
+        finals = run_many(network, states, settings.changed(sweeps=WARM_SWEEPS)).states
+        resting = np.ones(len(states), bool)
+        enough = WARM_OVERLAP
     else:
-        limit = 0 if network.couplings.descends else LONGEST
-        finals, periods, _ = network.ends(states, settings, settings.seed, limit)
-        resting, enough = periods == 1, 1
+        limit = None if network.couplings.descends else LONGEST
+        runs = run_many(network, states, settings.changed(sweeps=limit))
+        finals = runs.states
+        resting = runs.periods == 1
+        enough = 1
     dots = finals.astype(np.float32) @ network.memories.cells.T.astype(np.float32)
     likeness = dots.astype(float) / network.size
-    if is_sparse(settings):
+    if settings.traits.is_sparse:
         state_sums = finals.sum(axis=1, dtype=np.int64)[:, None]
         likeness = sparse_overlaps(dots, network.memories.sums, state_sums, network.size)
     best = abs(likeness).max(axis=1)

@@ -7,12 +7,13 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
+from hoptui.model.couplings.base import Couplings, Pairwise
+from hoptui.model.couplings.biased import field_scale
 from hoptui.model.errors import HoptuiError
 from hoptui.model.frozen import Frozen
 from hoptui.model.given import Numbers, check_cells
-from hoptui.model.kernel.batch import Batch
-from hoptui.model.kernel.biased import field_scale
-from hoptui.model.kernel.couplings import Couplings, Pairwise
+from hoptui.model.limits import longest_run
+from hoptui.model.many import run_many
 from hoptui.model.overlaps import overlaps
 from hoptui.model.patterns import Array, Patterns, Shape, State, as_patterns, check_limits, spins
 from hoptui.model.progress import slices
@@ -21,7 +22,6 @@ from hoptui.model.run import Run
 from hoptui.model.seeds import resolve
 from hoptui.model.settings import (
     DEFAULTS,
-    MAX_SWEEPS,
     NETWORK,
     RUN,
     SETTINGS,
@@ -29,7 +29,6 @@ from hoptui.model.settings import (
     Settings,
     captions,
 )
-from hoptui.model.settling import SHORTEST_LIMIT, Ends, longest_run, settle
 from hoptui.model.threads import one_thread
 from hoptui.model.wiring import no_memories, thresholds_of, wire
 
@@ -138,35 +137,25 @@ class Network(Frozen):
 
     @one_thread
     def start(self, cue: Array, settings: Settings) -> Run:
-        self._check_order(settings)
+        settings.check_order(self.size)
         return Run(self.memories, self.couplings, cue, settings)
 
     def settle(self, cues: ArrayLike, seed: int | None = None, **dynamics: Any) -> State:
         """Where each of (k, N) cues ends: row by row, the states that `recall` gives."""
         settings = self.settings.given(dynamics, UPDATE)
         limit = longest_run(self.couplings, len(self.memories))
-        finals = self.ends(self._many(cues), settings, resolve(seed), limit).states
-        return in_units(finals, self.units).astype(np.int64)
-
-    @one_thread
-    def ends(
-        self, cues: Array, settings: Settings, seed: int, limit: int = 0, timed: bool = False
-    ) -> Ends:
-        self._check_order(settings)
-        parts = [
-            settle(self.couplings, cues[part], settings, seed, limit or self.trial_limit, timed)
-            for part in slices("Settling", max(1, len(cues)), self.batch_size)
-        ]
-        return parts[0] if len(parts) == 1 else Ends(*map(np.concatenate, zip(*parts, strict=True)))
+        settings = settings.changed(seed=resolve(seed), sweeps=limit, temperature=0.0)
+        runs = run_many(self, self._many(cues), settings)
+        return in_units(runs.states, self.units).astype(np.int64)
 
     @one_thread
     def energy(self, state: ArrayLike) -> float | None:
         """Asymmetric weights have none."""
-        return self.couplings.true_energy(self._batch(state).energy()[0])
+        return self.couplings.true_energy(self.couplings.energies_of(self._one(state)[None])[0])
 
     @one_thread
     def fields(self, state: ArrayLike) -> Array:
-        fields = self._batch(state).fields()[:, 0].astype(np.float64)
+        fields: Array = self.couplings.fields_of(self._one(state)[None])[0].astype(np.float64)
         fields[abs(fields) < self.couplings.ties[:, 0]] = 0
         return fields / field_scale(self.couplings, self.units)
 
@@ -185,7 +174,7 @@ class Network(Frozen):
     def wrong_cells(self, rows: Array, tie: str) -> Array:
         counts = np.empty(len(rows), np.int64)
         for part in slices("Checking stability", len(rows), self.batch_size):
-            counts[part] = Batch(self.couplings, rows[part], tie).unstable().sum(axis=0)
+            counts[part] = self.couplings.unstable(rows[part], tie).sum(axis=1)
         return counts
 
     @cached_property
@@ -208,21 +197,9 @@ class Network(Frozen):
         return min(1024, BATCH_CELLS // max(self.size, self.couplings.width))
 
     @property
-    def trial_limit(self) -> int:
-        """Sweeps, for one of many runs. Those that need not settle are given up on sooner."""
-        return MAX_SWEEPS if self.couplings.descends else SHORTEST_LIMIT + len(self.memories)
-
-    @property
     def work(self) -> int:
         """About how many multiplications it takes to find every field."""
         return self.size * self.couplings.width
-
-    def _check_order(self, settings: Settings) -> None:
-        if not isinstance(settings.order, str):
-            settings.check_fit(self.size)
-
-    def _batch(self, state: ArrayLike) -> Batch:
-        return Batch(self.couplings, self._one(state)[None])
 
     def _one(self, state: ArrayLike) -> Array:
         cells = spins(state, "the cue")

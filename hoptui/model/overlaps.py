@@ -11,28 +11,28 @@ from hoptui.model.patterns import Array, Patterns
 from hoptui.model.settings import Settings
 
 
-def is_sparse(settings: Settings) -> bool:
-    """Whether a network with these settings measures the sparse overlap."""
-    return settings.weights is None and settings.rule == "covariance"
-
-
 def overlaps(memories: Patterns, state: Array, settings: Settings) -> Array:
     """The overlap of one ±1 state with each memory."""
     dots: Array = memories.dots(state)
-    if is_sparse(settings):
+    if settings.traits.is_sparse:
         return sparse_overlaps(dots, memories.sums, state.sum(dtype=np.int64), memories.size)
     return dots / memories.size
 
 
-def paired_overlaps(memories: Array, states: Array, settings: Settings) -> Array:
-    """The overlap of each row of ±1 states with the same row of the memories."""
-    size = memories.shape[1]
-    dots: Array = (memories * states).sum(axis=1, dtype=np.int64)
-    if not is_sparse(settings):
-        usual: Array = dots / size
-        return usual
-    memory_sums = memories.sum(axis=1, dtype=np.int64)
-    return sparse_overlaps(dots, memory_sums, states.sum(axis=1, dtype=np.int64), size)
+def paired_overlaps(memories: Array, states: Array, settings: Settings) -> tuple[Array, Array]:
+    """The overlap of each ±1 state with its own memory, and the number of cells that differ.
+
+    The cells are on the last axis of both arrays.
+    """
+    size = memories.shape[-1]
+    differing = np.packbits(memories != states, axis=-1)  # Bits are quicker to count.
+    wrong = np.bitwise_count(differing).sum(axis=-1, dtype=np.int32)
+    dots = size - 2 * wrong
+    if not settings.traits.is_sparse:
+        return dots / size, wrong
+    memory_sums = memories.sum(axis=-1, dtype=np.int32)
+    state_sums = states.sum(axis=-1, dtype=np.int32)
+    return sparse_overlaps(dots, memory_sums, state_sums, size), wrong
 
 
 def sparse_overlaps(dots: Array, memory_sums: Array, state_sums: Array, size: int) -> Array:

@@ -64,6 +64,31 @@ def shielded() -> Iterator[None]:
         _watchers.reset(token)
 
 
+@contextmanager
+def as_one_task(
+    task: str, share: Callable[[float], float], so_far: Callable[[], Any]
+) -> Iterator[None]:
+    """Report all the work inside as one task, with its results so far.
+
+    `share` turns the share of the runs in hand that is done into the share of the whole task.
+    """
+    outer = _watchers.get()
+    reached = 0.0
+
+    def pass_on(inner: Progress) -> None:
+        nonlocal reached
+        if inner.task == "Running" and inner.share is not None:
+            reached = max(reached, share(inner.share))
+        for watcher in outer:
+            watcher(Progress(task, reached, so_far))
+
+    token = _watchers.set((pass_on,) if outer else ())
+    try:
+        yield
+    finally:
+        _watchers.reset(token)
+
+
 def slices(task: str, total: int, step: int) -> Iterator[slice]:
     """Cut a job into parts, and report before each."""
     for start in range(0, total, step):

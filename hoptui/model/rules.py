@@ -1,43 +1,41 @@
 """The learning rules. Each takes (p, N) memories to couplings, with no N×N matrix.
 
 A rule's other parameters are the settings that apply to it. `textbook.py` has the plain forms.
-The weights page shows the first line of a rule's docstring, so that line is the manual's formula.
+`RULES`, at the end, declares each rule's formula and its other traits.
 """
 
 from collections.abc import Callable
-from functools import cache
+from dataclasses import dataclass
 from inspect import signature
+from typing import Any
 
 import numpy as np
 
-from hoptui.model.kernel.couplings import ROUNDING, Couplings
-from hoptui.model.kernel.dense_memory import Exponential, Polynomial
-from hoptui.model.kernel.factored import Factored
+from hoptui.model.couplings.base import ROUNDING, Couplings
+from hoptui.model.couplings.dense_memory import Exponential, Polynomial
+from hoptui.model.couplings.factored import Factored
 from hoptui.model.patterns import Array
 from hoptui.model.progress import report, slices
+from hoptui.model.traits import OWN_RULE, Traits
 
-Rule = Callable[..., Couplings]
 MAX_EPOCHS = 1000
 
 
 def hebb(memories: Array, keep_diagonal: bool, unscaled: bool) -> Couplings:
-    """w_ij = (1/N) Σ ξ_i ξ_j"""
+    """Hebb's rule. Both factors are the memories themselves."""
     factor = _exact_columns(memories)
     return _scaled(Factored(factor, factor, keep_diagonal, exact=True), unscaled)
 
 
 def covariance(memories: Array, keep_diagonal: bool, unscaled: bool, units: str) -> Couplings:
-    """w_ij = (1/N) Σ (v_i - ρ)(v_j - ρ), where ρ is the memories' mean value"""
+    """Hebb's rule, on the memories less their mean value."""
     factor = _columns(in_units(memories, units), np.float64)
     factor -= factor.mean()
     return _scaled(Factored(factor, factor, keep_diagonal, exact=False), unscaled)
 
 
 def sequence(memories: Array, keep_diagonal: bool, unscaled: bool) -> Couplings:
-    """w_ij = (1/N) Σ ξ'_i ξ_j, where ξ' is the memory after ξ
-
-    The last leads to the first.
-    """
+    """Each memory leads to the next, and the last leads to the first."""
     now = _exact_columns(memories)
     couplings = Factored(np.roll(now, -1, axis=1), now, keep_diagonal, exact=True)
     # Two memories, or a film that runs there and back, give W = Wᵀ. One product tells.
@@ -48,10 +46,7 @@ def sequence(memories: Array, keep_diagonal: bool, unscaled: bool) -> Couplings:
 
 
 def projection(memories: Array, keep_diagonal: bool) -> Couplings:
-    """W = the projector onto the span of the memories
-
-    It is kept as B Bᵀ, where B is an orthonormal basis of that span.
-    """
+    """The weights are kept as B Bᵀ, where B is an orthonormal basis of the memories' span."""
     count, size = memories.shape
     basis = np.empty((size, min(count, size)))
     rank = 0
@@ -83,10 +78,7 @@ def _new_directions(vectors: Array, known: Array) -> tuple[Array, Array]:
 
 
 def perceptron(memories: Array, keep_diagonal: bool) -> Couplings:
-    """Each epoch adds ξ_i ξ_j to w_ij and w_ji wherever ξ_i h_i ≤ 10N
-
-    The weights start from zero. Training stops when no cell of any memory is that weak.
-    """
+    """The weights start from zero, and grow until no cell of any memory is weakly held."""
     size, patterns = memories.shape[1], _exact_columns(memories)
     gram = patterns.T @ patterns if len(memories) <= size else None
     added, support = np.zeros(patterns.shape, np.int16), np.zeros(patterns.shape)
@@ -121,11 +113,11 @@ def perceptron(memories: Array, keep_diagonal: bool) -> Couplings:
 
 
 def storkey(memories: Array, keep_diagonal: bool) -> Couplings:
-    """For each memory in turn, w_ij += (ξ_i ξ_j - ξ_i h_ji - h_ij ξ_j)/N, where h_ij = Σ w_ik ξ_k over k ≠ i, j
+    """Storkey's rule, which adds one memory at a time.
 
     Off the diagonal, that is W ← (1 + 2/N) W + (ξgᵀ + gξᵀ)/N, where g = ξ/2 - Wξ.
     So each memory adds two rows to the factors. The growth of W is kept apart, in `unit`.
-    """  # noqa: E501 (the formula must be one line)
+    """
     count, size = memories.shape
     left, right = np.empty((2, min(2 * count, 2 * size + 2), size))
     own, kept = np.zeros((2, size))  # the factors' diagonal, and the rule's
@@ -155,40 +147,83 @@ def storkey(memories: Array, keep_diagonal: bool) -> Couplings:
 
 
 def exponential(memories: Array) -> Couplings:
-    """E = -log Σ exp(ξ·s)"""
+    """A dense memory, in which the nearest memory outweighs all the rest."""
     return Exponential(_columns(memories, np.float64))
 
 
 def polynomial(memories: Array, degree: int) -> Couplings:
-    """E = -Σ max(0, ξ·s)^n / (n N^(n-1))
-
-    The divisor makes a memory's fields about 1.
-    """
+    """A dense memory. It is scaled so that a memory's fields are about 1."""
     return Polynomial(_columns(memories, np.float64), degree)
 
 
-RULES: dict[str, Rule] = {
-    "hebb": hebb,
-    "projection": projection,
-    "perceptron": perceptron,
-    "storkey": storkey,
-    "exponential": exponential,
-    "covariance": covariance,
-    "polynomial": polynomial,
-    "sequence": sequence,
+@dataclass(frozen=True, kw_only=True)
+class Rule(Traits):
+    """A way to store memories."""
+
+    train: Callable[..., Couplings]
+
+
+def _rule(train: Callable[..., Couplings], formula: str, **traits: Any) -> Rule:
+    """The settings that a rule takes are the parameters of its function, after the memories."""
+    settings = tuple(signature(train).parameters)[1:]
+    return Rule(train=train, formula=formula, settings=settings, **traits)
+
+
+def _as_the_overlap(overlap: float) -> float:
+    return overlap
+
+
+RULES = {
+    "hebb": _rule(
+        hebb,
+        "w_ij = (1/N) Σ ξ_i ξ_j",
+        is_hebbian=True,
+        lone_field=_as_the_overlap,
+    ),
+    "projection": _rule(
+        projection, "W = the projector onto the span of the memories", lone_field=_as_the_overlap
+    ),
+    "perceptron": _rule(
+        perceptron,
+        "Each epoch adds ξ_i ξ_j to w_ij and w_ji wherever ξ_i h_i ≤ 10N",
+        lone_field=_as_the_overlap,
+    ),
+    "storkey": _rule(
+        storkey,
+        "For each memory in turn, w_ij += (ξ_i ξ_j - ξ_i h_ji - h_ij ξ_j)/N, "
+        "where h_ij = Σ w_ik ξ_k over k ≠ i, j",
+        lone_field=_as_the_overlap,
+    ),
+    "exponential": _rule(
+        exponential, "E = -log Σ exp(ξ·s)", has_weights=False, lone_field=lambda _: 1.0
+    ),
+    "covariance": _rule(
+        covariance,
+        "w_ij = (1/N) Σ (v_i - ρ)(v_j - ρ), where ρ is the memories' mean value",
+        is_sparse=True,
+    ),
+    "polynomial": _rule(polynomial, "E = -Σ max(0, ξ·s)^n / (n N^(n-1))", has_weights=False),
+    "sequence": _rule(
+        sequence,
+        "w_ij = (1/N) Σ ξ'_i ξ_j, where ξ' is the memory after ξ",
+        usual_order="sync",
+        holds_still=False,
+    ),
 }
 
 
-@cache
-def settings_of(rule: Rule) -> list[str]:
-    return list(signature(rule).parameters)[1:]
+def traits_of(rule: object) -> Traits:
+    """The traits of one of our rules, by its name, or of a user's own function."""
+    return RULES[rule] if isinstance(rule, str) else OWN_RULE
 
 
 def rules_after(rule: object) -> list[str]:
     """The other rules that hold memories still, in the order in which they come round."""
     names = list(RULES)
-    place = names.index(str(rule)) if rule in names else -1
-    return [name for name in names[place + 1 :] + names[: max(place, 0)] if name != "sequence"]
+    if rule in names:
+        place = names.index(str(rule))
+        names = names[place + 1 :] + names[:place]
+    return [name for name in names if RULES[name].holds_still]
 
 
 def in_units(states: Array, units: str) -> Array:

@@ -5,19 +5,20 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from hoptui.model import draws
+from hoptui.model.batch import start_batch
+from hoptui.model.checkpoints import History, Recent
+from hoptui.model.couplings.base import Couplings
+from hoptui.model.couplings.biased import field_scale
 from hoptui.model.errors import HoptuiError
-from hoptui.model.kernel.batch import Batch
-from hoptui.model.kernel.biased import field_scale
-from hoptui.model.kernel.checkpoints import History, Recent
-from hoptui.model.kernel.couplings import Couplings
 from hoptui.model.kinds import Whole
+from hoptui.model.limits import SHORTEST_LIMIT, can_cycle, longest_run
 from hoptui.model.outcomes import Outcome, end_of
 from hoptui.model.overlaps import overlaps
 from hoptui.model.patterns import Array, Patterns, State, pack, unpack
 from hoptui.model.progress import report
 from hoptui.model.rules import in_units
 from hoptui.model.settings import Settings
-from hoptui.model.settling import SHORTEST_LIMIT, can_cycle, longest_run
 from hoptui.model.threads import one_thread
 
 KEPT_SWEEPS = 40
@@ -67,7 +68,7 @@ class Run:
         self._seen: dict[int, int] | None = {} if can_cycle(couplings, settings) else None
         self.end: int | None = None  # the last position, once it is known
         self._made = 0  # sweeps
-        self._batch = Batch(couplings, cue[None], settings.tie)
+        self._batch = start_batch(couplings, cue[None], settings)
         self._batch_at: int | None = 0
         first = Checkpoint(pack(cue), 0)
         self._mark_limit = min(4096, 2**27 // self.size)
@@ -83,6 +84,11 @@ class Run:
     def updates(self) -> int:
         """Up to the flip that reached the fixed point; else, all that have been worked out."""
         return self._made * self.size if self.end is None else self.end
+
+    @property
+    def is_endless(self) -> bool:
+        """Whether it goes on until it is stopped, as a run at T > 0 does in the simulator."""
+        return self.settings.temperature > 0 and self.settings.sweeps is None
 
     @property
     def cue(self) -> State:
@@ -232,7 +238,7 @@ class Run:
         """The energy at the start of a sweep and, if `whole`, after each of its updates."""
         energies = self._energies.get(number)
         if energies is None:
-            energies = Batch(self.couplings, self._mark(number).state(self.size)[None]).energy()
+            energies = self.couplings.energies_of(self._mark(number).state(self.size)[None])
         if whole and len(energies) == 1:
             _, cells, fields, changes = self._sweep(number)
             # A cell's coupling to itself is in its field, but does no work.
@@ -254,12 +260,12 @@ class Run:
     @one_thread
     def _make(self, number: int, start: Checkpoint) -> tuple[Sweep, Checkpoint]:
         if self._batch_at != number:
-            self._batch = Batch(self.couplings, start.state(self.size)[None], self.settings.tie)
+            self._batch = start_batch(self.couplings, start.state(self.size)[None], self.settings)
         self._batch_at = None  # in case the sweep is cancelled half way
-        order, temperature = self.settings.order, self.settings.temperature
-        cells, fields, changes = self._batch.sweep(order, self.seed, number, temperature)
+        drawn = draws.of_a_run(self.settings, self.size, range(number, number + 1))
+        log = self._batch.advance(drawn)
         self._batch_at = number + 1
-        sweep = Sweep(start, cells, fields[:, 0], changes[:, 0].astype(np.int8))
+        sweep = Sweep(start, drawn.cells, log.fields, log.changes)
         flips = start.flips + int(np.count_nonzero(sweep.changes))
         after = Checkpoint(pack(self._batch.states), flips)
         self._sweeps.add(number, sweep)
@@ -272,7 +278,7 @@ class Run:
     def _look_for_end(self, mark: Checkpoint, last: Sweep | None) -> None:
         made, limit = self._made, self.settings.sweeps
         if not self.settings.temperature:
-            self.converged = not np.count_nonzero(self._batch.unstable())
+            self.converged = not self._batch.would_flip().any()
             if self.converged:
                 self.period = 1
             elif limit is None and made >= SHORTEST_LIMIT:

@@ -39,8 +39,15 @@ class _Hashed(ISeedSequence):
         return np.frombuffer(self._hash.digest(8 * n_words), dtype, n_words)
 
 
+def bit_stream(seed: int, purpose: Stream, *key: int) -> PCG64:
+    """The random bits that a seed gives for one purpose. Each key gives other bits."""
+    words = map(str, (seed, purpose.value, *key))
+    return PCG64(_Hashed(" ".join(words)))  # type: ignore[arg-type]
+
+
 def stream(seed: int, purpose: Stream, *key: int) -> Generator:
-    return Generator(PCG64(_Hashed(" ".join(map(str, (seed, purpose.value, *key))))))  # type: ignore[arg-type]
+    """A generator of random numbers, from those bits."""
+    return Generator(bit_stream(seed, purpose, *key))
 
 
 def resolve(seed: int | None) -> int:
@@ -56,6 +63,7 @@ def short_seed() -> int:
     return random.SystemRandom().randrange(1, 100_000)
 
 
-def child(rng: Generator) -> int:
-    """A seed for one trial of many."""
-    return int(rng.integers(2**48))
+def child(seed: int, *key: int) -> int:
+    """A seed of its own for one of many trials, or for one part of a trial."""
+    words = map(str, (seed, *key))
+    return int.from_bytes(shake_128(" ".join(words).encode()).digest(6))

@@ -6,14 +6,14 @@ follow from these declarations.
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, fields, replace
-from functools import cache
 from pathlib import PurePath
 from typing import Any, NamedTuple
 
 from hoptui.model.errors import HoptuiError, brief, printable
-from hoptui.model.given import Numbers, Thresholds, Weights, from_one_file
+from hoptui.model.given import GENERATORS, Numbers, Thresholds, Weights, from_one_file
 from hoptui.model.kinds import SHARE, Choice, Kind, Number, Order, RuleChoice, Switch, Whole
-from hoptui.model.rules import RULES, Rule, settings_of
+from hoptui.model.rules import RULES, traits_of
+from hoptui.model.traits import GIVEN, Traits
 
 # What a setting decides: the couplings, each update, or only a single run.
 NETWORK, UPDATE, RUN = "network", "update", "run"
@@ -23,6 +23,8 @@ UNITS = ("bipolar", "binary")
 MAX_TEMPERATURE = 1000
 MAX_SWEEPS = 10_000  # for a run at T = 0 that is given no limit
 THERMAL_SWEEPS = 100  # for a run at T > 0 that is given none
+# These apply only under the rules that take them. The units apply under every rule.
+_OF_SOME_RULES = {name for rule in RULES.values() for name in rule.settings} - {"units"}
 
 
 class Setting(NamedTuple):
@@ -31,6 +33,8 @@ class Setting(NamedTuple):
     help: str
     decides: str = ""
     caption: str = ""  # how it reads, where its name and value would not do
+    label: str = ""  # on the axis of a chart, where its name would not do
+    usual: str = ""  # the values that a sweep tries by default. A number with none is not varied.
 
     @property
     def about(self) -> str:
@@ -44,23 +48,39 @@ class Setting(NamedTuple):
         return value if value is self.default else self.kind.check(what, value)
 
 
-def _setting(default: Any, kind: Kind, about: str, decides: str = "", caption: str = "") -> Any:
-    declared = Setting(default, kind, about, decides, caption)
+def _setting(default: Any, kind: Kind, about: str, decides: str = "", **more: str) -> Any:
+    declared = Setting(default, kind, about, decides, **more)
     return field(default=default, metadata={"setting": declared})
 
 
 @dataclass(frozen=True)
 class Settings:
     rule: str | Callable[..., Any] = _setting(
-        "hebb", RuleChoice(RULES), "how the memories are stored", NETWORK, "{}"
+        "hebb",
+        RuleChoice(RULES),
+        "how the memories are stored",
+        NETWORK,
+        caption="{}",
+        usual="hebb,storkey,projection",
     )
     keep_diagonal: bool = _setting(
-        False, Switch(), "let each cell have a weight to itself", NETWORK, "diagonal kept"
+        False,
+        Switch(),
+        "let each cell have a weight to itself",
+        NETWORK,
+        caption="diagonal kept",
+        label="diagonal",
     )
     unscaled: bool = _setting(
-        False, Switch(), "leave the weights as plain sums, not divided by N", NETWORK, "unscaled"
+        False,
+        Switch(),
+        "leave the weights as plain sums, not divided by N",
+        NETWORK,
+        caption="unscaled",
     )
-    degree: int = _setting(3, Whole(2, 40), "the power in the polynomial rule's energy", NETWORK)
+    degree: int = _setting(
+        3, Whole(2, 40), "the power in the polynomial rule's energy", NETWORK, usual="2-5"
+    )
     weights: Numbers | str | None = _setting(
         None,
         Weights(),
@@ -68,25 +88,48 @@ class Settings:
         NETWORK,
     )
     threshold: Numbers | float | None = _setting(
-        None, Thresholds(), "taken off each field: one number, a list of N, or a file", NETWORK
+        None,
+        Thresholds(),
+        "taken off each field: one number, a list of N, or a file",
+        NETWORK,
+        label="threshold, θ",
+        usual="0:1:0.1",
     )
-    units: str = _setting("bipolar", Choice(UNITS), "cells of ±1, or of 0 and 1", NETWORK, "{}")
-    cut: float = _setting(0.0, SHARE, "the share of the weights to delete", NETWORK)
+    units: str = _setting(
+        "bipolar", Choice(UNITS), "cells of ±1, or of 0 and 1", NETWORK, caption="{}"
+    )
+    cut: float = _setting(
+        0.0,
+        SHARE,
+        "the share of the weights to delete",
+        NETWORK,
+        label="share of the weights cut",
+        usual="0:90%:10%",
+    )
     one_way: bool = _setting(
-        False, Switch(), "cut each direction on its own, not in pairs", NETWORK, "one way"
+        False, Switch(), "cut each direction on its own, not in pairs", NETWORK, caption="one way"
     )
     order: str | tuple[int, ...] = _setting(
         "shuffle",
         Order(ORDERS),
         "which cell is next, as a list such as 2,3,1 or",
         UPDATE,
-        "{} order",
+        caption="{} order",
+        usual="shuffle,sync",
     )
     tie: str = _setting("up", Choice(TIES), "at zero field, turn on or keep the value", UPDATE)
     temperature: float = _setting(
-        0.0, Number(0, MAX_TEMPERATURE), "how often a cell goes against its field", RUN, "T={}"
+        0.0,
+        Number(0, MAX_TEMPERATURE),
+        "how often a cell goes against its field",
+        RUN,
+        caption="T={}",
+        label="temperature, T",
+        usual="0.1:1.4:0.1",
     )
-    sweeps: int | None = _setting(None, Whole(0), "the longest run, in sweeps of N updates", RUN)
+    sweeps: int | None = _setting(
+        None, Whole(0), "the longest run, in sweeps of N updates", RUN, usual="1,2,5,20"
+    )
     frame: int | None = _setting(
         None,
         Whole(1),
@@ -127,27 +170,35 @@ class Settings:
 
     def changed(self, **changes: Any) -> "Settings":
         """A sequence plays under `sync`, so an order that was not chosen follows the rule."""
-        if "rule" in changes and self.order == _usual_order(self.rule):
-            changes.setdefault("order", _usual_order(changes["rule"]))
+        changes = {name: SETTINGS[name].check(name, value) for name, value in changes.items()}
+        if "rule" in changes and self.order == traits_of(self.rule).usual_order:
+            changes.setdefault("order", traits_of(changes["rule"]).usual_order)
         new = object.__new__(Settings)  # `replace` would take a tenth of a small recall's time
-        vars(new).update(vars(self), **{n: SETTINGS[n].check(n, v) for n, v in changes.items()})
+        vars(new).update(vars(self), **changes)
         if "weights" in changes:
             new._take_thresholds(chosen=changes.get("threshold") is not None)
         return new
 
+    @property
+    def traits(self) -> Traits:
+        """Those of whatever makes the weights: the rule, or else what was given in its place."""
+        if self.weights is None:
+            return traits_of(self.rule)
+        if isinstance(self.weights, str):
+            return GENERATORS[self.weights]
+        return GIVEN
+
     def applies(self, name: str) -> bool:
-        """A setting that some rule takes applies only under the rules that take it."""
-        learnt = self.weights is None
-        if name in ("rule", "units", "seed"):
-            return learnt or name != "rule"
-        takes = settings_of(RULES[self.rule]) if learnt and isinstance(self.rule, str) else None
-        if name == "keep_diagonal" and learnt and callable(self.rule):
-            return True
-        if name == "cut":  # only weights can be cut, and only weights have a diagonal
-            return takes is None or "keep_diagonal" in takes
+        """Whether a setting has any effect, with the other settings as they are."""
+        if name in _OF_SOME_RULES:
+            return name in self.traits.settings
+        if name == "rule":
+            return self.weights is None
+        if name == "cut":
+            return self.traits.has_weights
         if name == "one_way":
-            return self.cut > 0 and self.applies("cut")
-        return name in (takes or ()) or not _is_a_rules(name, *RULES.values())
+            return self.cut > 0 and self.traits.has_weights
+        return True
 
     def in_force(self, *deciding: str) -> dict[str, Any]:
         """By name. One that does not apply for now is given as its default."""
@@ -159,7 +210,7 @@ class Settings:
     @property
     def is_seeded(self) -> bool:
         """Whether the seed decides the weights."""
-        return self.weights in ("gaussian", "symmetric") or (self.cut > 0 and self.applies("cut"))
+        return self.traits.is_random or (self.cut > 0 and self.applies("cut"))
 
     @property
     def network(self) -> dict[str, Any]:
@@ -182,6 +233,16 @@ class Settings:
             raise HoptuiError(
                 f"The {name} given would suit {count:,} cells, but there are {size:,}."
             )
+
+    def check_order(self, size: int) -> None:
+        """Refuse an order that lists another number of cells."""
+        if not isinstance(self.order, str):
+            self.check_fit(size)
+
+    @property
+    def has_random_order(self) -> bool:
+        """Whether chance decides which cell is next."""
+        return self.order in ("shuffle", "random")
 
     def bounded(self) -> "Settings":
         """The same, but sure to end: outside the simulator, nobody stops a thermal run."""
@@ -225,12 +286,13 @@ def captions(values: Mapping[str, Any]) -> list[str]:
     for name, value in values.items():
         if name == "threshold" and from_one_file(values.get("weights"), value):
             continue
-        default, kind, _, _, caption = SETTINGS[name]
-        if name in always or value != default:
+        setting = SETTINGS[name]
+        if name in always or value != setting.default:
             shown = ", ".join(
-                _label(kind, each) for each in (value if isinstance(value, list) else [value])
+                _label(setting.kind, each)
+                for each in (value if isinstance(value, list) else [value])
             )
-            words.append((caption or f"{name} {{}}").format(shown))
+            words.append((setting.caption or f"{name} {{}}").format(shown))
     return words
 
 
@@ -240,12 +302,3 @@ def _label(kind: Kind, value: Any) -> str:
     ):
         return brief(printable(PurePath(value.path).name)) or "by hand"
     return brief(printable(value if isinstance(value, str) else kind.show(value)))
-
-
-def _usual_order(rule: object) -> str:
-    return "sync" if rule == "sequence" else "shuffle"
-
-
-@cache
-def _is_a_rules(name: str, *rules: Rule) -> bool:
-    return any(name in settings_of(rule) for rule in rules)

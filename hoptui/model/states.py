@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from hoptui.model.errors import HoptuiError
-from hoptui.model.kernel.batch import Batch
+from hoptui.model.many import run_many
 from hoptui.model.network import Network
 from hoptui.model.outcomes import classify, cycle_name
 from hoptui.model.patterns import Array, picture, signs
@@ -47,14 +47,14 @@ class States:
         self.cells = signs(numbers[:, None] & digits > 0)
         unstable, energies = np.empty(self.cells.shape, bool), np.empty(count)
         for part in slices("Listing states", count, network.batch_size):
-            batch = Batch(network.couplings, self.cells[part], settings.tie)
-            unstable[part], energies[part] = batch.unstable().T, batch.energy()
+            unstable[part] = network.couplings.unstable(self.cells[part], settings.tie)
+            energies[part] = network.couplings.energies_of(self.cells[part])
         levels, level_of = np.unique(energies, return_inverse=True)
         true = list(map(network.couplings.true_energy, levels.tolist()))
         self.energies = [true[level] for level in level_of.tolist()]
         # Each column is one way to move, and holds the digits that the move flips.
         self._flips = unstable * digits
-        if settings.order not in ("shuffle", "random"):
+        if not settings.has_random_order:
             self._flips = ((self._after_a_sweep() != self.cells) @ digits)[:, None]
         self._moves = [(np.flatnonzero(way), (numbers ^ way)[way > 0]) for way in self._flips.T]
 
@@ -62,7 +62,7 @@ class States:
     def move(self) -> str:
         """What one move is, in words."""
         order = self._settings.order
-        if order in ("shuffle", "random"):
+        if self._settings.has_random_order:
             return "an update of any one cell"
         if order == "sync":
             return "an update of all the cells at once"
@@ -105,11 +105,8 @@ class States:
         return sorted(found, key=lambda each: -each.basin)
 
     def _after_a_sweep(self) -> Array:
-        after = np.empty_like(self.cells)
-        for part in slices("Following states", len(after), self._network.batch_size):
-            ends = self._network.ends(self.cells[part], self._settings, seed=0, limit=1)
-            after[part] = ends.states
-        return after
+        one_sweep = self._settings.changed(sweeps=1, temperature=0.0)
+        return run_many(self._network, self.cells, one_sweep).states
 
     def _spread(self, values: Array, combine: np.ufunc) -> Array:
         """Give each state the values of all that it can reach, combined."""

@@ -5,16 +5,18 @@ from typing import Any
 
 import numpy as np
 
+from hoptui.model.couplings.base import Couplings, Pairwise
+from hoptui.model.couplings.biased import Biased
+from hoptui.model.couplings.matrix import Matrix
 from hoptui.model.errors import HoptuiError
 from hoptui.model.given import GENERATORS, Numbers, check_cells, check_square, real_array
-from hoptui.model.kernel.biased import Biased
-from hoptui.model.kernel.couplings import Couplings, Pairwise
-from hoptui.model.kernel.matrix import Matrix
 from hoptui.model.patterns import Array, Patterns, Shape, check_limits
 from hoptui.model.progress import report
-from hoptui.model.rules import RULES, hebb, in_units, settings_of
+from hoptui.model.rules import RULES, in_units
 from hoptui.model.seeds import Stream, stream
-from hoptui.model.settings import Settings
+from hoptui.model.settings import SETTINGS, Settings
+
+USUAL_RULE = RULES[SETTINGS["rule"].default]
 
 
 def wire(memories: Patterns, settings: Settings) -> tuple[Couplings, Couplings]:
@@ -43,13 +45,15 @@ def _weights(memories: Patterns, settings: Settings) -> Couplings:
     if isinstance(weights, Numbers):
         couplings = Matrix(weights.values)
     elif weights:
-        made = GENERATORS[weights](memories.shape, settings.seed)
-        couplings = Matrix(made, exact=weights == "lattice")
+        generator = GENERATORS[weights]
+        made = generator.make(memories.shape, settings.seed)
+        couplings = Matrix(made, exact=generator.is_whole)
     elif callable(rule):
         couplings = Matrix(_by_own_rule(rule, memories, settings))
     else:
-        train = RULES[rule] if memories else hebb  # with nothing stored, all are alike
-        couplings = train(memories.cells, **{n: getattr(settings, n) for n in settings_of(train)})
+        chosen = RULES[rule] if memories else USUAL_RULE  # With nothing stored, all are alike.
+        options = {name: getattr(settings, name) for name in chosen.settings}
+        couplings = chosen.train(memories.cells, **options)
     if cut and isinstance(couplings, Pairwise):
         report("Cutting")
         kept = couplings.matrix() * ~cut_weights(

@@ -14,9 +14,10 @@ import numpy as np
 
 from hoptui.files.options import TYPED, flag_words, shell_line
 from hoptui.files.places import BUNDLED
-from hoptui.model import SETTINGS, HoptuiError, Settings, picture
+from hoptui.model import DEFAULTS, SETTINGS, HoptuiError, Settings, picture
 from hoptui.model.given import Numbers
 from hoptui.model.patterns import State
+from hoptui.model.rules import traits_of
 from hoptui.workspace import recipe
 from hoptui.workspace.memory_set import MemorySet, Part
 from hoptui.workspace.originals import GIVEN, Originals, share_a_file
@@ -58,7 +59,7 @@ class Command:
         for name, value in values.items():
             if value != SETTINGS[name].default:
                 self.options[name] = value
-        if self.settings.rule == "sequence" and "order" in values:
+        if "order" in values and traits_of(self.settings.rule).usual_order != DEFAULTS.order:
             self.options["order"] = self.settings.order  # this rule has a usual order of its own
         self._add_numbers(originals)
 

@@ -50,8 +50,10 @@ def _at(run: Run, position: int) -> Sample:
     if position not in known:
         if len(known) > 400:
             known.clear()
-        plain = run.memories.dots(run.spins_at(position)) / run.size
-        known[position] = Sample(run.energy_at(position), run.overlaps_at(position), plain)
+        overlaps = plain = run.overlaps_at(position)
+        if run.settings.traits.is_sparse:
+            plain = run.memories.dots(run.spins_at(position)) / run.size
+        known[position] = Sample(run.energy_at(position), overlaps, plain)
     return known[position]
 
 

@@ -3,7 +3,6 @@
 import numpy as np
 
 from hoptui.model import Array, HoptuiError, Start, pack
-from hoptui.model.kernel.batch import Batch
 from hoptui.model.patterns import as_grid, folded
 from hoptui.workspace import story
 from hoptui.workspace.playback import last_flip
@@ -36,7 +35,7 @@ def next_unstable(ws: Workspace) -> None:
 
 
 def _of_interest(ws: Workspace) -> list[int]:
-    unstable = Batch(ws.network.couplings, ws.state[None], ws.settings.tie).unstable()
+    unstable = ws.network.couplings.unstable(ws.state[None], ws.settings.tie)
     target = story.wanted(ws)
     return np.flatnonzero(unstable).tolist() or (story.wrong_cells(ws, target) if target else [])
 

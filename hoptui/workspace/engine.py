@@ -7,6 +7,7 @@ from functools import partial
 from math import inf
 from queue import Empty, SimpleQueue
 
+from hoptui.model import compiler
 from hoptui.model.diagnosis import Diagnosis, diagnose
 from hoptui.model.errors import NO_MEMORY, HoptuiError
 from hoptui.model.progress import Cancelled, Progress, watching
@@ -16,6 +17,8 @@ from hoptui.workspace.view import View
 from hoptui.workspace.workspace import Workspace
 
 TICK = 1 / 33
+# A run with no end may be left playing on a shared machine, and painting is most of its cost.
+ENDLESS_TICK = 1 / 14
 PATIENCE = 0.1  # seconds of work that make a long job: it shows progress, and can be cancelled
 LAST_CALL = 1.0  # seconds that quitting gives to the keys before it
 DIAGNOSIS_SECONDS = 10
@@ -104,9 +107,10 @@ class Engine:
 
     def serve(self) -> None:
         try:
-            self._check_memories()
-            while True:
-                self._step()
+            with compiler.with_patience(compiler.BETWEEN_KEYS):
+                self._check_memories()
+                while True:
+                    self._step()
         except Exception as error:
             self.failure = error
             self._tell()
@@ -148,7 +152,10 @@ class Engine:
         self._tell()
 
     def _next_task(self) -> Task:
-        wait = max(0, self._ticked + TICK - time.monotonic()) if self.ws.running else None
+        wait = None
+        if self.ws.running:
+            tick = ENDLESS_TICK if self.ws.run.is_endless else TICK
+            wait = max(0, self._ticked + tick - time.monotonic())
         try:
             return self._queue.get(timeout=wait)
         except Empty:

@@ -9,7 +9,7 @@ from hoptui.experiments.axes import AXES, Vary, setting_of
 from hoptui.experiments.experiment import Experiment, Loaded
 from hoptui.experiments.table import Row, Table
 from hoptui.files.sources import Source
-from hoptui.model import NETWORK, SETTINGS, UPDATE, Settings
+from hoptui.model import DEFAULTS, NETWORK, SETTINGS, UPDATE, Settings
 from hoptui.model.rules import rules_after
 from hoptui.workspace.jobs import Job, Slot, Tell
 from hoptui.workspace.memory_set import MemorySet, Part
@@ -67,7 +67,7 @@ class Plan:
             return self.options or {"vary": Vary().read("vary", f"noise={AXES['noise'].usual}")}
         options: dict[str, Any] = {}
         if self.compare:  # on fewer trials, so that the slow rules end
-            options = {"rule": ["hebb", *rules_after("hebb")]}
+            options = {"rule": [DEFAULTS.rule, *rules_after(DEFAULTS.rule)]}
             if self.random:
                 options |= {"p": list(range(5, 61, 5)), "density": [0.5], "trials": 5}
         if self.draws and not experiment.always_draws:

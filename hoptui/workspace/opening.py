@@ -4,14 +4,14 @@ import math
 
 import numpy as np
 
-from hoptui.model import Network, Patterns, Settings, Start, brief
+from hoptui.model import Array, Network, Patterns, Run, Settings, Start, brief
 from hoptui.model.cues import Cells
 from hoptui.model.diagnosis import diagnose
 from hoptui.model.progress import Progress, watching
 from hoptui.workspace.memory_set import MemorySet
 from hoptui.workspace.setup import QUICK_WORK, Setup
 
-NOISES = (0.3, 0.2, 0.1, 0.05, Cells(1), 0.0)
+NOISES = (0.3, 0.2, 0.1, 0.05, Cells(1))
 UNTRIED_NOISE = 0.1  # for a network that takes too long to try before the first paint
 # The search for a cure is limited by its work, in multiplications. A limit in seconds would make
 # a seed's first screen depend on how busy the machine is.
@@ -41,15 +41,19 @@ def opening_start(memory_set: MemorySet, settings: Settings) -> Start:
     if cure := _cure(networks[0], settings):
         networks.append(Network.of(memories, settings.changed(rule=cure)))
 
-    starts = [Start(terms, noise=noise) for noise in NOISES]
-    cues = np.array([start.cue(memories, settings.seed) for start in starts])
-    cold = settings.changed(temperature=0.0)
-    recalled = np.ones(len(starts), bool)
-    for network in networks:
-        if network.is_stable(memories[name], settings.tie):
-            ends = network.ends(cues, cold, settings.seed).states
-            recalled &= (ends == memories[name]).all(axis=1)
-    return starts[int(recalled.argmax())]
+    holding = [each for each in networks if each.is_stable(memories[name], settings.tie)]
+    cold = settings.changed(temperature=0.0, sweeps=None)
+    for noise in NOISES:
+        start = Start(terms, noise=noise)
+        cue = start.cue(memories, settings.seed)
+        if all(_ends_at(network.start(cue, cold), memories[name]) for network in holding):
+            return start
+    return Start(terms)
+
+
+def _ends_at(run: Run, memory: Array) -> bool:
+    run.finish()
+    return run.converged and np.array_equal(run.spins_at(run.updates), memory)
 
 
 def invitation(setup: Setup) -> str:
@@ -69,18 +73,14 @@ def _recalls(setup: Setup, name: str) -> bool:
         return False
     memory = setup.memories[name]
     network = setup.network()
-    if not network.is_stable(memory, settings.tie):
-        return False
-    run = setup.run(network)
-    run.finish()
-    return run.converged and np.array_equal(run.spins_at(run.updates), memory)
+    return network.is_stable(memory, settings.tie) and _ends_at(setup.run(network), memory)
 
 
 def _is_quick_to_try(memories: Patterns, settings: Settings) -> bool:
-    if settings.rule == "sequence" or settings.weights or settings.cut:
+    if not settings.traits.holds_still or settings.weights or settings.cut:
         return False
     passes = len(memories)
-    if settings.rule == "hebb":
+    if settings.traits.is_hebbian:
         passes = 2
     return 10 * passes * memories.cells.size <= QUICK_WORK
 

@@ -21,7 +21,9 @@ class Wanted(NamedTuple):
 def wanted(ws: Workspace) -> Wanted | None:
     """The memory that the cue stands for: the one it was made from, or else one that it is like."""
     start, memories = ws.setup.start, ws.memories
-    if not memories or len(start.terms) > 1 or start.is_random or ws.settings.rule == "sequence":
+    if not memories or len(start.terms) > 1 or start.is_random:
+        return None
+    if not ws.settings.traits.holds_still:
         return None
     if start.terms and start.terms[0][1] in memories:
         sign, name = start.terms[0]

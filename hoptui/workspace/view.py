@@ -6,7 +6,6 @@ import numpy as np
 
 from hoptui.model import Array, Network, Run
 from hoptui.model.explanation import Explanation
-from hoptui.model.kernel.batch import Batch
 from hoptui.workspace import frames, story
 from hoptui.workspace.course import Course
 from hoptui.workspace.setup import HasSetup
@@ -63,7 +62,7 @@ class View(HasSetup):
 
 @lru_cache(maxsize=1)  # many keys leave the state alone, and on a large set this is most of a view
 def _unstable(run: Run, position: int) -> Array:
-    return Batch(run.couplings, run.spins_at(position)[None], run.settings.tie).unstable()[:, 0]
+    return run.couplings.unstable(run.spins_at(position)[None], run.settings.tie).ravel()
 
 
 def _ranking(ws: Workspace, course: Course) -> list[int]:

@@ -10,7 +10,7 @@ from hoptui.model import Settings
 from hoptui.model.states import States
 from hoptui.workspace import cues, playback, weights
 from tests import oracle
-from tests.model.test_kernel import matrices
+from tests.model.test_loop import matrices
 from tests.workspace.test_workspace import workspace
 
 

@@ -111,7 +111,7 @@ def test_one_memory_follows_the_mean_field():
     assert cool["overlap"] == pytest.approx(0.9575, abs=0.005)
     assert warm["overlap"] == pytest.approx(0.710, abs=0.025)
     assert (cool["theory"], warm["theory"]) == pytest.approx((0.9575, 0.7104), abs=1e-4)
-    assert theory.mean_field_overlap(1.2) == 0
+    assert [theory.mean_field_overlap(heat, lambda m: m) for heat in (1, 1.2)] == [0, 0]
 
 
 @pytest.mark.parametrize(

@@ -104,8 +104,8 @@ def test_rows_on_the_pages_take_clicks():
         terminal.expect("paused").press("e").click("2. From the inverse").expect(
             "Example 2", "at 100"
         )
-        terminal.press("e", "4").expect("10,000 random starts", "memory stairs")
-        terminal.click("memory stairs").expect("From the census: memory stairs")
+        terminal.press("e", "4").expect("10,000 random starts", "memory ring")
+        terminal.click("memory ring").expect("From the census: memory ring")
         terminal.press("w", "3").click("stairs  ").expect("The cue is stairs")
         terminal.press("w", "2").expect("row 1, column 1").mouse(30, 12)
         terminal.until(lambda: re.search(r"row [2-9], column [2-9]", terminal.text))

@@ -16,7 +16,7 @@ from hoptui.model.settings import TIES, Settings
 from hoptui.model.states import States
 from hoptui.model.unlike import _search
 from tests import oracle
-from tests.model.test_kernel import extras, matrices
+from tests.model.test_loop import extras, matrices
 
 
 @settings(max_examples=150)

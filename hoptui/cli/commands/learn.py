@@ -9,7 +9,7 @@ from hoptui.cli import output
 from hoptui.cli.commands.simulate import open_simulator
 from hoptui.lessons.lesson import Lesson
 from hoptui.lessons.reader import BUNDLED, read_lesson
-from hoptui.model import HoptuiError, counted, printable
+from hoptui.model import HoptuiError, compiler, counted, printable
 from hoptui.model.errors import located
 from hoptui.workspace import recipe
 from hoptui.workspace.recipe import Options
@@ -42,6 +42,7 @@ def _check(place: str) -> None:
     print(f"{printable(place)}: {counted(len(played), 'step')}, and every goal is met.")
 
 
+@compiler.with_patience(compiler.BEFORE_THE_FIRST_PAINT)
 def _take(lesson: Lesson, store: Store) -> None:
     step = learning.first_step(store, lesson)
     with located(lesson.place), output.progress_bar():

@@ -13,7 +13,7 @@ from hoptui.cli.options import COMMANDS
 from hoptui.files.evidence import Question
 from hoptui.files.hints import Hints
 from hoptui.files.places import expand
-from hoptui.model import DEFAULTS, HoptuiError
+from hoptui.model import DEFAULTS, HoptuiError, compiler
 from hoptui.workspace import recipe
 from hoptui.workspace.drawing import blank
 from hoptui.workspace.memory_set import MemorySet
@@ -31,6 +31,7 @@ if TYPE_CHECKING:
 OFFER = "New here? Press L and then Enter, for a three-minute lesson on recall."
 
 
+@compiler.with_patience(compiler.BEFORE_THE_FIRST_PAINT)
 def simulate(options: Options) -> NoReturn:
     _check(options)
     store = Store(*map(expand, options["sources"])) if "resume" in options else Store()

@@ -85,10 +85,10 @@ def _field(view: View, why: Explanation, width: int) -> list[Line]:
                 (f"  signal from {name}", why.signal),
                 ("+ crosstalk from others", why.crosstalk),
             ]
-        if settings.rule != "hebb" or settings.cut:
-            terms.append(
-                (f"+ {'the cut' if settings.rule == 'hebb' else settings.rule}", why.correction)
-            )
+        if not settings.traits.is_hebbian:
+            terms.append((f"+ {settings.rule}", why.correction))
+        elif settings.cut:
+            terms.append(("+ the cut", why.correction))
     if why.threshold:
         terms.append(("- threshold", why.threshold))
     lines = [_figure(label, value, width) for label, value in terms]

@@ -1,4 +1,4 @@
-"""The kernel against the textbook, at every update."""
+"""The loop against the textbook, at every update, both compiled and uncompiled."""
 
 import numpy as np
 import pytest
@@ -7,12 +7,11 @@ from hypothesis import strategies as st
 
 import hoptui
 from hoptui.model import textbook
-from hoptui.model.kernel.batch import Batch
-from hoptui.model.kernel.stack import stack_of
 from hoptui.model.rules import RULES
 from hoptui.model.settings import ORDERS, TIES, UNITS, Settings
 from tests import oracle
 
+pytestmark = pytest.mark.usefixtures("either_loop")
 seeds = st.integers(0, 2**32)
 WITHOUT_WEIGHTS = ("exponential", "polynomial")
 
@@ -216,19 +215,3 @@ def test_the_textbooks_recall_is_the_typewriter_run(problem, tie):
     end = textbook.recall(textbook.zero_diagonal(textbook.hebb(memories)), cue, tie)
     run = hoptui.Network(memories).recall(cue, order="typewriter", tie=tie)
     assert np.array_equal(run.state, end)
-
-
-@pytest.mark.parametrize("runs", [1, 2, 5])
-@given(seeds, st.sampled_from(ORDERS), st.booleans(), st.sampled_from([0, 0.7]))
-def test_a_stack_moves_as_its_networks_would_alone(runs, seed, order, keep_diagonal, temperature):
-    rng = np.random.default_rng(seed)
-    memories, cues = rng.choice([-1, 1], (3, 8, 61)), rng.choice([-1, 1], (3 * runs, 61))
-    stack = Batch(stack_of(memories, runs, keep_diagonal), cues)
-    nets = [hoptui.Network(each, keep_diagonal=keep_diagonal) for each in memories]
-    alone = [Batch(net.couplings, cues) for net in nets]  # all the cues, for the same noise
-    for number in range(3):
-        for batch in (stack, *alone):
-            batch.sweep(order, seed, number, temperature)
-    for place in range(len(cues)):
-        assert np.array_equal(stack.states[:, place], alone[place // runs].states[:, place])
-        assert stack.energy()[place] == alone[place // runs].energy()[place]

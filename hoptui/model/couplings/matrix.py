@@ -1,8 +1,11 @@
 """Pairwise weights, kept whole: those that were given, or cut."""
 
+from functools import cached_property
+
 import numpy as np
 
-from hoptui.model.kernel.couplings import ROUNDING, Block, Pairwise, below_diagonal
+from hoptui.model.couplings.base import ROUNDING, Pairwise
+from hoptui.model.loop import WholeMatrix
 from hoptui.model.patterns import Array
 from hoptui.model.progress import slices
 
@@ -13,8 +16,11 @@ class Matrix(Pairwise):
     """Row i holds the weights into cell i. The summary is the fields themselves."""
 
     def __init__(self, weights: Array, scale: float = 1.0, exact: bool = False) -> None:
-        self._weights, self.scale, self.exact = weights, scale, exact
-        self.dtype, self.width = weights.dtype, len(weights)
+        self._weights = weights
+        self.scale = scale
+        self.exact = exact
+        self.width = len(weights)
+        self.update_work = len(weights) + 50
         self.diagonal = weights.diagonal()[:, None].copy()
         largest_in = np.maximum(weights.max(axis=1), -weights.min(axis=1)).astype(np.float64)
         largest = float(largest_in.max())
@@ -24,32 +30,21 @@ class Matrix(Pairwise):
             least = min(self.tolerance, ROUNDING * scale)  # A row may hold nothing but rounding.
             self.ties = np.maximum(100 * self.rounding, least)
         self.symmetric = _is_symmetric(weights, 1e-12 * largest)
+
+    @cached_property
+    def links(self) -> WholeMatrix:
         # A flip changes the fields by one column, and rows are far quicker to fetch.
-        self._out_of = weights if self.symmetric else np.ascontiguousarray(weights.T)
+        out_of = self._weights if self.symmetric else self._weights.T
+        out_of = np.ascontiguousarray(out_of).view()
+        out_of.flags.writeable = False  # Numba would compile the loop again for a writable array.
+        return WholeMatrix(out_of)
 
     def summary(self, states: Array) -> Array:
-        fields: Array = self._weights @ states
+        fields: Array = self._weights @ states.astype(self._weights.dtype, copy=False)
         return fields
 
     def fields(self, states: Array, summary: Array) -> Array:
         return summary.copy()
-
-    def block(self, cells: Array, states: Array, summary: Array) -> Block:
-        fields = summary.take(cells, axis=0)
-
-        def fields_after(change: Array) -> Array:
-            moved = np.flatnonzero(change.any(axis=1))
-            weights = self._out_of[cells[moved, None], cells].T
-            weights *= below_diagonal(len(cells), self.dtype).take(moved, axis=1)
-            after: Array = weights @ change[moved] + fields
-            return after
-
-        def effect(change: Array) -> Array:
-            moved = np.flatnonzero(change.any(axis=1))
-            added: Array = self._out_of.take(cells[moved], axis=0).T @ change[moved]
-            return added
-
-        return Block(fields, fields_after, effect)
 
     def matrix(self) -> Array:
         return self._weights

@@ -1,0 +1,29 @@
+"""Text that is not in our own format goes to the dialect that it is in."""
+
+from pathlib import PurePath
+
+from hoptui.files.formats.brackets import read_brackets
+from hoptui.files.formats.grids import Page
+from hoptui.files.formats.ours import read_life
+from hoptui.files.formats.sheet import Sheet
+from hoptui.files.table_reader.text import (
+    code_of_notebook,
+    refuse_matrix_market,
+    refuse_yaml,
+    with_plain_signs,
+)
+
+
+def read_other_text(text: str, path: PurePath, ink: str | None) -> Sheet:
+    """Try Life's format, then lists in brackets, and last a grid."""
+    refuse_matrix_market(text)
+    if path.suffix == ".ipynb":
+        text = code_of_notebook(text)
+    text = with_plain_signs(text)
+    is_life = path.suffix.lower() == ".cells" or "!Name:" in text[:200]
+    if is_life and (sheet := read_life(text)):
+        return sheet
+    if sheet := read_brackets(text, ink):
+        return sheet
+    refuse_yaml(text)
+    return Page(text, ink).sheet()

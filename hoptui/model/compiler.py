@@ -1,0 +1,146 @@
+"""When the loop is compiled, and how.
+
+Loading Numba takes about half a second, so small jobs run the loop as plain Python. Once a
+process has enough work, another thread compiles the loop, for one form of network at a time. The
+results are the same either way. Where Numba is not installed, the loop stays uncompiled.
+"""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+from functools import cache, wraps
+from threading import Lock, Thread
+from typing import Any, NamedTuple, get_args
+
+from hoptui.model import loop
+from hoptui.model.progress import report
+
+Loop = Callable[..., int]
+OPTIONS: dict[str, Any] = {
+    # Numba vectorises a sum only if it may reorder the terms. Sums of whole numbers stay exact.
+    "fastmath": {"reassoc", "contract"},
+    "error_model": "numpy",
+    "forceinline": True,
+    # Counting the references to each row would take most of the loop's time. Code that is
+    # compiled without that cannot make new arrays.
+    "_nrt": False,
+}
+MAKING_ARRAYS = OPTIONS | {"_nrt": True}
+
+
+class Patience(NamedTuple):
+    """How some work treats the time that compiling takes."""
+
+    updates: float  # How many updates the process makes uncompiled, at about 2 µs each.
+    waits: bool  # If not, the work goes on uncompiled until the compiled loop is ready.
+
+
+USUAL = Patience(60_000, waits=True)
+BEFORE_THE_FIRST_PAINT = Patience(300_000, waits=True)
+BETWEEN_KEYS = Patience(60_000, waits=False)
+
+_patience = ContextVar("patience", default=USUAL)
+_compilations: dict[object, "Compilation"] = {}
+_compiling = Lock()
+_uncompiled_updates = 0
+
+
+@contextmanager
+def with_patience(patience: Patience) -> Iterator[None]:
+    """Use another patience than the usual one, for this thread's work."""
+    token = _patience.set(patience)
+    try:
+        yield
+    finally:
+        _patience.reset(token)
+
+
+def compiled_loop(form: object, example: tuple[Any, ...], updates: int) -> Loop | None:
+    """The compiled loop for a form of network, if it is ready or worth the wait.
+
+    `example` holds arguments for a call with no cells to update. `updates` is the work to come.
+    """
+    patience = _patience.get()
+    if form not in _compilations:
+        if _uncompiled_updates + updates <= patience.updates:
+            return None
+        _compilations[form] = Compilation(example)
+    compilation = _compilations[form]
+    while patience.waits and compilation.thread.is_alive():
+        report("Compiling")
+        compilation.thread.join(0.02)
+    return compilation.loop
+
+
+def count_uncompiled(updates: int) -> None:
+    """Note some work that was done uncompiled. Many small jobs repay compiling too."""
+    global _uncompiled_updates
+    _uncompiled_updates += updates
+
+
+class Compilation:
+    """A thread that compiles the loop for one form of network, or loads it from the cache."""
+
+    def __init__(self, example: tuple[Any, ...]) -> None:
+        self.loop: Loop | None = None
+        # Python must not exit in the middle of the compiler, so this is no daemon.
+        self.thread = Thread(target=self._compile, args=[example], daemon=False)
+        self.thread.start()
+
+    def _compile(self, example: tuple[Any, ...]) -> None:
+        with _compiling:
+            try:
+                _teach_numba()
+            except ImportError:
+                return
+            try:
+                compiled = _jitted(with_cache=True)
+                compiled(*example)
+            except Exception:  # There is no folder to write to, or it is full or damaged.
+                compiled = _jitted(with_cache=False)
+                compiled(*example)
+        self.loop = compiled
+
+
+@cache
+def _jitted(with_cache: bool) -> Loop:
+    """The loop, which Numba compiles at its first call with each form of network."""
+    from numba import njit
+
+    compiled: Loop = njit(nogil=True, cache=with_cache, **OPTIONS)(loop.update_cells)
+    return compiled
+
+
+@cache
+def _teach_numba() -> None:
+    """Tell Numba how to compile each function and method that the loop calls."""
+    from numba import types
+    from numba.extending import overload, overload_method, register_jitable
+
+    register_jitable(**OPTIONS)(loop.keep_those_that_flipped)
+    register_jitable(**OPTIONS)(loop.exponential_field)
+    register_jitable(**OPTIONS)(loop.polynomial_field)
+    register_jitable(**MAKING_ARRAYS)(loop.exponential_shares)
+    register_jitable(**MAKING_ARRAYS)(loop.renew_shares)
+    register_jitable(**MAKING_ARRAYS)(loop.polynomial_terms)
+    register_jitable(**MAKING_ARRAYS)(loop.renew_terms)
+
+    def compile_from(function: Callable[..., Any], written_out: Callable[..., Any]) -> None:
+        chooser = wraps(written_out)(lambda *arguments: written_out)
+        overload(function, jit_options=OPTIONS)(chooser)
+
+    compile_from(loop.dot, loop.dot_written_out)
+    compile_from(loop.add, loop.add_written_out)
+    compile_from(loop.copy, loop.copy_written_out)
+
+    def compile_method(name: str) -> None:
+        @wraps(getattr(loop.Factors, name))
+        def chooser(links: Any, *arguments: Any) -> Any:
+            if links.instance_class in get_args(loop.Links):
+                return getattr(links.instance_class, name)
+            return None
+
+        overload_method(types.BaseNamedTuple, name, jit_options=OPTIONS)(chooser)
+
+    compile_method("field")
+    compile_method("flip")

@@ -1,0 +1,136 @@
+"""What every form of network has: fields and energies, from a short summary of the state.
+
+In these classes, states are the columns of an (N, k) array of ±1.
+"""
+
+from abc import ABC, abstractmethod
+from functools import cached_property
+
+import numpy as np
+
+from hoptui.model.loop import Links
+from hoptui.model.patterns import Array
+
+ROUNDING = 1e-9  # A real-valued field that is closer to zero than this is a tie.
+
+
+class Couplings(ABC):
+    """How the cells act on each other.
+
+    Fields and energies are in the couplings' own units. Divide them by `scale` for the true ones.
+    """
+
+    scale = 1.0
+    tolerance = ROUNDING
+    exact = False  # whether the fields are whole numbers, free of rounding
+    symmetric = True  # If not, there is no energy.
+    remark = ""  # anything that users should know about the training
+    width: int  # the length of a summary
+    update_work: int  # about how many multiplications one update takes, in the loop
+    diagonal: Array  # (N, 1): each cell's weight to itself
+
+    @cached_property
+    @abstractmethod
+    def links(self) -> Links:
+        """The same couplings, as the loop takes them."""
+
+    @abstractmethod
+    def summary(self, states: Array) -> Array:
+        """The few numbers from which every field follows, as a column for each state."""
+
+    @abstractmethod
+    def fields(self, states: Array, summary: Array) -> Array:
+        """The field on each cell of each state."""
+
+    def for_the_loop(self, summary: Array) -> Array:
+        """The summaries as the loop keeps them: in a new array, with a row for each state."""
+        return summary.T.copy()
+
+    def energy(self, states: Array, summary: Array) -> Array:
+        """Each state's energy, for weights between pairs. Other couplings have their own."""
+        energy: Array = (states * self.fields(states, summary)).sum(axis=0, dtype=np.float64) / -2
+        return energy
+
+    def turn_on(self, states: Array, fields: Array, tie: str) -> Array:
+        """Which cells an update at T = 0 would leave on."""
+        bar = self._edge_of_the_ties
+        if tie == "keep":
+            bar = bar * states
+        return fields > bar
+
+    def flips(self, states: Array, fields: Array, tie: str) -> Array:
+        """Which cells would flip at T = 0, if each were the next to be updated."""
+        flips: Array = self.turn_on(states, fields, tie) != (states > 0)
+        return flips
+
+    def fields_of(self, rows: Array) -> Array:
+        """The fields of states that come as rows, as (k, N)."""
+        return self.fields(rows.T, self.summary(rows.T)).T
+
+    def energies_of(self, rows: Array) -> Array:
+        """The energies of states that come as rows."""
+        return self.energy(rows.T, self.summary(rows.T))
+
+    def unstable(self, rows: Array, tie: str) -> Array:
+        """Which cells would flip at T = 0, in states that come as rows."""
+        return self.flips(rows.T, self.fields_of(rows).T, tie).T
+
+    @cached_property
+    def bias(self) -> Array:
+        """What is added to each cell's field, as (N, 1)."""
+        return np.zeros(self.diagonal.shape)
+
+    @cached_property
+    def ties(self) -> Array:
+        """For each cell, as (N, 1), how close to zero a field must be to count as zero."""
+        return np.full(self.diagonal.shape, self.tolerance)
+
+    @cached_property
+    def _edge_of_the_ties(self) -> Array:
+        """The lowest field that is no longer negative, in the fields' own type of number."""
+        return (-self.ties).astype(self.diagonal.dtype)
+
+    @cached_property
+    def rounding(self) -> Array:
+        """For each cell, how far rounding can move its field, where that may pass ROUNDING."""
+        return np.zeros(self.diagonal.shape)
+
+    @cached_property
+    def descends(self) -> bool:
+        """Whether no single update can raise the energy, so that every run comes to rest."""
+        return self.symmetric and bool(self.diagonal.min() >= -self.tolerance)
+
+    def true_energy(self, energy: float) -> float | None:
+        """A real-valued energy loses its last digits, which differ from one BLAS to the next."""
+        if not self.symmetric:
+            return None
+        scaled = float(energy) / self.scale + 0.0
+        if self.exact:
+            return scaled
+        if abs(energy) <= self.tolerance:
+            return 0.0
+        return float(f"{scaled:.10g}")
+
+
+class Pairwise(Couplings):
+    """Couplings that are a weight for each pair of cells."""
+
+    @abstractmethod
+    def matrix(self) -> Array:
+        """All the weights, in the couplings' own units."""
+
+    @abstractmethod
+    def row(self, cell: int) -> Array:
+        """The true weights into one cell."""
+
+    @abstractmethod
+    def sums(self, edges: Array) -> Array:
+        """The sum of the weights between each two groups of cells. Groups begin at `edges`."""
+
+    def mean_weights(self, edges: Array) -> Array:
+        """The mean of the true weights between each two groups of cells."""
+        counts = np.diff(edges, append=len(self.diagonal))
+        weights = self.sums(edges)
+        weights /= counts * self.scale
+        weights /= counts[:, None]
+        return weights

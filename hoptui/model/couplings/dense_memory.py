@@ -1,0 +1,76 @@
+"""Couplings with no weights: the energy is a steep function of the overlaps.
+
+The summary is the dot product with each memory. `loop.py` has the formulas for the fields.
+"""
+
+from functools import cached_property
+
+import numpy as np
+
+from hoptui.model import loop
+from hoptui.model.couplings.base import Couplings
+from hoptui.model.patterns import Array
+
+
+class DenseMemory(Couplings):
+    """What the exponential and the polynomial memory share."""
+
+    def __init__(self, memories: Array) -> None:
+        self._memories = memories  # (N, p)
+        self.width = memories.shape[1]
+        self.update_work = 30 * self.width + 500  # A flip weighs every memory again.
+        self.diagonal = np.zeros((len(memories), 1))
+
+    def summary(self, states: Array) -> Array:
+        dots: Array = self._memories.T @ states.astype(np.float64)
+        return dots
+
+
+class Exponential(DenseMemory):
+    """E = -log Σ exp(ξ·s)"""
+
+    @cached_property
+    def links(self) -> loop.ExponentialLinks:
+        return loop.ExponentialLinks(self._memories)
+
+    def energy(self, states: Array, summary: Array) -> Array:
+        energy: Array = -np.logaddexp.reduce(summary, axis=0)
+        return energy
+
+    def fields(self, states: Array, summary: Array) -> Array:
+        shares = loop.exponential_shares(summary, summary.max(axis=0))
+        fields: Array = loop.exponential_field(self._memories @ shares, states)
+        return fields
+
+    def for_the_loop(self, summary: Array) -> Array:
+        shares = loop.exponential_shares(summary, summary.max(axis=0))
+        return np.vstack([summary, shares]).T.copy()
+
+
+class Polynomial(DenseMemory):
+    """E = -Σ max(0, ξ·s)^n"""
+
+    tolerance = 0.1  # The fields come in steps of a quarter.
+
+    def __init__(self, memories: Array, degree: int) -> None:
+        super().__init__(memories)
+        size = len(memories)
+        self.scale = degree * float(size) ** (degree - 1)
+        self._powers = np.arange(-size - 2.0, size + 3).clip(0) ** degree
+
+    @cached_property
+    def links(self) -> loop.PolynomialLinks:
+        return loop.PolynomialLinks(self._memories, self._powers)
+
+    def energy(self, states: Array, summary: Array) -> Array:
+        places = summary.astype(np.intp) + len(self._powers) // 2
+        energy: Array = -self._powers[places].sum(axis=0)
+        return energy
+
+    def fields(self, states: Array, summary: Array) -> Array:
+        pulls, inertia, rounding = loop.polynomial_terms(summary, self._powers)
+        fields: Array = loop.polynomial_field(self._memories @ pulls, states, inertia, rounding)
+        return fields
+
+    def for_the_loop(self, summary: Array) -> Array:
+        return np.vstack([summary, *loop.polynomial_terms(summary, self._powers)]).T.copy()

@@ -1,0 +1,82 @@
+"""Pairwise weights, kept as two thin factors."""
+
+from functools import cached_property
+
+import numpy as np
+
+from hoptui.model.couplings.base import Pairwise
+from hoptui.model.loop import Factors
+from hoptui.model.patterns import Array
+
+MOST_PADDED = 2**20  # Factors with more numbers than this are not worth a second copy.
+
+
+class Factored(Pairwise):
+    """The weights are left @ right.T, and are never multiplied out unless that is smaller."""
+
+    def __init__(self, left: Array, right: Array, keep_diagonal: bool, exact: bool) -> None:
+        size, rank = left.shape
+        if rank > size:
+            left = left @ right.T
+            right = np.eye(size, dtype=left.dtype)
+        self.left = left
+        self.right = right
+        self.width = right.shape[1]
+        self.update_work = self.width + 50
+        self.exact = exact
+        if exact:
+            self.tolerance = 0.5
+        self._own = np.vecdot(left, right)[:, None]  # the diagonal of left @ right.T
+        self.set_diagonal(self._own if keep_diagonal else np.zeros_like(self._own))
+
+    def set_diagonal(self, diagonal: Array) -> None:
+        """Give the cells these weights to themselves, in place of those that the factors give."""
+        self.diagonal = diagonal
+        self._excess: Array = self._own - diagonal
+
+    @cached_property
+    def links(self) -> Factors:
+        left = self._padded(self.left)
+        right = left if self.right is self.left else self._padded(self.right)
+        return Factors(left, right, self._excess[:, 0])
+
+    def for_the_loop(self, summary: Array) -> Array:
+        return self._padded(summary.T.copy())
+
+    def _padded(self, rows: Array) -> Array:
+        """Add columns of zeros, since the compiled loop takes eight numbers at a time."""
+        missing = -self.width % 8
+        if not missing or self.left.size > MOST_PADDED:
+            return rows
+        padded = np.zeros((len(rows), self.width + missing), rows.dtype)
+        padded[:, : self.width] = rows
+        return padded
+
+    def summary(self, states: Array) -> Array:
+        summary: Array = self.right.T @ states.astype(self.right.dtype, copy=False)
+        return summary
+
+    def fields(self, states: Array, summary: Array) -> Array:
+        fields: Array = self.left @ summary
+        fields -= self._excess * states
+        return fields
+
+    def matrix(self) -> Array:
+        weights: Array = self.left @ self.right.T.copy()
+        np.fill_diagonal(weights, self.diagonal)
+        return weights
+
+    def row(self, cell: int) -> Array:
+        weights: Array = (self.right @ self.left[cell]).astype(np.float64)
+        weights[cell] = self.diagonal[cell, 0]
+        return weights / self.scale
+
+    def sums(self, edges: Array) -> Array:
+        left, right, excess = (
+            np.add.reduceat(factor, edges, dtype=np.float64)
+            for factor in (self.left, self.right, self._excess)
+        )
+        weights: Array = left @ right.T
+        weights[np.diag_indices(len(edges))] -= excess[:, 0]
+        weights[abs(weights) < self.tolerance / 1000] = 0
+        return weights

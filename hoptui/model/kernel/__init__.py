@@ -1,1 +1,0 @@
-"""The update kernel, and the forms of couplings that it works on."""

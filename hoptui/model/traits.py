@@ -1,0 +1,24 @@
+"""What a way of making weights declares about itself, so that no code has to test its name."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True, kw_only=True)
+class Traits:
+    """The traits of a rule, of a generator of weights, or of weights that were given."""
+
+    formula: str  # as the manual gives it
+    settings: tuple[str, ...] = ()  # those it takes, of the settings that only some rules take
+    has_weights: bool = True  # A dense memory has none, so it cannot be cut.
+    is_random: bool = False  # whether the seed decides the weights
+    usual_order: str = "shuffle"
+    holds_still: bool = True  # whether the memories are meant to be fixed points
+    is_sparse: bool = False  # whether it is for sparse memories, and so uses the sparse overlap
+    is_hebbian: bool = False  # whether the weights are just Hebb's sums
+    # With one memory stored and N large, a cell's field is this function of the overlap.
+    lone_field: Callable[[float], float] | None = None
+
+
+GIVEN = Traits(formula="w_ij as given, from cell j into cell i")
+OWN_RULE = Traits(formula=GIVEN.formula, settings=("keep_diagonal",))
