@@ -16,10 +16,10 @@ import hoptui
 from benchmarks.link import Wire
 from benchmarks.timing import best, duration, heading, row
 from hoptui import Network, experiments
+from hoptui.export.writers import Caption, export_run
 from hoptui.model import DEFAULTS
 from hoptui.model.outcomes import classify
 from hoptui.model.rules import RULES
-from hoptui.render.export import Caption, export_run
 from hoptui.workspace.frames import for_figure
 from tests.terminal import HOPTUI
 

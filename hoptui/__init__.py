@@ -1,16 +1,16 @@
 """hoptui: the Hopfield associative memory, as a library, a command line and a simulator."""
 
 from hoptui import experiments
+from hoptui.analysis.unlike import most_unlike
+from hoptui.base.errors import HoptuiError
 from hoptui.files.matrices import load_weights
 from hoptui.files.sources import load
 from hoptui.files.writer import save
 from hoptui.model.cues import distort, mask, random_patterns, superpose
-from hoptui.model.errors import HoptuiError
 from hoptui.model.network import Network
 from hoptui.model.outcomes import Outcome
 from hoptui.model.patterns import Patterns
 from hoptui.model.run import Run
-from hoptui.model.unlike import most_unlike
 
 __version__ = "0.2.0"
 __all__ = [

@@ -6,8 +6,8 @@ from dataclasses import replace
 from functools import wraps
 from pathlib import Path
 
+from hoptui.base.progress import report_progress
 from hoptui.cli import main
-from hoptui.model.progress import report
 from hoptui.model.rules import RULES
 
 GATED = [sys.executable, __file__]
@@ -17,7 +17,7 @@ def gated(train):
     @wraps(train)
     def wait_and_train(*arguments, **settings):
         while not Path("go").exists():
-            report("Training at the gate")
+            report_progress("Training at the gate")
             time.sleep(0.005)
         return train(*arguments, **settings)
 

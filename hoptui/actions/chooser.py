@@ -5,11 +5,12 @@ from dataclasses import replace
 
 from hoptui.actions.form import Form
 from hoptui.actions.simulator import Simulator
+from hoptui.base.errors import HoptuiError, counted, printable
 from hoptui.files.evidence import Question
 from hoptui.files.hints import Hints
 from hoptui.files.readings import Reading, every_reading
 from hoptui.files.sources import Source
-from hoptui.model import HoptuiError, counted, printable, size_text
+from hoptui.model import size_text
 from hoptui.render import theme
 from hoptui.render.grid import best_zoom, draw
 from hoptui.render.lines import Line, beside, box, flow, linked, pad, text

@@ -10,23 +10,24 @@ from typing import NamedTuple
 from hoptui.actions.file_forms import typed_path
 from hoptui.actions.form import Confirm, Field, Form
 from hoptui.actions.simulator import Simulator
-from hoptui.experiments.error_bars import ERRORS
-from hoptui.experiments.report import Pictures
-from hoptui.experiments.table import Row, Table
+from hoptui.analysis.landscape import survey
+from hoptui.analysis.states import States
+from hoptui.base.errors import HoptuiError, printable
+from hoptui.export import writers
+from hoptui.export.writers import Caption
 from hoptui.files import exports
-from hoptui.files.options import NO_CAPTION, flag_words
 from hoptui.files.writer import refuse_loaded
-from hoptui.model import NETWORK, UPDATE, HoptuiError, Settings, picture, printable
+from hoptui.model import NETWORK, UPDATE, Settings, picture
 from hoptui.model.given import Numbers
-from hoptui.model.landscape import survey
 from hoptui.model.settings import RUN, as_data
-from hoptui.model.states import States
-from hoptui.render import export
-from hoptui.render.export import Caption
-from hoptui.render.report import byline
+from hoptui.options import NO_CAPTION, flag_words
+from hoptui.render.blocks import byline
+from hoptui.results.blocks import Pictures
+from hoptui.results.error_bars import ERRORS
+from hoptui.results.table import Row, Table
 from hoptui.workspace import frames, playback
-from hoptui.workspace.command import MOST_TYPED, Command
-from hoptui.workspace.course import Course
+from hoptui.workspace.command_line import MOST_TYPED, CommandLine
+from hoptui.workspace.curves import Curves
 from hoptui.workspace.lab import Plan
 from hoptui.workspace.workspace import Workspace
 
@@ -38,14 +39,14 @@ class Wish(NamedTuple):
     no_caption: bool
     errors: str  # It is only for an experiment.
 
-    def caption(self, command: Command, before: str = "", after: str = "") -> Caption:
+    def caption(self, command: CommandLine, before: str = "", after: str = "") -> Caption:
         """The command, with any lines before it and after it."""
         text = f"{before}\n{command}\n{after}".strip()
         return Caption(text, is_shown=not self.no_caption)
 
 
 # A writer exports to a path. It returns what to tell the user, and the command in the caption.
-Writer = Callable[[Workspace, Wish], tuple[str, Command]]
+Writer = Callable[[Workspace, Wish], tuple[str, CommandLine]]
 
 
 def ask_for_file(sim: Simulator) -> Form:
@@ -61,11 +62,11 @@ def ask_for_file(sim: Simulator) -> Form:
 
     def done(typed: str, no_caption: str, errors: str = ERRORS.default) -> Form | None:
         path = typed_path(typed, ".png")
-        export.check_path(path, suffixes)
+        writers.check_path(path, suffixes)
         refuse_loaded(path, sim.ws.loaded)
         wish = Wish(path, NO_CAPTION.kind.read("no caption", no_caption), errors)
         if wish.no_caption:
-            export.check_no_caption(path)
+            writers.check_no_caption(path)
         send = partial(sim.do, write, wish, is_save=True)
         if os.path.lexists(path):
             return Confirm(f"Overwrite {printable(path.name)}?", send)
@@ -90,20 +91,20 @@ def _subject(sim: Simulator) -> tuple[str, Writer, tuple[str, ...]]:
         job = sim.ws.lab.job(plan)
         if job.progress or not (table := job.result()):
             raise HoptuiError("Wait for the results, or press Esc to keep those so far.")
-        return plan.experiment.name, partial(_results, plan, table, job.cancelled), export.USUAL
+        return plan.experiment.name, partial(_results, plan, table, job.cancelled), writers.USUAL
     if mode == "weights" and sim.nav.tab_of(mode) in ("states", "graph"):
-        return "states", _states, export.USUAL
+        return "states", _states, writers.USUAL
     if mode == "weights":
-        return "weights", _weights, export.OF_WEIGHTS
+        return "weights", _weights, writers.OF_WEIGHTS
     if mode == "map":
-        return "map", partial(_map, sim.view.pair), export.USUAL
+        return "map", partial(_map, sim.view.pair), writers.USUAL
     if mode == "gallery":
-        return "memories", _gallery, export.USUAL
-    return "run", _run, export.OF_A_RUN
+        return "memories", _gallery, writers.USUAL
+    return "run", _run, writers.OF_A_RUN
 
 
-def _command(ws: Workspace, name: str, settings: Settings, *deciding: str) -> Command:
-    command = Command(name, settings)
+def _command(ws: Workspace, name: str, settings: Settings, *deciding: str) -> CommandLine:
+    command = CommandLine(name, settings)
     command.add_memories(ws.setup.memory_set)
     command.add_settings(deciding, ws.setup.originals)
     return command
@@ -120,8 +121,8 @@ def _facts(settings: Settings, *deciding: str) -> Row:
 
 def _results(
     plan: Plan, table: Table, cancelled: bool, ws: Workspace, wish: Wish
-) -> tuple[str, Command]:
-    command = Command(plan.experiment.name, plan.in_force)
+) -> tuple[str, CommandLine]:
+    command = CommandLine(plan.experiment.name, plan.in_force)
     if not plan.draws:
         command.add_memories(plan.memory_set)
     command.add_settings((NETWORK, UPDATE), ws.setup.originals)
@@ -133,10 +134,10 @@ def _results(
     about = byline(plan.title, table)
     if cancelled:
         about += "; cancelled part way"
-    return export.export_table(table, wish.path, wish.caption(command, before=about)), command
+    return writers.export_table(table, wish.path, wish.caption(command, before=about)), command
 
 
-def _run(ws: Workspace, wish: Wish) -> tuple[str, Command]:
+def _run(ws: Workspace, wish: Wish) -> tuple[str, CommandLine]:
     settings = ws.settings
     if settings.temperature and settings.sweeps is None:
         # This run has no end. A command stops after whole sweeps, so the export does too.
@@ -149,38 +150,38 @@ def _run(ws: Workspace, wish: Wish) -> tuple[str, Command]:
     command = _command(ws, "recall", settings, NETWORK, UPDATE, RUN)
     command.add_cue(ws.setup)
     shown = frames.for_figure(ws.run, ws.position)
-    return export.export_run(
+    return writers.export_run(
         ws.run, shown, wish.path, wish.caption(command), _facts(settings)
     ), command
 
 
-def _weights(ws: Workspace, wish: Wish) -> tuple[str, Command]:
+def _weights(ws: Workspace, wish: Wish) -> tuple[str, CommandLine]:
     command = _command(ws, "weights", ws.settings, NETWORK)
-    return export.export_weights(ws.network, wish.path, wish.caption(command)), command
+    return writers.export_weights(ws.network, wish.path, wish.caption(command)), command
 
 
-def _states(ws: Workspace, wish: Wish) -> tuple[str, Command]:
+def _states(ws: Workspace, wish: Wish) -> tuple[str, CommandLine]:
     command = _command(ws, "states", ws.settings, NETWORK, UPDATE)
     facts = _facts(ws.settings, NETWORK, UPDATE)
     table = States(ws.network, ws.settings)
-    return export.export_states(table, facts, wish.path, wish.caption(command)), command
+    return writers.export_states(table, facts, wish.path, wish.caption(command)), command
 
 
-def _map(pair: tuple[int, int] | None, ws: Workspace, wish: Wish) -> tuple[str, Command]:
+def _map(pair: tuple[int, int] | None, ws: Workspace, wish: Wish) -> tuple[str, CommandLine]:
     if not pair or max(pair) >= len(ws.memories):
         raise HoptuiError("The map needs two different memories.")
     command = _command(ws, "", ws.settings, NETWORK, UPDATE, RUN)
     command.add_cue(ws.setup)
     caption = wish.caption(command, after="Then M, with a and b to choose the memories.")
     found = survey(ws.network, ws.settings, pair)
-    course = Course(ws.network, ws.run, ws.position)
-    trail = course.trail(pair)
+    curves = Curves(ws.network, ws.run, ws.position)
+    trail = curves.trail(pair)
     facts = _facts(ws.settings, NETWORK, UPDATE)
     facts["settings"]["temperature"] = ws.settings.temperature
-    return export.export_map(found, trail, facts, wish.path, caption), command
+    return writers.export_map(found, trail, facts, wish.path, caption), command
 
 
-def _gallery(ws: Workspace, wish: Wish) -> tuple[str, Command]:
+def _gallery(ws: Workspace, wish: Wish) -> tuple[str, CommandLine]:
     stored = ws.memories
     if not stored:
         raise HoptuiError("There are no memories yet.")
@@ -190,4 +191,4 @@ def _gallery(ws: Workspace, wish: Wish) -> tuple[str, Command]:
     ]
     command = _command(ws, "show", ws.settings, NETWORK)
     facts = _facts(ws.settings, NETWORK)
-    return export.export_blocks([pictures], rows, facts, wish.path, wish.caption(command)), command
+    return writers.export_blocks([pictures], rows, facts, wish.path, wish.caption(command)), command

@@ -7,11 +7,12 @@ from pathlib import Path
 
 from hoptui.actions.form import Confirm, Field, Form, Menu, Request
 from hoptui.actions.simulator import Simulator
+from hoptui.base.errors import HoptuiError, counted, printable
 from hoptui.files import weights_writer
 from hoptui.files.places import expand
 from hoptui.files.reader import IMAGES
 from hoptui.files.writer import refuse_loaded
-from hoptui.model import HoptuiError, counted, printable, size_text
+from hoptui.model import size_text
 from hoptui.workspace import saving
 from hoptui.workspace.originals import share_a_file
 from hoptui.workspace.setup import DRAWING

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from enum import Enum
 from typing import Any
 
-from hoptui.model import HoptuiError
+from hoptui.base.errors import HoptuiError
 from hoptui.render.lines import Line
 
 ROW_MOVES = {"up": -1, "down": 1, "pageup": -10, "pagedown": 10}

@@ -8,9 +8,9 @@ from functools import partial
 from hoptui.actions.form import Field, Form, Menu
 from hoptui.actions.rehearsal import Press, opening_of
 from hoptui.actions.simulator import Simulator
+from hoptui.base.errors import HoptuiError
 from hoptui.lessons.lesson import Lesson, Step
 from hoptui.lessons.reader import BUNDLED, read_lesson
-from hoptui.model import HoptuiError
 from hoptui.workspace.memory_set import new_key
 from hoptui.workspace.navigation import Navigation
 from hoptui.workspace.setup import Focus, Study

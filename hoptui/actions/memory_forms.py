@@ -6,13 +6,14 @@ from itertools import count
 
 from hoptui.actions.form import Field, Form, Menu
 from hoptui.actions.simulator import Simulator
+from hoptui.base.errors import HoptuiError
 from hoptui.files.hints import parse_size
 from hoptui.files.matrices import parse_numbers
-from hoptui.files.options import DENSITY, RANDOM, TYPED, UNLIKE
-from hoptui.model import SETTINGS, HoptuiError, size_text
+from hoptui.model import SETTINGS, size_text
 from hoptui.model.given import plain
 from hoptui.model.settings import refuse_unused
 from hoptui.model.start import NOISE, Start, Term, parse_state
+from hoptui.options import DENSITY, RANDOM, TYPED, UNLIKE
 from hoptui.render.grid import best_zoom, card
 from hoptui.render.lines import Line, text
 from hoptui.workspace import cues, memories, weights

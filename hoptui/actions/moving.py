@@ -7,13 +7,13 @@ from typing import Any
 from hoptui.actions.form import Form, Menu
 from hoptui.actions.memory_forms import edit_weight
 from hoptui.actions.simulator import Simulator
-from hoptui.experiments.table import Row
-from hoptui.model import HoptuiError
+from hoptui.base.errors import HoptuiError
 from hoptui.model.given import from_one_file
 from hoptui.model.rules import rules_after
 from hoptui.model.seeds import short_seed
 from hoptui.model.start import given_state
 from hoptui.render.states import row_count, state_of
+from hoptui.results.table import Row
 from hoptui.workspace import cues, drawing, memories, playback
 from hoptui.workspace.navigation import TABS, Place
 

@@ -8,13 +8,14 @@ from functools import partial
 from hoptui.actions.chooser import ask_which
 from hoptui.actions.form import Field, Form
 from hoptui.actions.simulator import Simulator
+from hoptui.base.errors import HoptuiError, printable
 from hoptui.files.evidence import Question
 from hoptui.files.hints import Hints, parse_size
 from hoptui.files.matrices import load_weights
-from hoptui.files.options import INK, ONLY, SIZE
 from hoptui.files.places import BUNDLED, expand, listing
 from hoptui.files.sources import Source
-from hoptui.model import HoptuiError, Patterns, printable
+from hoptui.model import Patterns
+from hoptui.options import INK, ONLY, SIZE
 from hoptui.render import theme
 from hoptui.render.grid import best_zoom, card, card_size
 from hoptui.render.lines import Line, flow, text, wrap

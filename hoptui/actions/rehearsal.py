@@ -5,10 +5,9 @@ from contextlib import nullcontext, suppress
 
 from hoptui.actions.form import Form
 from hoptui.actions.simulator import Simulator
+from hoptui.base.errors import HoptuiError, located
 from hoptui.lessons.goals import measured, shortfall
 from hoptui.lessons.lesson import Lesson, Step
-from hoptui.model import HoptuiError
-from hoptui.model.errors import located
 from hoptui.workspace import playback, recipe
 from hoptui.workspace.navigation import Navigation
 from hoptui.workspace.setup import Moment

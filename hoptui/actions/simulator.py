@@ -8,13 +8,13 @@ from functools import partial
 from threading import Thread
 from typing import Any
 
+from hoptui.analysis.landscape import Landscape, survey
+from hoptui.analysis.states import States
+from hoptui.base.errors import HoptuiError
 from hoptui.lessons.goals import shortfall
 from hoptui.lessons.lesson import Lesson
 from hoptui.lessons.reader import read_lesson
 from hoptui.lessons.subject import Subject
-from hoptui.model import HoptuiError
-from hoptui.model.landscape import Landscape, survey
-from hoptui.model.states import States
 from hoptui.workspace.engine import Engine
 from hoptui.workspace.jobs import Job, Slot, Tell
 from hoptui.workspace.setup import Study

@@ -10,7 +10,7 @@ from hoptui.actions.chooser import read_again
 from hoptui.actions.form import Form, Menu, Request
 from hoptui.actions.opener import Opener
 from hoptui.actions.simulator import Simulator
-from hoptui.model import HoptuiError
+from hoptui.base.errors import HoptuiError
 from hoptui.workspace import cues, drawing, playback, weights
 from hoptui.workspace.navigation import TABS, TOOLS
 from hoptui.workspace.workspace import Workspace

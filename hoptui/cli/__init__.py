@@ -6,16 +6,16 @@ import sys
 from collections.abc import Sequence
 from functools import partial
 
+from hoptui.base.errors import NO_MEMORY, HoptuiError
+from hoptui.base.threads import one_thread
 from hoptui.cli.commands.experiment import run_experiment
 from hoptui.cli.commands.network import states, weights
 from hoptui.cli.commands.recall import recall
 from hoptui.cli.commands.show import show
 from hoptui.cli.commands.simulate import simulate
-from hoptui.cli.options import parse
-from hoptui.model.errors import NO_MEMORY, HoptuiError
-from hoptui.model.threads import one_thread
+from hoptui.cli.parser import parse
+from hoptui.options import Options
 from hoptui.render.glyphs import adapt
-from hoptui.workspace.recipe import Options
 
 
 def _learn(options: Options) -> None:

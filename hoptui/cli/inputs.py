@@ -6,9 +6,10 @@ from hoptui.files.places import BUNDLED
 from hoptui.files.sources import Source
 from hoptui.model import Settings
 from hoptui.model.given import Numbers
+from hoptui.options import Options
 from hoptui.workspace import recipe
 from hoptui.workspace.memory_set import MemorySet
-from hoptui.workspace.recipe import Options, picked
+from hoptui.workspace.recipe import picked
 
 
 def memory_set(options: Options, settings: Settings) -> tuple[MemorySet, str]:

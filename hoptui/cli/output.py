@@ -9,18 +9,19 @@ from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 
+from hoptui.base.errors import HoptuiError
+from hoptui.base.progress import Progress, watching
 from hoptui.cli.inputs import files_read
-from hoptui.cli.options import command_line
-from hoptui.experiments.table import Row
-from hoptui.files.tables import write_csv
+from hoptui.cli.parser import command_line
+from hoptui.export.writers import USUAL, Caption, check_no_caption, check_path
+from hoptui.files.csv_writer import write_csv
 from hoptui.files.writer import refuse_loaded
-from hoptui.model import HoptuiError, Settings
-from hoptui.model.progress import Progress, watching
+from hoptui.model import Settings
 from hoptui.model.settings import as_data
+from hoptui.options import Options
 from hoptui.render.charts import bar
-from hoptui.render.export import USUAL, Caption, check_no_caption, check_path
 from hoptui.render.lines import Line
-from hoptui.workspace.recipe import Options
+from hoptui.results.table import Row
 
 QUIET_SECONDS = 0.5  # a shorter job shows no progress
 

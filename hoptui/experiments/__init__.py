@@ -6,7 +6,7 @@ from hoptui.experiments._census import census
 from hoptui.experiments._examples import examples
 from hoptui.experiments._sweep import sweep
 from hoptui.experiments._thermal import thermal
-from hoptui.experiments.table import Table
+from hoptui.results.table import Table
 
 # The command, the page in the simulator and the report all follow from an entry here.
 EXPERIMENTS = {each.name: each for each in (examples, capacity, basins, census, thermal, sweep)}

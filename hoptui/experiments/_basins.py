@@ -5,24 +5,25 @@ from typing import Any
 
 import numpy as np
 
+from hoptui.base.errors import brief
+from hoptui.base.kinds import Many
 from hoptui.experiments.charting import curves
-from hoptui.experiments.error_bars import percent
 from hoptui.experiments.experiment import Experiment, recorded, trials
 from hoptui.experiments.measures import MEASURES
 from hoptui.experiments.points import Point, trials_made
-from hoptui.experiments.report import (
+from hoptui.experiments.trials import measure_points
+from hoptui.model import SETTINGS, Patterns, Setting, Settings
+from hoptui.model.cues import Noise, noise_share
+from hoptui.model.start import noise_text
+from hoptui.results.blocks import (
     Block,
-    Figures,
-    Question,
+    Headline,
     Series,
+    TextTable,
     left_out,
 )
-from hoptui.experiments.table import Row, Table
-from hoptui.experiments.trials import measure_points
-from hoptui.model import SETTINGS, Patterns, Setting, Settings, brief
-from hoptui.model.cues import Noise, noise_share
-from hoptui.model.kinds import Many
-from hoptui.model.start import noise_text
+from hoptui.results.error_bars import percent
+from hoptui.results.table import Row, Table
 
 MAX_ROWS = 200
 
@@ -44,12 +45,12 @@ def measure(
     facts = {"seed": settings.seed, "errors": errors, "trials": made}
 
     def table(rows: list[Row]) -> Table:
-        return Table((row | rule for row in rows), recorded(settings), report, **facts)
+        return Table((row | rule for row in rows), recorded(settings), describe, **facts)
 
     return measure_points("Basins", points, {"recalled": MEASURES["recalled"]}, trials, table)
 
 
-def report(rows: Table) -> list[Block]:
+def describe(rows: Table) -> list[Block]:
     groups = [(brief(name), list(group)) for name, group in groupby(rows, lambda r: r["memory"])]
     chart = curves(groups, "noise", "recalled", rows.errors)
     heads = ["recall %", *(f"{100 * level:.4g}%" for level in chart.series[0].xs)]
@@ -60,9 +61,9 @@ def report(rows: Table) -> list[Block]:
     means = np.mean([line.ys for line in chart.series], axis=0)
     answer = _answer(dict(zip(chart.series[0].xs, means, strict=True)))
     return [
-        Question("How much noise can the memories bear?", answer),
+        Headline("How much noise can the memories bear?", answer),
         chart._replace(series=_few(list(chart.series)), y_range=(0, 1), y_format=".0%"),
-        Figures("", heads, body),
+        TextTable("", heads, body),
         *left_out(len(groups) - MAX_ROWS, "memories"),
     ]
 

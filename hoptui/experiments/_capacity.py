@@ -3,21 +3,21 @@
 from itertools import product, takewhile
 from typing import Any
 
+from hoptui.base.errors import HoptuiError
+from hoptui.base.kinds import SHARE, Many
 from hoptui.experiments import theory
 from hoptui.experiments.charting import curves, grouped
-from hoptui.experiments.error_bars import percent, series
 from hoptui.experiments.experiment import ORDER, REPORT, Experiment, is_reports_job, trials
 from hoptui.experiments.measures import MEASURES, Measure, Stored, stable
 from hoptui.experiments.points import Point, rule_names, split_settings
-from hoptui.experiments.report import Block, Figures, Question
 from hoptui.experiments.robustness import ROBUSTNESS
-from hoptui.experiments.table import Row, Table
 from hoptui.experiments.trials import measure_points
-from hoptui.files.options import RANDOM, SIZE, Counts
-from hoptui.model import HoptuiError
-from hoptui.model.kinds import SHARE, Many
 from hoptui.model.patterns import Patterns, Shape, check_limits
 from hoptui.model.settings import SETTINGS, Setting, Settings, captions
+from hoptui.options import RANDOM, SIZE, Counts
+from hoptui.results.blocks import Block, Headline, TextTable
+from hoptui.results.error_bars import percent, series
+from hoptui.results.table import Row, Table
 
 USUAL_MOST = 17  # memories, as in the report
 DENSITIES = [0.5, 1 / 3]  # the second is only for the report's job
@@ -87,7 +87,7 @@ def measure(given: Patterns | None, settings: Settings, errors: str, **options: 
             for key, percents in theory.REPORT.items():
                 known = reports_job and row["p"] <= len(percents)
                 row[key] = percents[row["p"] - 1] / 100 if known else None
-        return Table(rows, common | {"rule": names}, report, **facts)
+        return Table(rows, common | {"rule": names}, describe, **facts)
 
     return measure_points("Capacity", listed, MEASURED, options["trials"], table)
 
@@ -118,7 +118,7 @@ def _counts(
     return counts
 
 
-def report(rows: Table) -> list[Block]:
+def describe(rows: Table) -> list[Block]:
     several = rows.facts["random"] and len({row["density"] for row in rows}) > 1
     groups = dict(grouped(rows, ["rule", "density"][: 1 + (several or rows.facts["reports_job"])]))
     limits = []
@@ -127,7 +127,7 @@ def report(rows: Table) -> list[Block]:
         most = f"p = {held[-1]['p']}" if held else "no p that was tried"
         limits.append(f"{most}{' or more' * (len(held) == len(group))} ({label})")
     answer = f"Nine in ten stay stable up to {', and '.join(limits)}."
-    blocks: list[Block] = [Question("How many memories does the network hold?", answer)]
+    blocks: list[Block] = [Headline("How many memories does the network hold?", answer)]
     if rows.facts["reports_job"]:
         blocks.append(REPORT)
     for key, measure in MEASURED.items():
@@ -147,7 +147,7 @@ def report(rows: Table) -> list[Block]:
         ]
         own = {name: value for name, value in group[0].items() if name in SETTINGS}
         title = ", ".join([label, *captions(own)[1:]])  # The first caption is the rule again.
-        blocks.append(Figures(title, ["p", "load", *(each[0] for each in used)], body))
+        blocks.append(TextTable(title, ["p", "load", *(each[0] for each in used)], body))
     return blocks
 
 

@@ -6,7 +6,8 @@ from math import sqrt
 
 import numpy as np
 
-from hoptui.experiments.error_bars import ends, percent
+from hoptui.base import progress
+from hoptui.base.errors import counted
 from hoptui.experiments.experiment import (
     REPORT,
     Experiment,
@@ -16,16 +17,17 @@ from hoptui.experiments.experiment import (
     trials,
 )
 from hoptui.experiments.intervals import Mean, columns
-from hoptui.experiments.record import energy_text, outcome_row
-from hoptui.experiments.report import Block, Entry, Figures, Question, left_out
-from hoptui.experiments.table import Row, Table
-from hoptui.model import Network, Settings, Start, counted, progress
+from hoptui.model import Network, Settings, Start
 from hoptui.model.cues import coins
 from hoptui.model.draws import of_a_trial
 from hoptui.model.many import Runs, run_many
 from hoptui.model.outcomes import KINDS, Outcome, end_of
 from hoptui.model.patterns import Patterns, from_picture, pack, picture, unpack
 from hoptui.model.seeds import Stream, child, stream
+from hoptui.results.blocks import Block, Entry, Headline, TextTable, left_out
+from hoptui.results.error_bars import ends, percent
+from hoptui.results.of_a_run import energy_text, outcome_row
+from hoptui.results.table import Row, Table
 
 MAX_LISTED = 1000  # false attractors; beyond these, they count towards their kind alone
 MOST_COUNTED = 5000
@@ -71,7 +73,7 @@ def measure(memories: Patterns, settings: Settings, errors: str, trials: int) ->
         return Table(
             rows,
             recorded(settings),
-            report,
+            describe,
             seed=settings.seed,
             errors=errors,
             trials=started,
@@ -82,7 +84,7 @@ def measure(memories: Patterns, settings: Settings, errors: str, trials: int) ->
         )
 
     for batch in range(batches):
-        progress.report("Census", batch / batches, table)
+        progress.report_progress("Census", batch / batches, table)
         count = trials * (batch + 1) // batches - started
         by_kind: Counter[str] = Counter()
         ends = _ends(net, settings.changed(seed=child(settings.seed, batch)), count, rng)
@@ -140,12 +142,12 @@ def _row(net: Network, settings: Settings, key: bytes, outcome: Outcome) -> Row:
     return outcome_row(outcome) | row | {"next_picture": after}
 
 
-def report(rows: Table) -> list[Block]:
+def describe(rows: Table) -> list[Block]:
     found, kinds = rows.facts["attractors"], rows.facts["kinds"]
     answer = f"They found {'at least ' * (found == MOST_COUNTED)}{counted(found, 'attractor')}"
     if rows.facts["memories"]:
         answer += f", and {kinds['memory'] + kinds['inverse']:.0%} ended at a memory or its inverse"
-    blocks: list[Block] = [Question("Where do random starts end?", f"{answer}.")]
+    blocks: list[Block] = [Headline("Where do random starts end?", f"{answer}.")]
     blocks.append(_kinds(rows))
     if rows.facts["reports_job"]:
         blocks.append(_claims(rows))
@@ -156,7 +158,7 @@ def report(rows: Table) -> list[Block]:
     return blocks + left_out(len(rows) - census.most_shown, "attractors")
 
 
-def _kinds(rows: Table) -> Figures:
+def _kinds(rows: Table) -> TextTable:
     """The share of starts that end in each kind of state, as a table with bars."""
     body = []
     shares = []
@@ -171,7 +173,7 @@ def _kinds(rows: Table) -> Figures:
             downs.append(share - low)
             ups.append(high - share)
     title = f"Of {rows.facts['trials']:,} random starts"
-    return Figures(title, ["kind", "%"], body, shares, [downs, ups])
+    return TextTable(title, ["kind", "%"], body, shares, [downs, ups])
 
 
 def _claims(rows: Table) -> str:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from hoptui.experiments.error_bars import percent
+from hoptui.base import progress
 from hoptui.experiments.experiment import (
     REPORT,
     Experiment,
@@ -16,13 +16,14 @@ from hoptui.experiments.experiment import (
     trials,
 )
 from hoptui.experiments.intervals import share_columns
-from hoptui.experiments.record import ending_of, record
-from hoptui.experiments.report import Block, Entry, Question
-from hoptui.experiments.table import Row, Table
-from hoptui.model import Network, Patterns, Settings, Start, progress
+from hoptui.model import Network, Patterns, Settings, Start
 from hoptui.model.limits import longest_trial
 from hoptui.model.many import run_many
 from hoptui.model.outcomes import end_of
+from hoptui.results.blocks import Block, Entry, Headline
+from hoptui.results.error_bars import percent
+from hoptui.results.of_a_run import ending_of, record
+from hoptui.results.table import Row, Table
 
 Ending = tuple[str, tuple[int, ...]]  # an outcome's kind and terms
 
@@ -84,10 +85,10 @@ def measure(memories: Patterns, settings: Settings, errors: str, trials: int) ->
 
     def table() -> Table:
         rows = [row(index) for index, counts in enumerate(endings) if counts]
-        return Table(rows, recorded(settings), report, **facts)
+        return Table(rows, recorded(settings), describe, **facts)
 
     for trial, seed in enumerate(range(settings.seed, settings.seed + trials)):
-        progress.report("Examples", trial / trials, table)
+        progress.report_progress("Examples", trial / trials, table)
         cues = np.array([start.cue(memories, seed) for start in starts])
         runs = run_many(net, cues, settings.changed(seed=seed))
         for index, period in enumerate(runs.periods.tolist()):
@@ -98,7 +99,7 @@ def measure(memories: Patterns, settings: Settings, errors: str, trials: int) ->
     return table()
 
 
-def report(rows: Table) -> list[Block]:
+def describe(rows: Table) -> list[Block]:
     entries = [
         Entry(
             f"{row['example']}. From {row['title']}, seed {row['seed']}",
@@ -111,7 +112,7 @@ def report(rows: Table) -> list[Block]:
     answer = f"{same} of these {len(rows)} endings are the likely ones: each run gives its odds."
     about = [f"{REPORT} These are its six runs."] * rows.facts["reports_job"]
     about.append("A frame has its update count above, and its energy below.")
-    return [Question("How do six kinds of cue end?", answer), " ".join(about), *entries]
+    return [Headline("How do six kinds of cue end?", answer), " ".join(about), *entries]
 
 
 def load(row: Row, memories: Patterns, settings: Settings, _: Row) -> Loaded:

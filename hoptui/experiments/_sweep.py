@@ -4,23 +4,24 @@ from collections.abc import Iterable, Iterator
 from itertools import product
 from typing import Any
 
+from hoptui.base.errors import HoptuiError, counted
+from hoptui.base.kinds import Choice, Many, Whole
 from hoptui.experiments import theory
 from hoptui.experiments.axes import AXES, Vary, setting_of
-from hoptui.experiments.charting import MOST_ROWS, sweep_report
+from hoptui.experiments.charting import MOST_ROWS, describe_sweep
 from hoptui.experiments.experiment import ORDER, Experiment, Loaded, trials
 from hoptui.experiments.measures import MEASURES, NO_ENERGY
 from hoptui.experiments.points import Point, rule_names, split_settings, trials_made
-from hoptui.experiments.table import Row, Table
 from hoptui.experiments.trials import measure_points
-from hoptui.files.options import DENSITY, RANDOM, SIZE
-from hoptui.model import SETTINGS, HoptuiError, Patterns, Setting, Settings, Start, counted
+from hoptui.model import SETTINGS, Patterns, Setting, Settings, Start
 from hoptui.model.cues import Cells, noise_share
 from hoptui.model.given import from_one_file
-from hoptui.model.kinds import Choice, Many, Whole
 from hoptui.model.patterns import check_limits, likely_shape
 from hoptui.model.settings import refuse_unused
 from hoptui.model.start import NOISE
 from hoptui.model.wiring import all_on
+from hoptui.options import DENSITY, RANDOM, SIZE
+from hoptui.results.table import Row, Table
 
 USUAL_COUNT = 10
 OF_RUNS = ("noise", "temperature", "sweeps", "order")
@@ -48,7 +49,7 @@ def measure(given: Patterns | None, settings: Settings, errors: str, **options: 
     def table(rows: list[Row]) -> Table:
         for row in rows:
             row |= theory.columns(by_values[_key(row, vary)], list(measures))
-        return Table(rows, common, sweep_report, **facts)
+        return Table(rows, common, describe_sweep, **facts)
 
     return measure_points("Sweep", points, measures, options["trials"], table, options["burn_in"])
 

@@ -2,21 +2,21 @@
 
 from typing import Any
 
+from hoptui.base.kinds import Many, Whole
 from hoptui.experiments import theory
 from hoptui.experiments.charting import curves
-from hoptui.experiments.error_bars import figure, series, to_compare
 from hoptui.experiments.experiment import Experiment, recorded, trials
 from hoptui.experiments.measures import MEASURES
 from hoptui.experiments.points import Point, trials_made
-from hoptui.experiments.report import Block, Figures, Question
-from hoptui.experiments.table import Row, Table
 from hoptui.experiments.trials import measure_points
-from hoptui.files.options import DENSITY, RANDOM, SIZE
 from hoptui.model import SETTINGS, Patterns, Setting, Settings
-from hoptui.model.kinds import Many, Whole
 from hoptui.model.patterns import check_limits
 from hoptui.model.settings import THERMAL_SWEEPS
 from hoptui.model.wiring import all_on
+from hoptui.options import DENSITY, RANDOM, SIZE
+from hoptui.results.blocks import Block, Headline, TextTable
+from hoptui.results.error_bars import figure, series, to_compare
+from hoptui.results.table import Row, Table
 
 TEMPERATURES = [step / 10 for step in range(1, 15)]
 THEORY = "The theory is the limit of large N. A small network falls short of it."
@@ -45,12 +45,12 @@ def measure(given: Patterns | None, settings: Settings, errors: str, **options: 
     def table(rows: list[Row]) -> Table:
         for row in rows:
             row["theory"] = theory.overlap(points[row["temperature"]])
-        return Table(rows, recorded(settings) | {"sweeps": sweeps}, report, **facts)
+        return Table(rows, recorded(settings) | {"sweeps": sweeps}, describe, **facts)
 
     return measure_points("Thermal", listed, MEASURED, options["trials"], table)
 
 
-def report(rows: Table) -> list[Block]:
+def describe(rows: Table) -> list[Block]:
     """A chart and a table of the overlap, with and without its sign."""
     columns = {"mean m": "overlap", "mean |m|": "abs_overlap"}
     chart = curves([("mean m", rows)], "temperature", "overlap", rows.errors)
@@ -69,9 +69,9 @@ def report(rows: Table) -> list[Block]:
     if faded:
         answer = f"At T = {min(faded):g}, the mean of |m| has fallen below 0.5."
     return [
-        Question("At what temperature does a memory fade?", answer),
+        Headline("At what temperature does a memory fade?", answer),
         chart._replace(series=lines, y_range=(chart.y_range[0], 1)),
-        Figures("", ["T", *columns], body),
+        TextTable("", ["T", *columns], body),
         remark,
     ]
 

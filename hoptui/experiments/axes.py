@@ -5,11 +5,12 @@ from collections.abc import Mapping
 from math import prod
 from typing import Any, NamedTuple
 
+from hoptui.base.errors import HoptuiError
+from hoptui.base.kinds import SHARE, Choice, Kind, Many, Number, Share, Whole
 from hoptui.files.hints import parse_size
-from hoptui.model import SETTINGS, HoptuiError
+from hoptui.model import SETTINGS
 from hoptui.model.cues import Noise
 from hoptui.model.given import LARGEST, Thresholds
-from hoptui.model.kinds import SHARE, Choice, Kind, Many, Number, Share, Whole
 
 MOST_POINTS = 100_000
 

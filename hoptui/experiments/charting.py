@@ -6,33 +6,33 @@ import numpy as np
 
 from hoptui.experiments import theory
 from hoptui.experiments.axes import AXES, SHARES
-from hoptui.experiments.error_bars import figure, series, to_compare
 from hoptui.experiments.measures import MEASURES, Measure
-from hoptui.experiments.report import (
+from hoptui.model import SETTINGS
+from hoptui.results.blocks import (
     Block,
     Chart,
-    Figures,
+    Headline,
     Heat,
-    Question,
     Series,
+    TextTable,
     left_out,
 )
-from hoptui.experiments.table import Row, Table
-from hoptui.model import SETTINGS
+from hoptui.results.error_bars import figure, series, to_compare
+from hoptui.results.table import Row, Table
 
 MANY = 6  # values, on each of two numeric axes, for a heat map
 MOST_CURVES = 8
 MOST_ROWS = 400
 
 
-def sweep_report(rows: Table) -> list[Block]:
+def describe_sweep(rows: Table) -> list[Block]:
     names, measures = rows.facts["vary"], rows.facts["measures"]
     names = sorted(names, key=lambda name: _is_a_choice(name))  # numbers first
     counts = rows.facts["counts"]
     wide = [name for name in names if counts[name] >= MANY and not _is_a_choice(name)]
     subject = MEASURES[measures[0]].label
     causes = " and ".join(names)
-    blocks: list[Block] = [Question(f"How does the {subject} depend on {causes}?")]
+    blocks: list[Block] = [Headline(f"How does the {subject} depend on {causes}?")]
     for measure in measures:
         if len(wide) >= 2:
             x, y = sorted(wide[:2], key=lambda name: name == "temperature")
@@ -46,7 +46,7 @@ def sweep_report(rows: Table) -> list[Block]:
     return [*blocks, _table(rows, names), *left_out(len(rows) - MOST_ROWS, "points")]
 
 
-def _table(rows: Table, varied: list[str]) -> Figures:
+def _table(rows: Table, varied: list[str]) -> TextTable:
     """What was varied, whatever else differs from row to row, and the measures."""
     measures = rows.facts["measures"]
     others = [key for key in rows[0] if key in AXES | SETTINGS and key not in varied]
@@ -59,7 +59,7 @@ def _table(rows: Table, varied: list[str]) -> Figures:
         values = [value_text(name, row[name]) for name in names]
         figures = [figure(row, key, rows.errors, _measure_of(key).places) for key in keys]
         body.append(values + figures)
-    return Figures("", heads, body, loadable=True)
+    return TextTable("", heads, body, loadable=True)
 
 
 def grouped(rows: Sequence[Row], names: Sequence[str]) -> list[tuple[str, list[Row]]]:

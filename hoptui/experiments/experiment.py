@@ -7,15 +7,16 @@ from typing import Any, NamedTuple
 
 from numpy.typing import ArrayLike
 
-from hoptui.experiments.error_bars import ERRORS
-from hoptui.experiments.table import Row, Table
+from hoptui.base.errors import HoptuiError
+from hoptui.base.kinds import Whole
+from hoptui.base.threads import one_thread
 from hoptui.files.sources import load
-from hoptui.model import DEFAULTS, NETWORK, SETTINGS, UPDATE, HoptuiError, Setting, Settings, Start
-from hoptui.model.kinds import Whole
+from hoptui.model import DEFAULTS, NETWORK, SETTINGS, UPDATE, Setting, Settings, Start
 from hoptui.model.patterns import Patterns, as_patterns
 from hoptui.model.seeds import resolve
-from hoptui.model.threads import one_thread
 from hoptui.model.wiring import no_memories
+from hoptui.results.error_bars import ERRORS
+from hoptui.results.table import Row, Table
 
 DRAWING = ("random", "shape", "density")  # the options of one that can draw its own memories
 # An experiment that compares rules must know whether the order was chosen or left to each rule.

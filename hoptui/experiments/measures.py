@@ -10,7 +10,8 @@ from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 
-from hoptui.model import Array, HoptuiError, Network
+from hoptui.base.errors import HoptuiError
+from hoptui.model import Array, Network
 from hoptui.model.many import Runs
 
 NO_ENERGY = "These weights are not symmetric, so there is no energy to measure."

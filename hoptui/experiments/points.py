@@ -6,12 +6,12 @@ from typing import Any, NamedTuple
 
 from hoptui.experiments.experiment import recorded
 from hoptui.experiments.measures import Measure
-from hoptui.experiments.table import Row
 from hoptui.model import SETTINGS, Patterns, Settings, Shape
 from hoptui.model.cues import noise_count, random_cells
 from hoptui.model.patterns import distinct, join
 from hoptui.model.seeds import Stream, stream
 from hoptui.model.settings import as_data
+from hoptui.results.table import Row
 
 SAMPLE = 12  # the most memories of one set that a trial runs from
 

@@ -7,8 +7,8 @@ from math import exp, lgamma, log, sqrt, tanh
 import numpy as np
 
 from hoptui.experiments.points import Point
-from hoptui.experiments.report import Series
 from hoptui.model import DEFAULTS, Settings
+from hoptui.results.blocks import Series
 
 # Mahiar Hamedi, "Memories based on the Hopfield model", Chalmers: N = 100, from p = 1.
 REPORT = {

@@ -9,17 +9,18 @@ from functools import cached_property
 
 import numpy as np
 
+from hoptui.base import progress
 from hoptui.experiments.intervals import Mean, columns
 from hoptui.experiments.measures import Measure, Stored
 from hoptui.experiments.points import Point
-from hoptui.experiments.table import Row, Table
-from hoptui.model import Array, Network, Patterns, progress
+from hoptui.model import Array, Network, Patterns
 from hoptui.model.cues import noise_count
 from hoptui.model.draws import of_a_trial, shuffles
 from hoptui.model.many import run_many
 from hoptui.model.patterns import signs
 from hoptui.model.seeds import Stream, child
 from hoptui.model.wiring import check_wiring
+from hoptui.results.table import Row, Table
 
 SHARING_A_NETWORK = ("noise", "temperature", "memory")  # Points may differ in these, and share it.
 # These bound the memory. No result depends on them.
@@ -157,7 +158,7 @@ class Group:
         network = None
         has_one_network = self._first.has_one_network
         for trial, memories in zip(range(self._trials), self._first.memory_sets(), strict=False):
-            progress.report("Running", 0.0)
+            progress.report_progress("Running", 0.0)
             if network is None or not has_one_network:
                 network = self._network(memories, trial)
             wanted = [tally for tally in self._tallies.values() if trial < tally.trials]

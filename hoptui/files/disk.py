@@ -8,8 +8,8 @@ from functools import partial
 from itertools import count
 from pathlib import Path
 
-from hoptui.model import HoptuiError
-from hoptui.model.progress import Cancelled
+from hoptui.base.errors import HoptuiError
+from hoptui.base.progress import Cancelled
 
 
 def save(

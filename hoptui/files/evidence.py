@@ -3,13 +3,13 @@
 import re
 from math import isqrt
 
-from hoptui.files.formats.sheet import Block, Sheet
+from hoptui.base.errors import HoptuiError, printable
+from hoptui.files.formats.sheet import CellBlock, Sheet
 from hoptui.files.formats.spelling import BACKGROUNDS
 from hoptui.files.hints import Hints
 from hoptui.files.layouts import is_spread, merged
 from hoptui.files.likeness import looks_like_a_picture
 from hoptui.files.readings import Reading, every_reading, of_shape, unlikeliness
-from hoptui.model.errors import HoptuiError, printable
 from hoptui.model.patterns import Shape, check_limits, size_text
 
 MOST_LISTED = 12  # A message lists this many readings.
@@ -110,7 +110,7 @@ def _of_given_shape(sheet: Sheet, shape: Shape, layout: str | None) -> tuple[lis
     return left[:1], ""
 
 
-def _is_swapped(block: Block, shape: Shape) -> bool:
+def _is_swapped(block: CellBlock, shape: Shape) -> bool:
     """A list on several lines would also fit a size that is only written as rows by columns."""
     rows, cols = block.cells.shape
     return block.wraps and rows != cols and shape == (cols, rows)
@@ -170,7 +170,7 @@ def _is_one_picture_of_numbers(sheet: Sheet) -> bool:
     return sheet.among_others or looks_like_a_picture(sheet.blocks[0].cells)
 
 
-def _odd_block(sheet: Sheet) -> Block | None:
+def _odd_block(sheet: Sheet) -> CellBlock | None:
     """Return the first block whose size differs from the size of those before it."""
     shape = sheet.blocks[0].cells.shape
     return next((block for block in sheet.blocks if block.cells.shape != shape), None)
@@ -183,7 +183,7 @@ def _sizes(sheet: Sheet) -> str:
     return f"{first}."
 
 
-def _where(block: Block) -> str:
+def _where(block: CellBlock) -> str:
     what = "the pattern"
     if block.name:
         what = f"'{block.name}'"

@@ -10,8 +10,8 @@ from pathlib import Path
 
 from platformdirs import user_state_path
 
+from hoptui.base.errors import HoptuiError
 from hoptui.files import disk
-from hoptui.model import HoptuiError
 
 MOST_LISTED = 1000
 

@@ -4,8 +4,8 @@ import re
 import shlex
 from dataclasses import dataclass
 
-from hoptui.model import HoptuiError
-from hoptui.model.kinds import Choice
+from hoptui.base.errors import HoptuiError
+from hoptui.base.kinds import Choice
 from hoptui.model.patterns import Shape, check_limits, size_text
 
 LAYOUTS = Choice(("rows", "beside", "columns"))

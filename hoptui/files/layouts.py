@@ -4,10 +4,10 @@ from itertools import product, takewhile
 
 import numpy as np
 
-from hoptui.files.formats.sheet import Block, Sheet
+from hoptui.files.formats.sheet import CellBlock, Sheet
 from hoptui.model import Array, Shape
 
-Pieces = list[tuple[Block, Array]]  # each block, and its patterns
+Pieces = list[tuple[CellBlock, Array]]  # each block, and its patterns
 
 
 def cut(sheet: Sheet, shape: Shape, layout: str) -> Pieces:
@@ -20,7 +20,7 @@ def cut(sheet: Sheet, shape: Shape, layout: str) -> Pieces:
     return []
 
 
-def _packed(block: Block, shape: Shape, layout: str) -> Array:
+def _packed(block: CellBlock, shape: Shape, layout: str) -> Array:
     cells, (height, width), size = block.cells, shape, shape[0] * shape[1]
     rows, cols = cells.shape
     stacked = cols == width and rows % height == 0
@@ -37,7 +37,7 @@ def is_spread(cells: Array) -> bool:
     return cells.shape[1] > 4 and not cells[:, 1::2].any()
 
 
-def _spaced(block: Block, shape: Shape, layout: str) -> Array:
+def _spaced(block: CellBlock, shape: Shape, layout: str) -> Array:
     """Blank columns come and go on the right."""
     cells, (height, width) = block.cells, shape
     if layout == "beside" and len(cells) == height and cells[:, width:].any():
@@ -70,6 +70,6 @@ def merged(sheet: Sheet) -> Sheet:
     if blocks[1:] and {block.cells.shape for block in blocks} == {(1, blocks[0].cells.size)}:
         labels = [(block.labels or [block.name])[0] for block in blocks]
         cells = np.concatenate([block.cells for block in blocks])
-        block = Block(cells, "", blocks[0].line, labels)
+        block = CellBlock(cells, "", blocks[0].line, labels)
         return sheet._replace(blocks=[block], doubtful=True, separate=len(blocks))
     return sheet._replace(blocks=blocks)

@@ -8,13 +8,14 @@ from pathlib import Path
 
 import numpy as np
 
+from hoptui.base.errors import HoptuiError, brief
 from hoptui.files.formats.arrays import ARRAY_STARTS, named_arrays
 from hoptui.files.formats.foreign import refuse_foreign
 from hoptui.files.matrix_choice import Candidate, choose_thresholds, choose_weights, is_alone
 from hoptui.files.places import blaming, contents, decoding, expand, stamp_of
 from hoptui.files.reader import decode
 from hoptui.files.table_reader.text import code_of_notebook
-from hoptui.model import Array, HoptuiError, brief
+from hoptui.model import Array
 from hoptui.model.given import Numbers, check_list, check_square, real_array
 
 LARGEST_TO_TRY = 2**24  # A larger file is not read again just to improve a message.

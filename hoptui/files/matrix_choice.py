@@ -9,6 +9,7 @@ from typing import Protocol
 
 import numpy as np
 
+from hoptui.base.errors import HoptuiError, counted, located
 from hoptui.files.table_reader.margins import counts_up
 from hoptui.files.table_reader.names import (
     names_biases,
@@ -17,8 +18,7 @@ from hoptui.files.table_reader.names import (
     names_thresholds,
     names_weights,
 )
-from hoptui.model import Array, HoptuiError, counted
-from hoptui.model.errors import located
+from hoptui.model import Array
 from hoptui.model.given import Numbers, check_list, check_square, real_array
 
 

@@ -6,6 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
+from hoptui.base.errors import HoptuiError, located
 from hoptui.files.table_reader.arithmetic import cannot_work_out, shown
 from hoptui.files.table_reader.changes import arithmetic_of
 from hoptui.files.table_reader.lists import find_lists
@@ -13,11 +14,10 @@ from hoptui.files.table_reader.margins import as_array
 from hoptui.files.table_reader.names import FACTOR_WORD, THRESHOLD_WORD, names_thresholds
 from hoptui.files.table_reader.outline import Outline
 from hoptui.files.table_reader.rows import find_rows
-from hoptui.files.table_reader.table import MARK, Table
+from hoptui.files.table_reader.table import MARK, FoundTable
 from hoptui.files.table_reader.text import refuse_matrix_market, refuse_yaml, with_plain_signs
 from hoptui.files.table_reader.values import fields_of, is_numeral, rows_of
-from hoptui.model import Array, HoptuiError
-from hoptui.model.errors import located
+from hoptui.model import Array
 
 # The start of a comment that holds thresholds: the "# " of "# Thresholds: 0.5 0.5".
 _THRESHOLD_COMMENT = re.compile(
@@ -49,7 +49,7 @@ _DIGIT = re.compile(r"\d")
 class Found:
     """A table of the text. Its numbers are worked out only when they are asked for."""
 
-    def __init__(self, table: Table, outline: Outline) -> None:
+    def __init__(self, table: FoundTable, outline: Outline) -> None:
         self.table = table
         self._outline = outline
         self.where = f"line {table.line}"
@@ -100,7 +100,7 @@ def find_numbers(text: str) -> list[Found]:
     return [Found(table, outline) for table in sorted(tables, key=lambda table: table.line)]
 
 
-def _refuse_what_is_left(text: str, tables: list[Table]) -> None:
+def _refuse_what_is_left(text: str, tables: list[FoundTable]) -> None:
     if '"' in text and (factor := _STATED_FACTOR.search(text)):
         raise cannot_work_out(factor[0])
     has_thresholds = any(names_thresholds(_name_of(table)) for table in tables)
@@ -115,7 +115,7 @@ def _tidied(text: str) -> str:
     return _R_LABEL.sub(" ", text)
 
 
-def _name_of(table: Table) -> str:
+def _name_of(table: FoundTable) -> str:
     if table.is_list:
         return table.name or table.heading
     labels = [label for label in table.labels if label]
@@ -124,16 +124,16 @@ def _name_of(table: Table) -> str:
     return table.heading
 
 
-def _part_at_semicolons(table: Table) -> None:
+def _part_at_semicolons(table: FoundTable) -> None:
     """A matrix that is typed on one line has semicolons between its rows: 0,1;1,0."""
     table.rows = [row for row in table.rows[0].split(";") if row.strip()]
     table.lines *= len(table.rows)
     table.labels += [""] * (len(table.rows) - 1)
 
 
-def _joined(tables: list[Table]) -> list[Table]:
+def _joined(tables: list[FoundTable]) -> list[FoundTable]:
     """Empty lines and comments may stand between the rows of one square table."""
-    groups: list[list[Table]] = []
+    groups: list[list[FoundTable]] = []
     for table in tables:
         if groups and _may_follow(table, groups[-1][-1]):
             groups[-1].append(table)
@@ -150,7 +150,7 @@ def _joined(tables: list[Table]) -> list[Table]:
     return joined
 
 
-def _may_follow(table: Table, above: Table) -> bool:
+def _may_follow(table: FoundTable, above: FoundTable) -> bool:
     is_under_text = table.heading and not table.heading.startswith("#")
     is_labelled_alike = bool(table.labels[0]) == bool(above.labels[-1])
     if names_thresholds(_name_of(table)) or names_thresholds(_name_of(above)):
@@ -158,11 +158,11 @@ def _may_follow(table: Table, above: Table) -> bool:
     return not is_under_text and is_labelled_alike and _width(table) == _width(above)
 
 
-def _width(table: Table) -> int:
+def _width(table: FoundTable) -> int:
     return len(fields_of(table.rows[-1]))
 
 
-def _as_one(group: list[Table]) -> Table:
+def _as_one(group: list[FoundTable]) -> FoundTable:
     whole = replace(group[0], rows=[], lines=[], labels=[], footing=group[-1].footing)
     for table in group:
         whole.rows += table.rows
@@ -171,7 +171,7 @@ def _as_one(group: list[Table]) -> Table:
     return whole
 
 
-def _stated_thresholds(outline: Outline, tables: list[Table]) -> list[Table]:
+def _stated_thresholds(outline: Outline, tables: list[FoundTable]) -> list[FoundTable]:
     """Return the thresholds that are neither a list nor a row. Refuse those that are code."""
     taken = {line for table in tables if not table.is_list for line in table.lines}
     stated = []
@@ -180,7 +180,7 @@ def _stated_thresholds(outline: Outline, tables: list[Table]) -> list[Table]:
             continue
         value = found["value"].strip()
         if is_numeral(value):
-            stated.append(Table([value], number, lines=[number], labels=["threshold"]))
+            stated.append(FoundTable([value], number, lines=[number], labels=["threshold"]))
             continue
         is_followed = MARK in line[found.start() :] or names_thresholds(value)
         if _DIGIT.search(value) and not is_followed and not _ZEROS.fullmatch(value):

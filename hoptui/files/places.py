@@ -9,8 +9,8 @@ from pathlib import Path
 from stat import S_ISREG
 from zlib import crc32
 
-from hoptui.model.errors import HoptuiError, located
-from hoptui.model.progress import Cancelled
+from hoptui.base.errors import HoptuiError, located
+from hoptui.base.progress import Cancelled
 
 BUNDLED = ("classic", "letters", "digits", "pictures", "spiral")  # a file so named is './letters'
 MAX_BYTES = 128 * 2**20

@@ -5,13 +5,13 @@ import re
 from contextlib import suppress
 from pathlib import PurePath
 
+from hoptui.base.errors import HoptuiError
 from hoptui.files.formats.arrays import ARRAY_STARTS, read_arrays
 from hoptui.files.formats.foreign import refuse_foreign
 from hoptui.files.formats.ours import read_ours
 from hoptui.files.formats.sheet import NotPatterns, Sheet, check_size
 from hoptui.files.hints import Hints
 from hoptui.files.places import decoding
-from hoptui.model import HoptuiError
 
 IMAGES = {".png", ".jpg", ".jpeg", ".gif", ".bmp", ".pgm", ".ppm", ".tif", ".tiff", ".webp"}
 MAX_LINES = 6_000_000  # more than 10,000 named patterns of 512 rows

@@ -8,11 +8,12 @@ from typing import NamedTuple
 
 import numpy as np
 
+from hoptui.base.errors import counted
 from hoptui.files.formats.sheet import Sheet
 from hoptui.files.hints import LAYOUTS, Hints
 from hoptui.files.layouts import Pieces, cut
 from hoptui.files.likeness import SMALLEST_PICTURE
-from hoptui.model import Array, Patterns, Shape, counted, size_text
+from hoptui.model import Array, Patterns, Shape, size_text
 from hoptui.model.patterns import MAX_CELLS, MAX_MEMORIES
 
 SIDES = range(2, isqrt(3 * MAX_CELLS) + 1)  # of a picture at most thrice as long as it is wide

@@ -6,6 +6,8 @@ from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
+from hoptui.base.errors import HoptuiError, counted, printable
+from hoptui.base.progress import report_progress
 from hoptui.files.evidence import choose
 from hoptui.files.formats.sheet import NotPatterns
 from hoptui.files.hints import Hints, parse_size
@@ -13,9 +15,7 @@ from hoptui.files.matrices import is_matrix
 from hoptui.files.places import BUNDLED, blaming, contents, expand, files_of, stamp_of
 from hoptui.files.reader import find_cells
 from hoptui.files.readings import Reading
-from hoptui.model import HoptuiError, counted, printable
 from hoptui.model.patterns import Patterns, check_limits, join, size_text
-from hoptui.model.progress import report
 
 
 class InkNotFound(HoptuiError):
@@ -76,7 +76,7 @@ class Source:
         paths = [Path(self.title)] if self.text else [f for p in self.places for f in files_of(p)]
         read, others, count = list[Reading](), list[str](), 0
         for index, path in enumerate(paths, 1):
-            report("Reading", index / len(paths))
+            report_progress("Reading", index / len(paths))
             try:
                 with blaming(path):
                     read.append(reading := self._read_file(path, len(paths) > 1))

@@ -6,10 +6,11 @@ from pathlib import Path
 
 import numpy as np
 
+from hoptui.base.errors import HoptuiError
+from hoptui.base.progress import report_progress
 from hoptui.files import disk
-from hoptui.model import Array, HoptuiError
+from hoptui.model import Array
 from hoptui.model.given import plain
-from hoptui.model.progress import report
 
 SUFFIXES = (".txt", ".csv", ".npy")
 
@@ -17,7 +18,7 @@ SUFFIXES = (".txt", ".csv", ".npy")
 def to_text(weights: Array, thresholds: Array, gap: str) -> str:
     lines: list[str] = []
     for row in weights:
-        report("Writing", len(lines) / len(weights))
+        report_progress("Writing", len(lines) / len(weights))
         lines.append(gap.join(map(plain, row.tolist())) + "\n")
     if thresholds.any():
         lines.append(f"# thresholds: {' '.join(map(plain, thresholds.tolist()))}\n")

@@ -5,9 +5,10 @@ from collections.abc import Iterable
 from functools import partial
 from pathlib import Path
 
+from hoptui.base.errors import HoptuiError, printable
 from hoptui.files import disk
 from hoptui.files.sources import Source
-from hoptui.model import HoptuiError, Patterns, picture, printable
+from hoptui.model import Patterns, picture
 
 
 def to_text(patterns: Patterns) -> str:

@@ -6,7 +6,8 @@ from collections.abc import Callable, Mapping
 from functools import lru_cache
 from typing import Any
 
-from hoptui.model import SETTINGS, HoptuiError, Network, picture
+from hoptui.base.errors import HoptuiError
+from hoptui.model import SETTINGS, Network, picture
 from hoptui.model.cues import noise_share
 from hoptui.model.overlaps import overlaps
 from hoptui.workspace.workspace import Workspace

@@ -2,10 +2,10 @@
 
 from dataclasses import dataclass, field
 
+from hoptui.base.errors import HoptuiError
+from hoptui.base.kinds import typed_number
 from hoptui.lessons.goals import Goal, measured
-from hoptui.model import HoptuiError
-from hoptui.model.kinds import typed_number
-from hoptui.workspace.recipe import Options
+from hoptui.options import Options
 from hoptui.workspace.workspace import Workspace
 
 

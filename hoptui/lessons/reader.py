@@ -7,16 +7,15 @@ from difflib import get_close_matches
 from pathlib import Path
 from typing import Any
 
-from hoptui.files.options import TYPED
+from hoptui.base.errors import HoptuiError, located, printable
+from hoptui.base.kinds import Switch
 from hoptui.files.places import BUNDLED as SETS
 from hoptui.files.places import blaming, contents, expand, natural
 from hoptui.files.reader import decode
 from hoptui.lessons.goals import as_list, check_fact
 from hoptui.lessons.lesson import Lesson, Step
-from hoptui.model import HoptuiError, printable
-from hoptui.model.errors import located
-from hoptui.model.kinds import Switch
-from hoptui.workspace.recipe import MEMORIES, START, Drawn, Options
+from hoptui.options import MEMORIES, START, TYPED, Options
+from hoptui.workspace.recipe import WrittenOut
 
 BUNDLED = {
     path.stem.partition("-")[2]: path
@@ -118,7 +117,7 @@ def _options(table: Mapping[str, Any], folder: Path) -> Options:
 
 def _place(text: str, folder: Path) -> str:
     if "\n" in text:
-        return Drawn(text)
+        return WrittenOut(text)
     path = folder / expand(text)
     if not (text in SETS or os.path.isfile(path) or os.path.isdir(path)):
         raise HoptuiError(f"there is no file or folder {path}.")

@@ -1,6 +1,5 @@
 """The Hopfield model, in NumPy alone. These are the names that the other layers use most."""
 
-from hoptui.model.errors import HoptuiError, brief, counted, printable
 from hoptui.model.network import Network
 from hoptui.model.patterns import Array, Patterns, Shape, pack, picture, size_text
 from hoptui.model.run import Run

@@ -4,11 +4,11 @@ from abc import ABC, abstractmethod
 
 import numpy as np
 
+from hoptui.base.progress import report_progress
 from hoptui.model import compiler, loop
 from hoptui.model.couplings.base import Couplings
 from hoptui.model.draws import Draws
 from hoptui.model.patterns import Array, signs
-from hoptui.model.progress import report
 from hoptui.model.settings import Settings
 
 # The loop cannot be cancelled, so it is called for a few hundredths of a second at a time.
@@ -92,7 +92,7 @@ class InTurn(Batch):
         cells = draws.cells.view(np.uint64)  # Numba need not test these for negative indices.
         done = 0
         while done < len(draws.cells) and len(self.moving):
-            report("Running")
+            report_progress("Running")
             count = len(self.moving)
             runs = loop.Moving(
                 self.states,
@@ -157,7 +157,7 @@ class AllAtOnce(Batch):
     def _make(self, draws: Draws, log: loop.Log) -> None:
         size = len(self.states)
         for sweep, start in enumerate(range(0, len(draws.cells), size)):
-            report("Running")
+            report_progress("Running")
             updates = slice(start, start + size)
             if self.settings.temperature:
                 new = signs(self._fields > draws.noises[updates, None] * self._temperatures)

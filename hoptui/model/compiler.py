@@ -12,8 +12,8 @@ from functools import cache, wraps
 from threading import Lock, Thread
 from typing import Any, NamedTuple, get_args
 
+from hoptui.base.progress import report_progress
 from hoptui.model import loop
-from hoptui.model.progress import report
 
 Loop = Callable[..., int]
 OPTIONS: dict[str, Any] = {
@@ -67,7 +67,7 @@ def compiled_loop(form: object, example: tuple[Any, ...], updates: int) -> Loop 
         _compilations[form] = Compilation(example)
     compilation = _compilations[form]
     while patience.waits and compilation.thread.is_alive():
-        report("Compiling")
+        report_progress("Compiling")
         compilation.thread.join(0.02)
     return compilation.loop
 

@@ -7,8 +7,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from hoptui.model.errors import HoptuiError
-from hoptui.model.kinds import SHARE, Choice, Share, Whole
+from hoptui.base.errors import HoptuiError
+from hoptui.base.kinds import SHARE, Choice, Share, Whole
 from hoptui.model.patterns import Array, Patterns, Shape, State, check_limits, signs, spins
 from hoptui.model.seeds import Stream, resolve, stream
 

@@ -6,8 +6,8 @@ from typing import Any
 
 import numpy as np
 
-from hoptui.model.errors import HoptuiError
-from hoptui.model.kinds import Kind
+from hoptui.base.errors import HoptuiError
+from hoptui.base.kinds import Kind
 from hoptui.model.patterns import Array, Shape
 from hoptui.model.seeds import Stream, stream
 from hoptui.model.traits import Traits
@@ -112,7 +112,7 @@ def lattice(shape: Shape, seed: int) -> Array:
 
 
 @dataclass(frozen=True, kw_only=True)
-class Generator(Traits):
+class WeightMaker(Traits):
     """A way to make weights from a grid's shape and a seed, with no memories."""
 
     make: Callable[[Shape, int], Array]
@@ -120,13 +120,13 @@ class Generator(Traits):
 
 
 GENERATORS = {
-    "gaussian": Generator(
+    "gaussian": WeightMaker(
         make=gaussian, formula="w_ij drawn from the standard normal distribution", is_random=True
     ),
-    "symmetric": Generator(
+    "symmetric": WeightMaker(
         make=symmetric, formula="w_ij = w_ji, the mean of two standard normal draws", is_random=True
     ),
-    "lattice": Generator(
+    "lattice": WeightMaker(
         make=lattice,
         formula="w_ij = 1 between neighbours, on a grid whose edges join",
         is_whole=True,

@@ -6,15 +6,15 @@ from typing import Protocol
 
 import numpy as np
 
+from hoptui.base.progress import report_progress
+from hoptui.base.threads import one_thread
 from hoptui.model.batch import Batch, start_batch
 from hoptui.model.couplings.base import Couplings
 from hoptui.model.draws import Drawer, of_a_run
 from hoptui.model.limits import can_cycle, longest_trial
 from hoptui.model.overlaps import paired_overlaps
 from hoptui.model.patterns import Array, Patterns
-from hoptui.model.progress import report
 from hoptui.model.settings import THERMAL_SWEEPS, Settings
-from hoptui.model.threads import one_thread
 
 # These bound the memory and the waste. No result depends on them.
 CELLS_AT_ONCE = 2**20  # in all the states of the sweeps that are made in one go
@@ -87,12 +87,14 @@ def run_many(
 
     for start in range(0, count, network.batch_size):
         part = slice(start, min(start + network.batch_size, count))
-        report("Running", start / count)
+        report_progress("Running", start / count)
         own_temperatures = None if temperatures is None else temperatures[part]
         batch = start_batch(network.couplings, cues[part], settings, own_temperatures)
         if settings.temperature:
             for sweeps in _stretches(batch, limit):
-                report("Running", (start + len(batch.moving) * sweeps.start / limit) / count)
+                report_progress(
+                    "Running", (start + len(batch.moving) * sweeps.start / limit) / count
+                )
                 log = batch.advance(draw(settings, network.size, sweeps), keep_states=samples > 0)
                 counted = log.states[max(0, burn_in - sweeps.start) :]
                 if targets is not None and len(counted):

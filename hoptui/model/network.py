@@ -7,16 +7,17 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
+from hoptui.base.errors import HoptuiError
+from hoptui.base.frozen import Frozen
+from hoptui.base.progress import slices
+from hoptui.base.threads import one_thread
 from hoptui.model.couplings.base import Couplings, Pairwise
 from hoptui.model.couplings.biased import field_scale
-from hoptui.model.errors import HoptuiError
-from hoptui.model.frozen import Frozen
 from hoptui.model.given import Numbers, check_cells
 from hoptui.model.limits import longest_run
 from hoptui.model.many import run_many
 from hoptui.model.overlaps import overlaps
 from hoptui.model.patterns import Array, Patterns, Shape, State, as_patterns, check_limits, spins
-from hoptui.model.progress import slices
 from hoptui.model.rules import in_units
 from hoptui.model.run import Run
 from hoptui.model.seeds import resolve
@@ -29,7 +30,6 @@ from hoptui.model.settings import (
     Settings,
     captions,
 )
-from hoptui.model.threads import one_thread
 from hoptui.model.wiring import no_memories, thresholds_of, wire
 
 BATCH_CELLS = 2**22

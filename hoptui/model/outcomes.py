@@ -6,7 +6,7 @@ from itertools import combinations, product
 
 import numpy as np
 
-from hoptui.model.errors import brief, counted
+from hoptui.base.errors import brief, counted
 from hoptui.model.overlaps import overlaps
 from hoptui.model.patterns import Array, Patterns
 from hoptui.model.settings import Settings

@@ -8,9 +8,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from hoptui.model.errors import HoptuiError, brief, printable
-from hoptui.model.frozen import Frozen
-from hoptui.model.kinds import Whole
+from hoptui.base.errors import HoptuiError, brief, printable
+from hoptui.base.frozen import Frozen
+from hoptui.base.kinds import Whole
 
 Array = NDArray[Any]
 State = NDArray[np.int64]  # wide, so that users' own dot products cannot overflow

@@ -11,11 +11,11 @@ from typing import Any
 
 import numpy as np
 
+from hoptui.base.progress import report_progress, slices
 from hoptui.model.couplings.base import ROUNDING, Couplings
 from hoptui.model.couplings.dense_memory import Exponential, Polynomial
 from hoptui.model.couplings.factored import Factored
 from hoptui.model.patterns import Array
-from hoptui.model.progress import report, slices
 from hoptui.model.traits import OWN_RULE, Traits
 
 MAX_EPOCHS = 1000
@@ -83,7 +83,7 @@ def perceptron(memories: Array, keep_diagonal: bool) -> Couplings:
     gram = patterns.T @ patterns if len(memories) <= size else None
     added, support = np.zeros(patterns.shape, np.int16), np.zeros(patterns.shape)
     for epoch in range(MAX_EPOCHS + 1):
-        report(f"Training perceptron, epoch {epoch + 1}")
+        report_progress(f"Training perceptron, epoch {epoch + 1}")
         weak = support <= 10 * size
         if epoch == MAX_EPOCHS or not weak.any():
             break
@@ -92,7 +92,7 @@ def perceptron(memories: Array, keep_diagonal: bool) -> Couplings:
         change = (patterns[rows] * weak[rows]).take(cols, axis=1)
         added[np.ix_(rows, cols)] += change.astype(np.int16)
         fields = np.linalg.multi_dot([patterns.take(cols, axis=1), change.T, patterns[rows]])
-        report(f"Training perceptron, epoch {epoch + 1}")
+        report_progress(f"Training perceptron, epoch {epoch + 1}")
         own = (
             change @ patterns.take(cols, axis=1).T @ patterns
             if gram is None
@@ -123,7 +123,7 @@ def storkey(memories: Array, keep_diagonal: bool) -> Couplings:
     own, kept = np.zeros((2, size))  # the factors' diagonal, and the rule's
     rank, unit, growth = 0, 1.0, 1 + 2 / size
     for index, memory in enumerate(memories):
-        report("Training storkey", index / count)
+        report_progress("Training storkey", index / count)
         if rank + 2 > len(left):  # multiply out, and rescale: far past capacity W would overflow
             weights = left[:rank].T @ right[:rank]
             weights = (weights + weights.T) / 2  # or rounding grows in its lopsided part

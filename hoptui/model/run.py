@@ -5,21 +5,22 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from hoptui.base.errors import HoptuiError
+from hoptui.base.kinds import Whole
+from hoptui.base.plotting import figures
+from hoptui.base.progress import report_progress
+from hoptui.base.threads import one_thread
 from hoptui.model import draws
 from hoptui.model.batch import start_batch
 from hoptui.model.checkpoints import History, Recent
 from hoptui.model.couplings.base import Couplings
 from hoptui.model.couplings.biased import field_scale
-from hoptui.model.errors import HoptuiError
-from hoptui.model.kinds import Whole
 from hoptui.model.limits import SHORTEST_LIMIT, can_cycle, longest_run
 from hoptui.model.outcomes import Outcome, end_of
 from hoptui.model.overlaps import overlaps
 from hoptui.model.patterns import Array, Patterns, State, pack, unpack
-from hoptui.model.progress import report
 from hoptui.model.rules import in_units
 from hoptui.model.settings import Settings
-from hoptui.model.threads import one_thread
 
 KEPT_SWEEPS = 40
 FLIP_SEARCH = 1000  # sweeps; a cold thermal run may never flip again
@@ -116,9 +117,7 @@ class Run:
 
     def plot(self, *, no_caption: bool = False) -> Any:
         """A Matplotlib figure: the memories, the frames, and energy and overlaps against time."""
-        from hoptui.render.export import plot_run
-
-        return plot_run(self, no_caption)
+        return figures().plot_run(self, no_caption)
 
     def finish(self) -> None:
         if self.settings.temperature and self.settings.sweeps:  # so the progress is known
@@ -129,7 +128,7 @@ class Run:
     def reach(self, update: int) -> int:
         """Work the run out to `update`, and return the nearest position that it has."""
         while self.end is None and self._made * self.size < update:
-            report("Running", self._made * self.size / update)
+            report_progress("Running", self._made * self.size / update)
             self._sweep(self._made)
         update = max(0, min(update, self.updates))
         return update - update % self.stride
@@ -250,7 +249,7 @@ class Run:
     def _mark(self, number: int) -> Checkpoint:
         known, mark = self._marks.at_or_before(number)
         for step in range(known, number):
-            report("Seeking", (step - known) / (number - known))
+            report_progress("Seeking", (step - known) / (number - known))
             mark = self._make(step, mark)[1]
         return mark
 

@@ -11,7 +11,7 @@ from numpy.random import PCG64, Generator
 from numpy.random.bit_generator import ISeedSequence
 from numpy.typing import DTypeLike
 
-from hoptui.model.kinds import Whole
+from hoptui.base.kinds import Whole
 
 
 class Stream(IntEnum):

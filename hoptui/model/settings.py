@@ -9,9 +9,9 @@ from dataclasses import dataclass, field, fields, replace
 from pathlib import PurePath
 from typing import Any, NamedTuple
 
-from hoptui.model.errors import HoptuiError, brief, printable
+from hoptui.base.errors import HoptuiError, brief, printable
+from hoptui.base.kinds import SHARE, Choice, Kind, Number, Order, RuleChoice, Switch, Whole
 from hoptui.model.given import GENERATORS, Numbers, Thresholds, Weights, from_one_file
-from hoptui.model.kinds import SHARE, Choice, Kind, Number, Order, RuleChoice, Switch, Whole
 from hoptui.model.rules import RULES, traits_of
 from hoptui.model.traits import GIVEN, Traits
 

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from hoptui.base.errors import HoptuiError, brief, counted
+from hoptui.base.kinds import Choice
 from hoptui.model.cues import SIDES, Cells, Noise, distort, mask, random_state, superpose
-from hoptui.model.errors import HoptuiError, brief, counted
-from hoptui.model.kinds import Choice
 from hoptui.model.outcomes import signed_names
 from hoptui.model.patterns import Array, Patterns, State, clean_name, pack, picture, unpack
 from hoptui.model.settings import Setting

@@ -5,13 +5,13 @@ from typing import Any
 
 import numpy as np
 
+from hoptui.base.errors import HoptuiError
+from hoptui.base.progress import report_progress
 from hoptui.model.couplings.base import Couplings, Pairwise
 from hoptui.model.couplings.biased import Biased
 from hoptui.model.couplings.matrix import Matrix
-from hoptui.model.errors import HoptuiError
 from hoptui.model.given import GENERATORS, Numbers, check_cells, check_square, real_array
 from hoptui.model.patterns import Array, Patterns, Shape, check_limits
-from hoptui.model.progress import report
 from hoptui.model.rules import RULES, in_units
 from hoptui.model.seeds import Stream, stream
 from hoptui.model.settings import SETTINGS, Settings
@@ -55,7 +55,7 @@ def _weights(memories: Patterns, settings: Settings) -> Couplings:
         options = {name: getattr(settings, name) for name in chosen.settings}
         couplings = chosen.train(memories.cells, **options)
     if cut and isinstance(couplings, Pairwise):
-        report("Cutting")
+        report_progress("Cutting")
         kept = couplings.matrix() * ~cut_weights(
             memories.size, cut, settings.one_way, settings.seed
         )

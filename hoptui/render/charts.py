@@ -8,9 +8,8 @@ import numpy as np
 from rich.cells import cell_len
 from rich.style import Style
 
-from hoptui.experiments.report import Chart
+from hoptui.base.progress import Progress
 from hoptui.model import Array
-from hoptui.model.progress import Progress
 from hoptui.render import theme
 from hoptui.render.grid import draw
 from hoptui.render.lines import (
@@ -26,6 +25,7 @@ from hoptui.render.lines import (
     text,
     width_of,
 )
+from hoptui.results.blocks import Chart
 
 Path = list[tuple[int, float]]  # columns, and rows from the top
 MARGIN = 7

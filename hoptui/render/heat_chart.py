@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from hoptui.experiments.report import Heat
 from hoptui.render import theme
 from hoptui.render.charts import MARGIN, polyline
 from hoptui.render.lines import Glyph, Line, joined, text
+from hoptui.results.blocks import Heat
 
 SHADES = " ░▒▓█"  # they read in any number of colours
 

@@ -5,16 +5,16 @@ from itertools import zip_longest
 
 import numpy as np
 
-from hoptui.experiments.record import ending_of
-from hoptui.experiments.table import Row
+from hoptui.analysis.formulas import value_text, written_sum
 from hoptui.model import Network, Run
-from hoptui.model.formulas import value_text, written_sum
 from hoptui.model.patterns import Array, Patterns, from_picture
 from hoptui.model.rules import in_units
 from hoptui.render import theme
 from hoptui.render.charts import bar_rows, largest
 from hoptui.render.grid import best_zoom, card
 from hoptui.render.lines import Line, flow, text, wrap
+from hoptui.results.of_a_run import ending_of
+from hoptui.results.table import Row
 
 MAX_CARDS = 120
 MOST_WORKED = 200  # updates
@@ -54,7 +54,7 @@ def filmstrip(frames: Sequence[Row], width: int, largest: float = 2) -> list[Lin
     return flow(cards, width)
 
 
-def recall_report(record: Row, names: Sequence[str], width: int) -> list[Line]:
+def ending_lines(record: Row, names: Sequence[str], width: int) -> list[Line]:
     energy = f"Energy {record['energy']:z,.2f}." if record["energy"] is not None else NO_ENERGY
     lines = wrap(f"{ending_of(record)} {energy}", width, theme.STRONG)
     if names:

@@ -4,13 +4,13 @@ from itertools import pairwise
 
 import numpy as np
 
-from hoptui.experiments.table import Row
-from hoptui.model import HoptuiError, counted
-from hoptui.model.formulas import short
-from hoptui.model.states import States
+from hoptui.analysis.formulas import short
+from hoptui.analysis.states import States
+from hoptui.base.errors import HoptuiError, counted
 from hoptui.render import theme
 from hoptui.render.grid import draw
 from hoptui.render.lines import Glyph, Line, clip, fit, joined, text, wrap
+from hoptui.results.table import Row
 
 MOST_DRAWN = 5  # cells
 

@@ -6,8 +6,9 @@ from itertools import product
 import numpy as np
 from rich.style import Style
 
-from hoptui.model import Array, HoptuiError, Network, Shape
-from hoptui.model.formulas import short
+from hoptui.analysis.formulas import short
+from hoptui.base.errors import HoptuiError
+from hoptui.model import Array, Network, Shape
 from hoptui.model.patterns import as_grid
 from hoptui.render import theme
 from hoptui.render.lines import (

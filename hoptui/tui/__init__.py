@@ -7,7 +7,7 @@ import sys
 from threading import Timer
 from typing import NoReturn
 
-from hoptui.model import printable
+from hoptui.base.errors import printable
 from hoptui.tui.app import First, Hoptui
 from hoptui.workspace.storage.store import Store
 from hoptui.workspace.workspace import Workspace

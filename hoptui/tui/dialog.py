@@ -8,7 +8,7 @@ from textual.screen import ModalScreen
 from textual.widgets import Input, OptionList, Select
 
 from hoptui.actions.form import Field, Form
-from hoptui.model import HoptuiError, printable
+from hoptui.base.errors import HoptuiError, printable
 from hoptui.render import theme
 from hoptui.render.lines import Line, pad, spread, text, wrap
 from hoptui.tui.canvas import WHEEL, Canvas, too_small

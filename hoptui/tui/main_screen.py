@@ -10,6 +10,7 @@ from textual.screen import Screen
 from textual.widgets import Tab, Tabs
 
 from hoptui.actions.keys import footer
+from hoptui.actions.pages import Pages
 from hoptui.actions.simulator import Simulator
 from hoptui.actions.strip import with_strip
 from hoptui.actions.table import BINDINGS
@@ -20,7 +21,6 @@ from hoptui.render.screen.board import Zone
 from hoptui.render.screen.page import Extras, plan_for, simulator
 from hoptui.render.screen.stage import Corner
 from hoptui.tui.canvas import WHEEL, Canvas, too_small
-from hoptui.tui.pages import Pages
 from hoptui.workspace.navigation import TABS
 
 

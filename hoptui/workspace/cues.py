@@ -3,16 +3,17 @@
 from dataclasses import replace
 from typing import Any
 
-from hoptui.experiments.table import Row
-from hoptui.model import SETTINGS, HoptuiError, Patterns, brief, counted, pack
+from hoptui.analysis.landscape import Landscape
+from hoptui.base.errors import HoptuiError, brief, counted
+from hoptui.model import SETTINGS, Patterns, pack
 from hoptui.model.cues import SIDES, Cells, noise_count, noise_share
 from hoptui.model.given import Numbers
-from hoptui.model.landscape import Landscape
 from hoptui.model.rules import rules_after
 from hoptui.model.seeds import short_seed
 from hoptui.model.settings import MAX_TEMPERATURE, Settings
 from hoptui.model.start import Start, Term
 from hoptui.model.wiring import no_memories
+from hoptui.results.table import Row
 from hoptui.workspace.lab import Plan
 from hoptui.workspace.memory_set import MemorySet, Part, new_key
 from hoptui.workspace.originals import GIVEN, Originals, of_options, share_a_file

@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from hoptui.model import Array, HoptuiError, Start, pack
+from hoptui.base.errors import HoptuiError
+from hoptui.model import Array, Start, pack
 from hoptui.model.patterns import as_grid, folded
 from hoptui.workspace import story
 from hoptui.workspace.playback import last_flip

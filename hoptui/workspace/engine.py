@@ -7,10 +7,10 @@ from functools import partial
 from math import inf
 from queue import Empty, SimpleQueue
 
+from hoptui.analysis.diagnosis import Diagnosis, diagnose
+from hoptui.base.errors import NO_MEMORY, HoptuiError
+from hoptui.base.progress import Cancelled, Progress, watching
 from hoptui.model import compiler
-from hoptui.model.diagnosis import Diagnosis, diagnose
-from hoptui.model.errors import NO_MEMORY, HoptuiError
-from hoptui.model.progress import Cancelled, Progress, watching
 from hoptui.workspace.jobs import Slot, Tell
 from hoptui.workspace.playback import advance
 from hoptui.workspace.view import View

@@ -5,8 +5,8 @@ from collections.abc import Callable
 from threading import Event, Thread
 from typing import Generic, TypeVar
 
-from hoptui.model.errors import NO_MEMORY, HoptuiError
-from hoptui.model.progress import Cancelled, Progress, watching
+from hoptui.base.errors import NO_MEMORY, HoptuiError
+from hoptui.base.progress import Cancelled, Progress, watching
 
 T = TypeVar("T")
 Tell = Callable[[], object]  # says, from any thread, that there is something new to show

@@ -7,10 +7,10 @@ from typing import Any
 from hoptui.experiments import EXPERIMENTS
 from hoptui.experiments.axes import AXES, Vary, setting_of
 from hoptui.experiments.experiment import Experiment, Loaded
-from hoptui.experiments.table import Row, Table
 from hoptui.files.sources import Source
 from hoptui.model import DEFAULTS, NETWORK, SETTINGS, UPDATE, Settings
 from hoptui.model.rules import rules_after
+from hoptui.results.table import Row, Table
 from hoptui.workspace.jobs import Job, Slot, Tell
 from hoptui.workspace.memory_set import MemorySet, Part
 from hoptui.workspace.setup import Setup

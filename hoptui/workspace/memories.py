@@ -2,19 +2,11 @@
 
 from dataclasses import replace
 
+from hoptui.analysis.unlike import most_unlike
+from hoptui.base.errors import HoptuiError, brief, counted
 from hoptui.files.evidence import Question
 from hoptui.files.sources import Source
-from hoptui.model import (
-    DEFAULTS,
-    HoptuiError,
-    Shape,
-    Start,
-    brief,
-    counted,
-    pack,
-    size_text,
-)
-from hoptui.model.unlike import most_unlike
+from hoptui.model import DEFAULTS, Shape, Start, pack, size_text
 from hoptui.workspace.drawing import blank
 from hoptui.workspace.memory_set import MemorySet, Part
 from hoptui.workspace.opening import invitation, opening_start

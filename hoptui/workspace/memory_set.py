@@ -9,9 +9,9 @@ from typing import Any
 
 import numpy as np
 
+from hoptui.base.errors import HoptuiError
 from hoptui.files.places import natural
 from hoptui.files.sources import Source
-from hoptui.model import HoptuiError
 from hoptui.model.cues import random_patterns
 from hoptui.model.patterns import Array, Patterns, Shape, clean_name, join, size_text
 

@@ -4,10 +4,11 @@ import math
 
 import numpy as np
 
-from hoptui.model import Array, Network, Patterns, Run, Settings, Start, brief
+from hoptui.analysis.diagnosis import diagnose
+from hoptui.base.errors import brief
+from hoptui.base.progress import Progress, watching
+from hoptui.model import Array, Network, Patterns, Run, Settings, Start
 from hoptui.model.cues import Cells
-from hoptui.model.diagnosis import diagnose
-from hoptui.model.progress import Progress, watching
 from hoptui.workspace.memory_set import MemorySet
 from hoptui.workspace.setup import QUICK_WORK, Setup
 

@@ -11,9 +11,10 @@ from typing import Any
 
 import numpy as np
 
+from hoptui.base.errors import HoptuiError
 from hoptui.files.matrices import read_numbers
 from hoptui.files.places import stamp_of
-from hoptui.model import Array, HoptuiError, Settings
+from hoptui.model import Array, Settings
 from hoptui.model.given import Numbers
 
 GIVEN = ("weights", "threshold")  # the settings that can hold numbers from a file

@@ -6,47 +6,25 @@ from typing import Any
 
 import numpy as np
 
+from hoptui.analysis.unlike import most_unlike
+from hoptui.base.errors import HoptuiError, counted
 from hoptui.files.hints import Hints
-from hoptui.files.options import DENSITY, INK, LAYOUT, ONLY, RANDOM, SIZE, UNLIKE
 from hoptui.files.places import BUNDLED
 from hoptui.files.sources import InkNotFound, Source
 from hoptui.files.table_reader.strings import unindented
-from hoptui.model import DEFAULTS, HoptuiError, counted, size_text
-from hoptui.model.cues import SIDES
-from hoptui.model.kinds import Choice, Kind, Switch
+from hoptui.model import DEFAULTS, size_text
 from hoptui.model.seeds import short_seed
-from hoptui.model.settings import NETWORK, RUN, SETTINGS, UPDATE, Setting, Settings
-from hoptui.model.start import NOISE, Start, parse_state, parse_terms
-from hoptui.model.unlike import most_unlike
+from hoptui.model.settings import NETWORK, RUN, SETTINGS, UPDATE, Settings
+from hoptui.model.start import Start, parse_state, parse_terms
 from hoptui.model.wiring import no_memories
+from hoptui.options import START, Options
 from hoptui.workspace.memory_set import MemorySet, Part, same_in_both
 from hoptui.workspace.opening import opening_start
 from hoptui.workspace.originals import of_options
 from hoptui.workspace.setup import Setup
 
-Options = dict[str, Any]
-MEMORIES = {
-    "shape": SIZE,
-    "layout": LAYOUT,
-    "ink": INK,
-    "only": ONLY,
-    "unlike": UNLIKE,
-    "random": RANDOM,
-    "density": DENSITY,
-}
-START = {
-    "from": Setting(
-        None, Kind(), "start at a memory or cue (2 or ring), a mixture (1,2,-3) or random"
-    ),
-    "cue": Setting(None, Kind(), "a file of cues: start at its first, or as --from says"),
-    "state": Setting(None, Kind(), "start at a typed state: 1,-1,1 or 1,0,1 or #.#"),
-    "invert": Setting(False, Switch(), "invert the start"),
-    "mask": Setting(None, Choice(SIDES), "make one half random"),
-    "noise": NOISE,
-}
 
-
-class Drawn(str):
+class WrittenOut(str):
     """Patterns that are written out in a lesson, where a path would stand."""
 
 
@@ -108,7 +86,7 @@ def _from_files(options: Options) -> tuple[MemorySet, str]:
 
 
 def _source(places: Sequence[str], hints: Hints, **how: Any) -> Source:
-    if isinstance(places[0], Drawn):
+    if isinstance(places[0], WrittenOut):
         text = "\n\n".join(map(unindented, places)).encode(errors="replace")
         return Source(("the written patterns",), hints, text=text, **how)
     return Source(tuple(places), hints, **how)

@@ -6,14 +6,14 @@ from pathlib import Path
 
 import numpy as np
 
+from hoptui.base.errors import HoptuiError, counted, printable
+from hoptui.base.progress import shielded
 from hoptui.files import weights_writer
 from hoptui.files.places import stamp_of
 from hoptui.files.sources import Source
 from hoptui.files.writer import backup_note, refuse_loaded, write_patterns
-from hoptui.model import HoptuiError, counted, printable
 from hoptui.model.given import Numbers
 from hoptui.model.patterns import Patterns, join, pack
-from hoptui.model.progress import shielded
 from hoptui.workspace.memory_set import MemorySet, same_in_both
 from hoptui.workspace.originals import Originals, of_file
 from hoptui.workspace.workspace import Workspace

@@ -5,10 +5,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from hoptui.model import Array, Network, Shape, brief, counted
+from hoptui.analysis.explanation import Explanation
+from hoptui.analysis.formulas import value_text, written_sum
+from hoptui.base.errors import brief, counted
+from hoptui.model import Array, Network, Shape
 from hoptui.model.cues import noise_share
-from hoptui.model.explanation import Explanation
-from hoptui.model.formulas import value_text, written_sum
 from hoptui.model.rules import rules_after
 from hoptui.workspace.workspace import Workspace
 

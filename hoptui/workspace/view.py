@@ -4,10 +4,10 @@ from functools import lru_cache
 
 import numpy as np
 
+from hoptui.analysis.explanation import Explanation
 from hoptui.model import Array, Network, Run
-from hoptui.model.explanation import Explanation
 from hoptui.workspace import frames, story
-from hoptui.workspace.course import Course
+from hoptui.workspace.curves import Curves
 from hoptui.workspace.setup import HasSetup
 from hoptui.workspace.workspace import Workspace
 
@@ -26,11 +26,11 @@ class View(HasSetup):
         self.outcome = run.outcome if ws.at_end else None
         self.state, self.unstable = state, _unstable(run, position)
         self.energy, self.flips = run.energy_at(position), run.flips_at(position)
-        self.course = Course(ws.network, run, position)
+        self.curves = Curves(ws.network, run, position)
         self.overlaps = run.overlaps_at(position)
         closeness = abs(self.overlaps) + 1e-9 * self.overlaps  # a memory before its inverse
         self.nearest = int(closeness.argmax()) if run.memories else None
-        self.ranking = _ranking(ws, self.course)
+        self.ranking = _ranking(ws, self.curves)
         self.levels = {each: _level(ws.network, each) for each in self.ranking[:LEVELS]}
         shown = position if ws.focus.study else run.updates  # a lesson asks what will come
         self.frames = {
@@ -65,11 +65,11 @@ def _unstable(run: Run, position: int) -> Array:
     return run.couplings.unstable(run.spins_at(position)[None], run.settings.tie).ravel()
 
 
-def _ranking(ws: Workspace, course: Course) -> list[int]:
+def _ranking(ws: Workspace, curves: Curves) -> list[int]:
     """The memories that matter most to this run. It stands while the run plays, to be calm."""
     closeness = abs(ws.run.overlaps_at(0))
-    if ws.run.period == 1 and course.places[-1] == ws.run.end:
-        closeness = np.maximum(closeness, abs(course.overlaps[-1]))
+    if ws.run.period == 1 and curves.places[-1] == ws.run.end:
+        closeness = np.maximum(closeness, abs(curves.overlaps[-1]))
     if target := story.wanted(ws):
         closeness[target.memory] = 2
     return list(map(int, np.argsort(-closeness, kind="stable")[:60]))

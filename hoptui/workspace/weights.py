@@ -4,9 +4,10 @@ from pathlib import Path
 
 import numpy as np
 
+from hoptui.analysis.formulas import short
+from hoptui.base.errors import HoptuiError, counted, printable
 from hoptui.files.places import stamp_of
-from hoptui.model import Array, HoptuiError, Settings, counted, printable
-from hoptui.model.formulas import short
+from hoptui.model import Array, Settings
 from hoptui.model.given import Numbers
 from hoptui.model.wiring import thresholds_of
 from hoptui.workspace.cues import configure, rewire

@@ -3,9 +3,9 @@
 from dataclasses import replace
 from typing import Any
 
+from hoptui.analysis.diagnosis import Diagnosis, diagnose
 from hoptui.files.sources import Source
 from hoptui.model import Network, Run
-from hoptui.model.diagnosis import Diagnosis, diagnose
 from hoptui.model.given import Numbers
 from hoptui.model.patterns import State
 from hoptui.workspace.guard import dropped_work

@@ -6,8 +6,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import hoptui
+from hoptui.analysis.states import States
 from hoptui.model import Settings
-from hoptui.model.states import States
 from hoptui.workspace import cues, playback, weights
 from tests import oracle
 from tests.model.test_loop import matrices

@@ -8,8 +8,8 @@ import pytest
 
 import hoptui
 from hoptui import experiments
+from hoptui.base.progress import watching
 from hoptui.experiments import theory
-from hoptui.model.progress import watching
 
 LOADS = (12, 24, 48, 70, 100, 120)
 BIT_ERRORS = {

@@ -6,8 +6,8 @@ import numpy as np
 import pytest
 
 import hoptui
+from hoptui.base.progress import watching
 from hoptui.experiments import sweep, theory
-from hoptui.model.progress import watching
 
 LOADS = [12, 24, 48, 70, 100, 120]
 

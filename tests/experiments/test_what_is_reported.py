@@ -10,9 +10,9 @@ from hypothesis import strategies as st
 
 import hoptui
 from hoptui import HoptuiError, experiments
+from hoptui.base.progress import watching
 from hoptui.experiments import theory
-from hoptui.experiments.report import Chart
-from hoptui.model.progress import watching
+from hoptui.results.blocks import Chart
 
 SPREAD = ("se", "sd", "ci", "low", "high")
 
@@ -118,7 +118,7 @@ def test_tables_and_charts_show_the_errors_that_were_chosen(cli, errors, meaning
     if errors == "ci":
         ends = row["recalled_low"], row["recalled_high"]
         written = f"{mean:.3f} ({ends[0]:.3f} to {ends[1]:.3f})"
-    (chart,) = (block for block in rows.report() if isinstance(block, Chart))
+    (chart,) = (block for block in rows.blocks() if isinstance(block, Chart))
     assert (*chart.series[0].lows, *chart.series[0].highs) == ends
     line = "sweep --vary p=14 --trials 10 --seed 1"
     said = " ".join(cli(f"{line} --errors {errors}").out.split())
@@ -152,7 +152,7 @@ def test_the_theory_takes_the_load_into_account(load, temperature, overlap):
         sweeps=1,
     )
     assert rows[0]["abs_overlap_theory"] == pytest.approx(overlap, abs=6e-4)
-    (chart,) = (block for block in rows.report() if isinstance(block, Chart))
+    (chart,) = (block for block in rows.blocks() if isinstance(block, Chart))
     assert "large N" in chart.series[-1].label
 
 

@@ -10,8 +10,8 @@ import scipy.io
 
 import hoptui
 from hoptui import HoptuiError
+from hoptui.base.progress import Cancelled, watching
 from hoptui.files.evidence import Question
-from hoptui.model.progress import Cancelled, watching
 from tests.files.test_reader import BITS, SIGNS, L, T, pictures, read
 
 A, B = np.array(SIGNS)

@@ -18,8 +18,8 @@ from PIL import Image
 
 import hoptui
 from hoptui import HoptuiError
+from hoptui.base.progress import Cancelled, watching
 from hoptui.files.evidence import Question
-from hoptui.model.progress import Cancelled, watching
 from tests.files.test_reader import BITS, REFUSALS, SIGNS, L, T, both, flat, pictures, read, spell
 
 FLAT = [flat(rows) for rows in BITS]

@@ -11,8 +11,8 @@ import numpy as np
 import pytest
 
 import hoptui
+from hoptui.base.progress import Cancelled, watching
 from hoptui.model import batch, compiler
-from hoptui.model.progress import Cancelled, watching
 from tests.terminal import Terminal
 
 pytest.importorskip("numba")

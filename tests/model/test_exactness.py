@@ -13,8 +13,8 @@ from threadpoolctl import threadpool_info, threadpool_limits
 
 import hoptui
 from hoptui import Network, experiments, random_patterns
-from hoptui.model.progress import watching
-from hoptui.model.threads import one_thread
+from hoptui.base.progress import watching
+from hoptui.base.threads import one_thread
 
 
 @pytest.mark.parametrize("name", ["weights", "memories", "rule", "keep_diagonal", "threshold"])

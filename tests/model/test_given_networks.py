@@ -10,11 +10,11 @@ from hypothesis import strategies as st
 
 import hoptui
 from hoptui import HoptuiError, Network, distort, random_patterns
-from hoptui.model.explanation import Explanation
-from hoptui.model.formulas import written_sum
+from hoptui.analysis.explanation import Explanation
+from hoptui.analysis.formulas import written_sum
+from hoptui.analysis.states import States
+from hoptui.analysis.unlike import _search
 from hoptui.model.settings import TIES, Settings
-from hoptui.model.states import States
-from hoptui.model.unlike import _search
 from tests import oracle
 from tests.model.test_loop import extras, matrices
 

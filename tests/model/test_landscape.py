@@ -7,9 +7,9 @@ from hypothesis import strategies as st
 
 import hoptui
 from hoptui import Network
+from hoptui.analysis.landscape import Basin, Slice, survey
+from hoptui.base.progress import watching
 from hoptui.model import Settings
-from hoptui.model.landscape import Basin, Slice, survey
-from hoptui.model.progress import watching
 
 CLASSIC, LETTERS = hoptui.load(), hoptui.load("letters")
 

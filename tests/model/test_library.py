@@ -12,9 +12,9 @@ from hypothesis import strategies as st
 
 import hoptui
 from hoptui import HoptuiError, Network, distort, random_patterns, superpose
-from hoptui.model.diagnosis import diagnose
-from hoptui.model.explanation import Explanation
-from hoptui.model.progress import Cancelled, watching
+from hoptui.analysis.diagnosis import diagnose
+from hoptui.analysis.explanation import Explanation
+from hoptui.base.progress import Cancelled, watching
 from hoptui.model.rules import rules_after
 from hoptui.model.start import Start, parse_terms
 

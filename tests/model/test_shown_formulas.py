@@ -3,7 +3,7 @@
 import pytest
 
 import hoptui
-from hoptui.model.formulas import formulas
+from hoptui.analysis.formulas import formulas
 from hoptui.model.rules import RULES
 from tests.test_docs import ROOT
 

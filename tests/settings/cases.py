@@ -9,8 +9,9 @@ from itertools import product
 
 import numpy as np
 
-from hoptui.files.options import TYPED, flag_words
-from hoptui.model import NETWORK, SETTINGS, given, kinds
+from hoptui.base import kinds
+from hoptui.model import NETWORK, SETTINGS, given
+from hoptui.options import TYPED, flag_words
 from tests import oracle
 
 SIZE = 8

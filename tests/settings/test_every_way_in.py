@@ -17,9 +17,9 @@ import hoptui
 from hoptui import HoptuiError
 from hoptui.actions.simulator import Simulator
 from hoptui.actions.table import perform
+from hoptui.analysis.landscape import LONGEST, WARM_OVERLAP, WARM_SWEEPS, Basin, survey
 from hoptui.experiments.axes import AXES, setting_of
 from hoptui.model import NETWORK, SETTINGS, UPDATE
-from hoptui.model.landscape import LONGEST, WARM_OVERLAP, WARM_SWEEPS, Basin, survey
 from hoptui.model.patterns import from_picture
 from hoptui.model.settings import RUN, as_data
 from hoptui.workspace import recipe

@@ -6,7 +6,7 @@ from hoptui.actions.form import Confirm
 from hoptui.actions.simulator import Simulator
 from hoptui.actions.subjects import subject_of
 from hoptui.actions.table import BINDINGS, perform
-from hoptui.cli.options import parse
+from hoptui.cli.parser import parse
 from hoptui.model import Network
 from hoptui.workspace import memories, recipe, weights
 from hoptui.workspace.setup import Moment

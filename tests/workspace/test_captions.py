@@ -8,7 +8,6 @@ import pytest
 
 import hoptui
 from hoptui.model import picture
-from hoptui.render import export
 from tests.workspace.desk import Desk
 
 
@@ -25,7 +24,7 @@ def caption(monkeypatch):
         desk.fill("E")
         return seen.pop()
 
-    monkeypatch.setattr(export, "figure_of", remember)
+    monkeypatch.setattr(writers, "figure_of", remember)
     return export_from
 
 

@@ -7,7 +7,7 @@ from threading import Thread
 import pytest
 
 from hoptui import HoptuiError
-from hoptui.model.progress import report
+from hoptui.base.progress import report_progress
 from hoptui.workspace import cues
 from hoptui.workspace.engine import Engine
 from hoptui.workspace.jobs import Job, Slot
@@ -23,7 +23,7 @@ def wait_for(condition):
 
 def for_ever(*_):
     for number in count():
-        report("Counting", so_far=lambda number=number: number)
+        report_progress("Counting", so_far=lambda number=number: number)
         time.sleep(0.001)
 
 
@@ -47,7 +47,7 @@ def test_cancelling_stops_the_long_job_alone(engine):
 def test_finishing_drops_long_jobs_but_waits_for_a_slow_save(engine):
     def slow_save(ws):
         for _ in range(30):
-            report("Saving")
+            report_progress("Saving")
             time.sleep(0.01)
         ws.say("Saved.")
 

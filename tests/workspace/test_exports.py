@@ -6,7 +6,7 @@ import pytest
 from matplotlib.figure import Figure
 from PIL import Image
 
-from hoptui.model.progress import Cancelled
+from hoptui.base.progress import Cancelled
 from tests.workspace.desk import Desk
 
 DRAWING = b"name: mine\n#.\n.#\n"

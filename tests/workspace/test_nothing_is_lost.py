@@ -19,12 +19,12 @@ from hoptui import HoptuiError, Patterns
 from hoptui.actions import learning
 from hoptui.actions.file_forms import WRITERS
 from hoptui.actions.table import lesson_key
+from hoptui.base.progress import Cancelled, watching
 from hoptui.files.sources import Source
 from hoptui.files.weights_writer import to_text
 from hoptui.lessons.reader import read_lesson
 from hoptui.model.given import Numbers
 from hoptui.model.patterns import join, pack
-from hoptui.model.progress import Cancelled, watching
 from hoptui.workspace import cues, drawing, memories, weights
 from hoptui.workspace.storage.store import Store
 from tests.workspace.desk import Desk

@@ -7,7 +7,7 @@ import time
 import pytest
 
 from hoptui.cli.commands import simulate
-from hoptui.cli.options import parse
+from hoptui.cli.parser import parse
 from hoptui.workspace import playback
 from hoptui.workspace.workspace import Workspace
 

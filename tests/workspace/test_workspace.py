@@ -11,9 +11,9 @@ from hypothesis import strategies as st
 
 import hoptui
 from hoptui import HoptuiError
+from hoptui.analysis.landscape import survey
 from hoptui.files.sources import Source
 from hoptui.model.cues import Cells
-from hoptui.model.landscape import survey
 from hoptui.model.patterns import picture
 from hoptui.model.settings import ORDERS, Settings
 from hoptui.render.screen.page import Extras, simulator

@@ -3,19 +3,20 @@
 from collections.abc import Callable
 from pathlib import Path
 
+from hoptui.base.errors import HoptuiError, counted
+from hoptui.base.progress import Progress, watching
 from hoptui.cli import inputs, output
 from hoptui.experiments import EXPERIMENTS
 from hoptui.experiments.experiment import DRAWING, Experiment
-from hoptui.experiments.table import Table
-from hoptui.model import SETTINGS, HoptuiError, Patterns, Settings, counted
-from hoptui.model.progress import Progress, watching
+from hoptui.export.writers import export_table
+from hoptui.model import SETTINGS, Patterns, Settings
 from hoptui.model.seeds import short_seed
+from hoptui.options import Options
 from hoptui.render import theme
-from hoptui.render.export import export_table
+from hoptui.render.blocks import byline, lay_out
 from hoptui.render.lines import wrap
-from hoptui.render.report import byline, lay_out
+from hoptui.results.table import Table
 from hoptui.workspace import recipe
-from hoptui.workspace.recipe import Options
 
 
 def run_experiment(name: str, options: Options) -> None:
@@ -64,7 +65,7 @@ def _show(name: str, options: Options, title: str, table: Table, out: Path | Non
         output.print_data(name, options, table.facts | {"read": title, "rows": table}, table, wrote)
     else:
         width = output.width()
-        lines = [*wrap(about, width, theme.FAINT), [], *lay_out(table.report(), width).lines]
+        lines = [*wrap(about, width, theme.FAINT), [], *lay_out(table.blocks(), width).lines]
         output.print_lines(lines + wrap(wrote, width))
 
 

@@ -5,14 +5,14 @@ from functools import partial
 from hoptui.actions import learning
 from hoptui.actions.rehearsal import opening_of, rehearse
 from hoptui.actions.table import lesson_key
+from hoptui.base.errors import HoptuiError, counted, located, printable
 from hoptui.cli import output
 from hoptui.cli.commands.simulate import open_simulator
 from hoptui.lessons.lesson import Lesson
 from hoptui.lessons.reader import BUNDLED, read_lesson
-from hoptui.model import HoptuiError, compiler, counted, printable
-from hoptui.model.errors import located
+from hoptui.model import compiler
+from hoptui.options import Options
 from hoptui.workspace import recipe
-from hoptui.workspace.recipe import Options
 from hoptui.workspace.setup import Focus, Moment, Study
 from hoptui.workspace.storage.codec import Snapshot
 from hoptui.workspace.storage.store import Store

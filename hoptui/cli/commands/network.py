@@ -2,20 +2,21 @@
 
 import sys
 
+from hoptui.analysis.formulas import formulas, short
+from hoptui.analysis.states import States, check_size
 from hoptui.cli import inputs, output
-from hoptui.experiments.histogram import histogram
-from hoptui.experiments.report import Figures
+from hoptui.export import writers
 from hoptui.files import weights_writer
 from hoptui.model import NETWORK, UPDATE, Network, Settings, captions
-from hoptui.model.formulas import formulas, short
-from hoptui.model.states import States, check_size
-from hoptui.render import export, theme
+from hoptui.options import Options
 from hoptui.render import states as drawn
+from hoptui.render import theme
+from hoptui.render.blocks import lay_out
 from hoptui.render.lines import Line, wrap
-from hoptui.render.report import lay_out
 from hoptui.render.weights import heat_map
+from hoptui.results.blocks import TextTable
+from hoptui.results.of_the_weights import histogram
 from hoptui.workspace import recipe
-from hoptui.workspace.recipe import Options
 
 MOST_PRINTED = 36  # cells, whose weights are printed as numbers
 MOST_LISTED = 256  # states or attractors
@@ -23,13 +24,13 @@ MOST_LISTED = 256  # states or attractors
 
 def weights(options: Options) -> None:
     settings, width = recipe.settings(options), output.width()
-    out = output.check_out(options, export.OF_WEIGHTS)
+    out = output.check_out(options, writers.OF_WEIGHTS)
     with output.progress_bar():
         stored, said = inputs.memory_set(options, settings)
         network = Network.of(stored.memories, settings)
         if out:
             print(
-                export.export_weights(network, out, output.caption("weights", options)),
+                writers.export_weights(network, out, output.caption("weights", options)),
                 file=sys.stderr,
             )
         if "csv" in options:  # the bare matrix, which --weights reads
@@ -57,7 +58,7 @@ def states(options: Options) -> None:
         found, texts = table.attractors, table.texts
     if out:
         facts, caption = output.facts(settings, NETWORK, UPDATE), output.caption("states", options)
-        print(export.export_states(table, facts, out, caption), file=sys.stderr)
+        print(writers.export_states(table, facts, out, caption), file=sys.stderr)
     if output.for_scripts(options):
         rows = drawn.state_rows(table)
         attractors = [
@@ -93,5 +94,5 @@ def _weights(network: Network, width: int) -> list[Line]:
     cells = [str(cell + 1) for cell in range(network.size)]
     rows = zip(cells, network.weights, network.thresholds, strict=True)
     body = [[cell, *map(short, [*row, threshold])] for cell, row, threshold in rows]
-    table = Figures("Row i holds the weights into cell i", ["", *cells, "θ"], body)
+    table = TextTable("Row i holds the weights into cell i", ["", *cells, "θ"], body)
     return [*lay_out([table], width).lines, [], *spread]

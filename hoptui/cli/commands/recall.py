@@ -1,16 +1,18 @@
 """`hoptui recall`: one run."""
 
+from hoptui.analysis.diagnosis import diagnose
+from hoptui.analysis.formulas import written_sum
+from hoptui.base.errors import counted
 from hoptui.cli import inputs, output
-from hoptui.experiments.record import check_frames, frame_rows, record
-from hoptui.model import Network, Run, captions, counted
-from hoptui.model.diagnosis import diagnose
-from hoptui.model.formulas import written_sum
-from hoptui.render import export, theme
+from hoptui.export import writers
+from hoptui.model import Network, Run, captions
+from hoptui.options import Options
+from hoptui.render import theme
 from hoptui.render.lines import wrap
-from hoptui.render.runs import filmstrip, recall_report, worked_run
+from hoptui.render.runs import ending_lines, filmstrip, worked_run
+from hoptui.results.of_a_run import check_frames, frame_rows, record
 from hoptui.workspace import recipe
 from hoptui.workspace.frames import for_figure
-from hoptui.workspace.recipe import Options
 from hoptui.workspace.setup import Setup
 
 FRAMES_SHOWN = 24
@@ -18,7 +20,7 @@ FRAMES_SHOWN = 24
 
 def recall(options: Options) -> None:
     settings = recipe.settings(options).bounded()
-    out, wrote = output.check_out(options, export.OF_A_RUN), ""
+    out, wrote = output.check_out(options, writers.OF_A_RUN), ""
     with output.progress_bar():
         memory_set, said = inputs.memory_set(options, settings)
         setup = Setup(memory_set, settings, recipe.start(options, memory_set))
@@ -30,7 +32,7 @@ def recall(options: Options) -> None:
         run.finish()
         if out:
             caption = output.caption("recall", options)
-            wrote = export.export_run(run, for_figure(run, run.updates), out, caption)
+            wrote = writers.export_run(run, for_figure(run, run.updates), out, caption)
     if output.for_scripts(options):
         _as_data(options, setup, run, said, wrote)
     else:
@@ -64,7 +66,7 @@ def _as_filmstrip(setup: Setup, network: Network, run: Run, said: str, wrote: st
         + wrap(how, width)
         + filmstrip(result["frames"], width)
         + (worked_run(network, run, width) if by_hand else [])
-        + recall_report(result, run.memories.labels, width)
+        + ending_lines(result, run.memories.labels, width)
         + wrap(advice, width)
         + wrap(wrote, width)
     )

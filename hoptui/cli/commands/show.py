@@ -1,14 +1,15 @@
 """`hoptui show`: what was read, and which memories are stable."""
 
+from hoptui.analysis.diagnosis import diagnose
+from hoptui.base.errors import HoptuiError
 from hoptui.cli import inputs, output
-from hoptui.model import HoptuiError, Network, captions, picture
-from hoptui.model.diagnosis import diagnose
+from hoptui.model import Network, captions, picture
 from hoptui.model.settings import as_data
+from hoptui.options import Options
 from hoptui.render import theme
 from hoptui.render.lines import wrap
 from hoptui.render.runs import gallery
 from hoptui.workspace import recipe
-from hoptui.workspace.recipe import Options
 
 DIAGNOSIS_SECONDS = 5
 

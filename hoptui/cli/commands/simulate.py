@@ -8,17 +8,18 @@ from pathlib import Path
 from typing import TYPE_CHECKING, NoReturn
 
 from hoptui.actions.form import Form, Request
+from hoptui.base.errors import HoptuiError
 from hoptui.cli import output
-from hoptui.cli.options import COMMANDS
+from hoptui.cli.parser import COMMANDS
 from hoptui.files.evidence import Question
 from hoptui.files.hints import Hints
 from hoptui.files.places import expand
-from hoptui.model import DEFAULTS, HoptuiError, compiler
+from hoptui.model import DEFAULTS, compiler
+from hoptui.options import Options
 from hoptui.workspace import recipe
 from hoptui.workspace.drawing import blank
 from hoptui.workspace.memory_set import MemorySet
 from hoptui.workspace.opening import invitation
-from hoptui.workspace.recipe import Options
 from hoptui.workspace.setup import Focus, Moment, Setup
 from hoptui.workspace.storage.codec import Snapshot
 from hoptui.workspace.storage.store import Store

@@ -9,7 +9,7 @@ from typing import IO
 import numpy as np
 from numpy.lib import format as npy
 
-from hoptui.files.formats.sheet import Block, NotPatterns, Sheet, check_size
+from hoptui.files.formats.sheet import CellBlock, NotPatterns, Sheet, check_size
 from hoptui.model import Array, Shape
 from hoptui.model.patterns import MAX_MEMORIES
 
@@ -43,7 +43,7 @@ def _is_stack(array: Array) -> bool:
 
 
 def _sheet(arrays: list[tuple[str, Array]], on_last_axis: bool) -> Sheet:
-    blocks: list[Block] = []
+    blocks: list[CellBlock] = []
     others = []
     stated: Shape = (0, 0)
     # A flat array that is as long as another array holds that array's labels.
@@ -59,9 +59,9 @@ def _sheet(arrays: list[tuple[str, Array]], on_last_axis: bool) -> Sheet:
             stated = grids.shape[1:]
             check_size(len(blocks) + len(grids))
         if grids.ndim == 3 and len(grids) > 1:
-            blocks += [Block(grid) for grid in grids]
+            blocks += [CellBlock(grid) for grid in grids]
         else:
-            blocks.append(Block(grids.reshape(-1, grids.shape[-1]), name))
+            blocks.append(CellBlock(grids.reshape(-1, grids.shape[-1]), name))
     check_size(len(blocks))
     if not blocks:
         raise NotPatterns("no array has just two values, as 1 and -1. Pickled ones are not read.")

@@ -3,16 +3,17 @@
 import re
 from math import prod
 
+from hoptui.base.errors import HoptuiError
 from hoptui.files.formats.lines import damage, usual_width
-from hoptui.files.formats.sheet import Block, Sheet, as_cells, check_size
+from hoptui.files.formats.sheet import CellBlock, Sheet, as_cells, check_size
 from hoptui.files.formats.spelling import Spelling, find_spelling, numbers, sample
 from hoptui.files.table_reader.arithmetic import Arithmetic
 from hoptui.files.table_reader.changes import arithmetic_of
 from hoptui.files.table_reader.lists import find_lists
 from hoptui.files.table_reader.outline import Outline
-from hoptui.files.table_reader.table import Table
+from hoptui.files.table_reader.table import FoundTable
 from hoptui.files.table_reader.tokens import without_tokens
-from hoptui.model import Array, HoptuiError
+from hoptui.model import Array
 
 __all__ = ["applied", "read_brackets"]
 
@@ -60,7 +61,7 @@ def read_brackets(text: str, ink: str | None) -> Sheet | None:
     return sheet._replace(stated=(height, width), doubtful=is_slight or has_other_width)
 
 
-def _refuse_rows_of_code(table: Table) -> None:
+def _refuse_rows_of_code(table: FoundTable) -> None:
     for row, line in zip(table.rows, table.lines, strict=True):
         call = "(" in row and _ROW_OF_CODE.search(row)
         if call and _SOME_CELLS.search(" ".join(table.rows[:99])):
@@ -77,7 +78,7 @@ def _may_hold_lists(text: str) -> bool:
 
 
 def _sheet(
-    tables: list[Table],
+    tables: list[FoundTable],
     spelt: list[list[str]],
     main: list[str],
     spelling: Spelling,
@@ -112,7 +113,7 @@ def _is_alike(cells: list[str], main: list[str], spelling: Spelling) -> bool:
     return len(cells[0]) == len(main[0])
 
 
-def _grid(table: Table, cells: list[str], main: list[str], spelling: Spelling) -> Array:
+def _grid(table: FoundTable, cells: list[str], main: list[str], spelling: Spelling) -> Array:
     if spelling.on_spaces:
         width = usual_width(cells + main, on_spaces=True)
     else:
@@ -123,10 +124,10 @@ def _grid(table: Table, cells: list[str], main: list[str], spelling: Spelling) -
     return as_cells(cells, width)
 
 
-def _block(table: Table, cells: Array) -> Block:
+def _block(table: FoundTable, cells: Array) -> CellBlock:
     first = table.rows[0]
     wraps = len(first) > SHORTEST_WRAP and first.rstrip().endswith(",")
-    return Block(cells, table.name, table.line, wraps=wraps, is_printed=table.is_printed)
+    return CellBlock(cells, table.name, table.line, wraps=wraps, is_printed=table.is_printed)
 
 
 def applied(arithmetic: Arithmetic, cells: Array, spelling: Spelling, line: int) -> Array:

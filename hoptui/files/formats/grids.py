@@ -3,21 +3,21 @@
 import re
 from functools import cache
 
+from hoptui.base.errors import HoptuiError
+from hoptui.base.progress import slices
 from hoptui.files.formats.brackets import applied
 from hoptui.files.formats.columns import counts_up, without_margins
 from hoptui.files.formats.lines import damage, kind_of, name_in, usual_width
-from hoptui.files.formats.sheet import Block, NotPatterns, Sheet, as_cells, check_size
+from hoptui.files.formats.sheet import CellBlock, NotPatterns, Sheet, as_cells, check_size
 from hoptui.files.formats.spelling import NOT_INK, find_spelling, numbers, sample, symbols
 from hoptui.files.table_reader.changes import arithmetic_of, heading_factor
 from hoptui.files.table_reader.outline import Outline
-from hoptui.files.table_reader.table import Table
-from hoptui.model import HoptuiError
-from hoptui.model.progress import slices
+from hoptui.files.table_reader.table import FoundTable
 
 _IN_GROUPS = re.compile(r"[^\s,;\"]{2} +[^\s,;\"]{2}")  # as when patterns stand side by side
 
 
-class Page:
+class GridText:
     """Each line's cells and its kind, which is a letter from `kind_of`."""
 
     def __init__(self, text: str, ink: str | None) -> None:
@@ -72,7 +72,7 @@ class Page:
         if bare := re.search("n[^rn]*+(?!r)", self.kinds):
             raise HoptuiError(f"line {bare.start() + 1} names a pattern that has no rows. Draw it.")
 
-    def _blocks(self, runs: list[slice]) -> list[Block]:
+    def _blocks(self, runs: list[slice]) -> list[CellBlock]:
         """Each is named by the last text above it, or else by the text that stands under each."""
         gaps = list(map(range, [0, *(run.stop for run in runs)], (run.start for run in runs)))
         if re.fullmatch("(?:[^r]*[b-])?(?:r++[th][b-]*+){2,}+[^r]*+", self.kinds):
@@ -85,17 +85,17 @@ class Page:
         names[0] *= bool(is_close or any(names[1:]) or "n" in self.kinds)
         return [self._block(run, name) for run, name in zip(runs, names, strict=True)]
 
-    def _block(self, run: slice, name: str) -> Block:
+    def _block(self, run: slice, name: str) -> CellBlock:
         """A sign or a factor may stand above a grid of numbers, as in "B = -"."""
         cells = as_cells(self.cells[run], self.width)
         above = self.lines[max(0, run.start - 2) : run.start]
         heading = "\n".join(above).strip().rpartition("\n")[2]
         if self.spelling.split is numbers and heading_factor(heading):
-            table = Table([], run.start + 1, heading=heading, lines=[run.stop])
+            table = FoundTable([], run.start + 1, heading=heading, lines=[run.stop])
             arithmetic = arithmetic_of(table, Outline(""), as_patterns=True)
             cells = applied(arithmetic, cells, self.spelling, table.line)
             name = heading.rpartition("=")[0].strip()
-        return Block(cells, name, run.start + 1, self.labels[run])
+        return CellBlock(cells, name, run.start + 1, self.labels[run])
 
     def _name(self, gap: range, kinds: str) -> str:
         names = (name_in(self.lines[n]) for n in reversed(gap) if self.kinds[n] in kinds)

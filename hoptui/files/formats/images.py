@@ -8,8 +8,8 @@ from io import BytesIO
 import numpy as np
 from PIL import Image, ImageOps, ImageSequence, UnidentifiedImageError
 
-from hoptui.files.formats.sheet import Block, Sheet, check_size
-from hoptui.model.errors import HoptuiError
+from hoptui.base.errors import HoptuiError
+from hoptui.files.formats.sheet import CellBlock, Sheet, check_size
 from hoptui.model.patterns import MAX_CELLS, Array, Shape, size_text
 
 FORMATS = ("PNG", "JPEG", "GIF", "BMP", "PPM", "TIFF", "WEBP")
@@ -18,12 +18,12 @@ _NOT_BITS = re.compile(rb"^P1(?:\s|#.*+)++\d++\s++\d++|#.*+|\s++")
 
 
 def read_images(data: bytes, shape: Shape | None, light: bool) -> Sheet:
-    blocks: list[Block] = []
+    blocks: list[CellBlock] = []
     for image in _images(data):
         size = size_text(image.size[::-1])
         if not shape and image.width * image.height > MAX_CELLS:
             raise HoptuiError(f"the image is {size}, over 512x512. Scale it, as with --size 64x64.")
-        blocks.append(Block(_ink(image, shape, light)))
+        blocks.append(CellBlock(_ink(image, shape, light)))
         check_size(len(blocks), len(blocks) * blocks[0].cells.size)
     scaled = f"scaled from {size}" if shape and size != size_text(shape) else ""
     symbols = ("light", "dark") if light else ("dark", "light")

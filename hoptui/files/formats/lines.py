@@ -7,9 +7,9 @@ h  header     n  'name:' line     t  text     d  damaged row
 import re
 from collections import Counter
 
+from hoptui.base.errors import HoptuiError
 from hoptui.files.formats.spelling import Spelling, numbers
 from hoptui.files.table_reader.text import SPACING
-from hoptui.model import HoptuiError
 
 _HEADER = re.compile(r"(?![01]{4}|1\W++1$)(?:[1-9]\d{0,5}+[\sx×,;]*+){1,4}+(?:(?:[(#]|//).*)?")
 _RULE = re.compile(r"([-=;_*~#/%|+])(?:\s?\1)*+")

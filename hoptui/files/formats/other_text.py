@@ -3,7 +3,7 @@
 from pathlib import PurePath
 
 from hoptui.files.formats.brackets import read_brackets
-from hoptui.files.formats.grids import Page
+from hoptui.files.formats.grids import GridText
 from hoptui.files.formats.ours import read_life
 from hoptui.files.formats.sheet import Sheet
 from hoptui.files.table_reader.text import (
@@ -26,4 +26,4 @@ def read_other_text(text: str, path: PurePath, ink: str | None) -> Sheet:
     if sheet := read_brackets(text, ink):
         return sheet
     refuse_yaml(text)
-    return Page(text, ink).sheet()
+    return GridText(text, ink).sheet()

@@ -2,7 +2,7 @@
 
 import re
 
-from hoptui.files.formats.sheet import Block, Sheet, as_cells, check_size
+from hoptui.files.formats.sheet import CellBlock, Sheet, as_cells, check_size
 
 _PATTERN = r"name:(.*+)\n([#.][#.\n]*+)"
 
@@ -15,7 +15,7 @@ def read_ours(text: str) -> Sheet | None:
     found = [(name, drawing.rstrip().split("\n")) for name, drawing in re.findall(_PATTERN, text)]
     if any(len(set(map(len, rows))) > 1 for _, rows in found):
         return None
-    blocks = [Block(as_cells(rows, len(rows[0])), name.strip()) for name, rows in found]
+    blocks = [CellBlock(as_cells(rows, len(rows[0])), name.strip()) for name, rows in found]
     return Sheet(blocks, ("#", "."), blocks[0].cells.shape)
 
 
@@ -26,4 +26,4 @@ def read_life(text: str) -> Sheet | None:
         return None
     rows, name = re.sub("[O*]", "#", drawing).split("\n"), re.search(r"!Name:(.*)", text)
     cells = as_cells(rows, max(map(len, rows)))
-    return Sheet([Block(cells, name[1].strip() if name else "")], ("O", "."), cells.shape)
+    return Sheet([CellBlock(cells, name[1].strip() if name else "")], ("O", "."), cells.shape)

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from hoptui.model.errors import HoptuiError
+from hoptui.base.errors import HoptuiError
 from hoptui.model.patterns import MAX_MEMORIES, MAX_TOTAL_CELLS, Array, Shape
 
 
@@ -13,7 +13,7 @@ class NotPatterns(HoptuiError):
     """A file of another kind, which a folder passes over."""
 
 
-class Block(NamedTuple):
+class CellBlock(NamedTuple):
     cells: Array  # rows that stand together: true for the first of the sheet's symbols
     name: str = ""
     line: int = 0
@@ -23,12 +23,12 @@ class Block(NamedTuple):
 
 
 class Sheet(NamedTuple):
-    blocks: list[Block]
+    blocks: list[CellBlock]
     symbols: tuple[str, str]  # the likelier ink first
     stated: Shape = (0, 0)  # of one pattern, if the file or its format says so
     header: Sequence[int] = ()
     doubtful: bool = False  # something suggests that the blocks are not the patterns
-    sections: Sequence[Block] = ()  # on spaces: the same rows, with empty lines as blank rows
+    sections: Sequence[CellBlock] = ()  # on spaces: the same rows, with empty lines as blank rows
     others: Sequence[str] = ()  # the lists or arrays that were passed over
     remark: str = ""
     stem: str = ""  # of the file's name

@@ -9,6 +9,7 @@ import re
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
+from hoptui.base.errors import HoptuiError, brief
 from hoptui.files.table_reader.functions import (
     KEEPING,
     TRANSPOSING,
@@ -16,7 +17,6 @@ from hoptui.files.table_reader.functions import (
     keeps_patterns,
 )
 from hoptui.files.table_reader.table import MARK, Level
-from hoptui.model import HoptuiError, brief
 
 # 3, 0.25 or 1.0e-03.
 _NUMBER = r"(?:\d++\.?\d*+|\.\d++)(?:[eE][-+]?\d++)?"

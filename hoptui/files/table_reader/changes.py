@@ -3,6 +3,7 @@
 import re
 from dataclasses import replace
 
+from hoptui.base.errors import HoptuiError, located
 from hoptui.files.table_reader.arithmetic import (
     Arithmetic,
     cannot_work_out,
@@ -12,9 +13,7 @@ from hoptui.files.table_reader.arithmetic import (
 )
 from hoptui.files.table_reader.names import names_weights
 from hoptui.files.table_reader.outline import Outline, Statement, mention
-from hoptui.files.table_reader.table import MARK, Level, Table
-from hoptui.model import HoptuiError
-from hoptui.model.errors import located
+from hoptui.files.table_reader.table import MARK, FoundTable, Level
 
 MOST_CHANGES = 20  # This many later statements are followed for one table.
 
@@ -39,7 +38,7 @@ _ZEROS_TO_MINUS = re.compile(
 )
 
 
-def arithmetic_of(table: Table, outline: Outline, as_patterns: bool) -> Arithmetic:
+def arithmetic_of(table: FoundTable, outline: Outline, as_patterns: bool) -> Arithmetic:
     """Return what is done to a table, or refuse it and name the table's line."""
     with located(f"line {table.line}"):
         if not table.is_list:
@@ -61,7 +60,7 @@ def arithmetic_of(table: Table, outline: Outline, as_patterns: bool) -> Arithmet
         return arithmetic
 
 
-def _is_in_a_set(table: Table, outline: Outline) -> bool:
+def _is_in_a_set(table: FoundTable, outline: Outline) -> bool:
     levels = outline.levels(table.marks[0])
     return any(level.inside.count(MARK) > len(table.marks) for level in levels)
 
@@ -77,7 +76,7 @@ def heading_factor(heading: str) -> str:
     return ""
 
 
-def _of_bare_table(table: Table, outline: Outline) -> Arithmetic:
+def _of_bare_table(table: FoundTable, outline: Outline) -> Arithmetic:
     """A table without brackets has its factor in its heading, or on the line under it."""
     if _FACTOR_IN_WORDS.search(table.heading):
         raise cannot_work_out(table.heading[:80])
@@ -98,7 +97,7 @@ def _of_bare_table(table: Table, outline: Outline) -> Arithmetic:
     return arithmetic
 
 
-def _beside(table: Table, outline: Outline, mark: int, as_patterns: bool) -> Arithmetic:
+def _beside(table: FoundTable, outline: Outline, mark: int, as_patterns: bool) -> Arithmetic:
     levels = outline.levels(mark)
     if not as_patterns:
         if not outline.is_closed(mark):

@@ -2,11 +2,11 @@
 
 import re
 
+from hoptui.base.progress import report_progress
 from hoptui.files.table_reader.outline import Outline
 from hoptui.files.table_reader.strings import drawing, drawn_widths
-from hoptui.files.table_reader.table import MARK, Table, check_count
+from hoptui.files.table_reader.table import MARK, FoundTable, check_count
 from hoptui.files.table_reader.tokens import COMMENT, STRING, TOKEN
-from hoptui.model.progress import report
 
 # A number as NumPy 2 prints it in a list: np.int8(1) or np.float64(0.5).
 _NUMPY_NUMBER = re.compile(r"np\.(?:u?int|float)\w*+\((-?\d[-+.e\d]*+)\)")
@@ -54,7 +54,7 @@ _NAME = re.compile(
 _PRINTED = re.compile(r"(?<![.\w])array\([\s\[]*\Z")
 
 
-def find_lists(text: str, as_patterns: bool) -> tuple[list[Table], Outline]:
+def find_lists(text: str, as_patterns: bool) -> tuple[list[FoundTable], Outline]:
     """Return the tables, and the outline of all that stands round them.
 
     Strings hold data only in a file of patterns.
@@ -73,7 +73,7 @@ class _Finder:
     """It takes the tokens in turn. Flat lists with no name between them are rows of one table."""
 
     def __init__(self, text: str, as_patterns: bool) -> None:
-        self.tables: list[Table] = []
+        self.tables: list[FoundTable] = []
         self._text = text
         self._as_patterns = as_patterns
         self._widths: set[int] = set()
@@ -96,7 +96,7 @@ class _Finder:
             if not self._is_arithmetic(token):
                 self._replace(token, "")
         elif rows := self._rows_of(token):
-            report("Reading", token.start() / len(self._text))
+            report_progress("Reading", token.start() / len(self._text))
             self._add(token, rows)
 
     def _add(self, token: re.Match[str], rows: list[str]) -> None:
@@ -133,7 +133,7 @@ class _Finder:
 
     def _begin_table(self, gap: str, line: int) -> None:
         near = gap[-100:]
-        table = Table([], line, is_list=True, lists=0)
+        table = FoundTable([], line, is_list=True, lists=0)
         if named := _NAME.match(near):
             table.name = "".join(named.groups(""))
         table.heading = near.rstrip(" \t\n[{(").rpartition("\n")[2]

@@ -5,9 +5,10 @@ from collections.abc import Iterable
 
 import numpy as np
 
-from hoptui.files.table_reader.table import Table
+from hoptui.base.errors import HoptuiError, counted
+from hoptui.files.table_reader.table import FoundTable
 from hoptui.files.table_reader.values import fields_of
-from hoptui.model import Array, HoptuiError, counted
+from hoptui.model import Array
 
 # The number at the end of a column's name: the 2 of "V2".
 _NUMBER_IN_NAME = re.compile(r"\d{1,9}\Z")
@@ -21,7 +22,7 @@ def counts_up(numbers: Iterable[float]) -> bool:
     return given in (list(range(len(given))), list(range(1, len(given) + 1)))
 
 
-def as_array(table: Table, rows: list[Array]) -> Array:
+def as_array(table: FoundTable, rows: list[Array]) -> Array:
     """Return the rows as one array, without a count above them or the numbers of the margins."""
     if _EDGE_NAMES.fullmatch(table.heading.lower()):
         raise HoptuiError(
@@ -56,7 +57,7 @@ def _is_count(first: Array, rest: list[Array]) -> bool:
     return size in first.tolist() and all(number.is_integer() for number in first.tolist())
 
 
-def _without_numbering(table: Table, rows: list[Array]) -> list[Array]:
+def _without_numbering(table: FoundTable, rows: list[Array]) -> list[Array]:
     """Spreadsheets, pandas and R may number the columns, and then the rows too."""
     has_names = _has_column_names(table, len(rows))
     if len(rows) > 2 and len(rows[0]) == len(rows) - 1 and counts_up(rows[0]):
@@ -68,7 +69,7 @@ def _without_numbering(table: Table, rows: list[Array]) -> list[Array]:
     return rows
 
 
-def _has_column_names(table: Table, size: int) -> bool:
+def _has_column_names(table: FoundTable, size: int) -> bool:
     """Tell whether the text round a table shows that it has `size` columns of values."""
     if len(set(table.labels)) == 1 and table.labels[0]:  # The rows are "cell 1", "cell 2"...
         return True

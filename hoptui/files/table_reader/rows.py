@@ -3,10 +3,10 @@
 import re
 from typing import NamedTuple
 
+from hoptui.base.progress import report_progress
 from hoptui.files.table_reader.names import names_thresholds
-from hoptui.files.table_reader.table import MARK, Table, check_count
+from hoptui.files.table_reader.table import MARK, FoundTable, check_count
 from hoptui.files.table_reader.values import fields_of, is_numeral
-from hoptui.model.progress import report
 
 # A digit, or a number that has none: 3, nan or inf.
 _DIGIT = re.compile(r"\d|\b(?:nan|inf)\b")
@@ -36,18 +36,18 @@ class _Row(NamedTuple):
     width: int
 
 
-def find_rows(outline: str, written: list[str]) -> list[Table]:
+def find_rows(outline: str, written: list[str]) -> list[FoundTable]:
     """Return the tables in the outline of a text.
 
     `written` is the lines with their comments, since a comment may be the heading of a table.
     """
-    tables: list[Table] = []
+    tables: list[FoundTable] = []
     heading = ""
     above: _Row | None = None
     lines = outline.replace("\r", "\n").split("\n")
     for number, line in enumerate(lines, 1):
         if number % 100 == 0:
-            report("Reading", number / len(lines))
+            report_progress("Reading", number / len(lines))
         row = _row_in(line)
         if row is None:
             if above and _FOOTING.fullmatch(line.strip()):
@@ -58,7 +58,7 @@ def find_rows(outline: str, written: list[str]) -> list[Table]:
         else:
             if tables and not row.label and _is_title(tables[-1], heading):
                 heading = written[tables[-1].line - 1].strip()
-            tables.append(Table([], number, heading=heading))
+            tables.append(FoundTable([], number, heading=heading))
             check_count(tables)
             _add(tables[-1], row, number)
             heading = ""
@@ -71,7 +71,7 @@ def _is_underline(line: str) -> bool:
     return "--" in line and _RULE.fullmatch(line) is not None
 
 
-def _is_title(table: Table, heading_since: str) -> bool:
+def _is_title(table: FoundTable, heading_since: str) -> bool:
     """One line of words and numbers, such as "W = 1/3", is the heading of the next table too."""
     if heading_since or len(table.rows) > 1:
         return False
@@ -91,7 +91,7 @@ def _next_heading(heading: str, line: str, written: str) -> str:
     return written.strip()
 
 
-def _add(table: Table, row: _Row, number: int) -> None:
+def _add(table: FoundTable, row: _Row, number: int) -> None:
     table.rows.append(row.cells)
     table.lines.append(number)
     table.labels.append(row.label)
@@ -143,7 +143,7 @@ def _label_of(line: str) -> str:
     return line[:end]
 
 
-def _belongs(row: _Row, above: _Row, table: Table) -> bool:
+def _belongs(row: _Row, above: _Row, table: FoundTable) -> bool:
     """Tell whether a row goes on with the table above it. A row that is too short does too."""
     if names_thresholds(row.label) != names_thresholds(above.label):
         return False

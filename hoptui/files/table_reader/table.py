@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from hoptui.model.errors import HoptuiError
+from hoptui.base.errors import HoptuiError
 from hoptui.model.patterns import MAX_MEMORIES
 
 # In the outline of a text, this private character stands where a list was.
@@ -25,7 +25,7 @@ class Level(NamedTuple):
 
 
 @dataclass
-class Table:
+class FoundTable:
     """Rows that belong together, as they are written."""
 
     rows: list[str]
@@ -41,7 +41,7 @@ class Table:
     is_printed: bool = False  # It is in `array(...)`, as NumPy prints it.
 
 
-def check_count(tables: list[Table]) -> None:
+def check_count(tables: list[FoundTable]) -> None:
     """Refuse a huge file early. There is room for tables that will be passed over."""
     if len(tables) > 4 * MAX_MEMORIES:
         raise HoptuiError(f"it passes the limit of {MAX_MEMORIES:,} memories. Use fewer patterns.")

@@ -4,7 +4,7 @@ import json
 import re
 from contextlib import suppress
 
-from hoptui.model import HoptuiError
+from hoptui.base.errors import HoptuiError
 
 SPACING = ' \t,;"'  # These stand between cells, and are no cells themselves.
 

@@ -5,10 +5,11 @@ from contextlib import suppress
 
 import numpy as np
 
-from hoptui.files.table_reader.table import Table
-from hoptui.model import Array, HoptuiError, brief
+from hoptui.base.errors import HoptuiError, brief
+from hoptui.base.progress import report_progress
+from hoptui.files.table_reader.table import FoundTable
+from hoptui.model import Array
 from hoptui.model.given import check_cells
-from hoptui.model.progress import report
 
 LONGEST_TYPED_ROW = 1000  # Only a person puts a space after a sign, and people type short rows.
 
@@ -45,11 +46,11 @@ def _split(row: str) -> list[str]:
     return row.replace(",", " ").replace(";", " ").replace("|", " ").split()
 
 
-def rows_of(table: Table) -> list[Array]:
+def rows_of(table: FoundTable) -> list[Array]:
     """Return the numbers of each row. The rows may still differ in length."""
     rows: list[Array] = []
     for row, line in zip(table.rows, table.lines, strict=True):
-        report("Reading", len(rows) / len(table.rows))
+        report_progress("Reading", len(rows) / len(table.rows))
         if _has_empty_field(row, table.is_list):
             raise HoptuiError(f"line {line} has an empty field. Write 0 where the number is zero.")
         fields = _split(row) if table.is_list else fields_of(row)

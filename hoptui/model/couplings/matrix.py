@@ -4,10 +4,10 @@ from functools import cached_property
 
 import numpy as np
 
+from hoptui.base.progress import slices
 from hoptui.model.couplings.base import ROUNDING, Pairwise
 from hoptui.model.loop import WholeMatrix
 from hoptui.model.patterns import Array
-from hoptui.model.progress import slices
 
 TILE = 256  # cells; comparing a matrix with its transpose is quick only in pieces
 

@@ -6,8 +6,8 @@ import numpy as np
 from rich.cells import cell_len
 from rich.style import Style
 
+from hoptui.analysis.landscape import Basin, Landscape
 from hoptui.model import Array
-from hoptui.model.landscape import Basin, Landscape
 from hoptui.render import theme
 from hoptui.render.charts import braille, polyline
 from hoptui.render.lines import Call, Glyph, Line, indent, joined, linked, text, wrap
@@ -53,7 +53,7 @@ def _picture(view: View, found: Landscape, width: int, height: int, colour: bool
         for place, glyph in enumerate(words[: width - x], x):
             row[place] = glyph, theme.BASINS[basins[y, place]] + style
 
-    overlaps = view.course.trail(found.slice.pair)
+    overlaps = view.curves.trail(found.slice.pair)
     xs, ys = found.slice.places(*overlaps.T)
     xs, ys = (xs * (width - 1)).round(), (ys * (height - 1)).round()
     for y, x in np.argwhere(polyline(xs, ys, height, width)).tolist():

@@ -2,11 +2,12 @@
 
 from typing import NamedTuple
 
-from hoptui.model import SETTINGS, captions, counted
-from hoptui.model.explanation import Explanation
+from hoptui.analysis.explanation import Explanation
+from hoptui.analysis.landscape import Landscape
+from hoptui.base.errors import counted
+from hoptui.base.progress import Progress
+from hoptui.model import SETTINGS, captions
 from hoptui.model.given import from_one_file
-from hoptui.model.landscape import Landscape
-from hoptui.model.progress import Progress
 from hoptui.model.start import noise_text
 from hoptui.render import theme
 from hoptui.render.charts import progress_line

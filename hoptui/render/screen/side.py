@@ -60,38 +60,38 @@ def chart_panes(board: Board, view: View, rect: Rect) -> None:
 
 
 def _energy(board: Board, view: View, rect: Rect) -> None:
-    title, course = text("energy ", theme.STRONG), view.course
-    if course.energies is None or view.energy is None:
+    title, curves = text("energy ", theme.STRONG), view.curves
+    if curves.energies is None or view.energy is None:
         why = wrap("Only symmetric weights have an energy.", rect.width - 2, theme.FAINT)
         board.pane(rect, title + text("none"), indent(why, 1))
         return
     levels = {n: level for n, level in view.levels.items() if level is not None}
     traces = [
-        Trace(np.array(course.span), np.array([e, e]), theme.FAINT, True) for e in levels.values()
+        Trace(np.array(curves.span), np.array([e, e]), theme.FAINT, True) for e in levels.values()
     ]
-    traces.append(_trace(view, course.energies, theme.ACCENT))
-    values = [*course.energies, *levels.values()]
+    traces.append(_trace(view, curves.energies, theme.ACCENT))
+    values = [*curves.energies, *levels.values()]
     named = [
         (level, text(view.memories.labels[n][:10], theme.FAINT)) for n, level in levels.items()
     ]
     plot = time_chart(
-        traces, course.span, (min(values), max(values)), rect.width, rect.height, named
+        traces, curves.span, (min(values), max(values)), rect.width, rect.height, named
     )
     board.pane(rect, title + text(f"{view.energy:z,.2f}"), plot)
 
 
 def _overlaps(board: Board, view: View, rect: Rect) -> None:
     """The nearest is drawn last, so that no other hides it."""
-    course, shown = view.course, view.foremost(LEVELS)
+    curves, shown = view.curves, view.foremost(LEVELS)
     styles = dict(zip(shown, theme.SERIES, strict=False))
     order = sorted(shown, key=lambda index: index == view.nearest)
-    traces = [_trace(view, course.overlaps[:, index], styles[index]) for index in order]
+    traces = [_trace(view, curves.overlaps[:, index], styles[index]) for index in order]
     named = [
-        (course.overlaps[-1, n], text(view.memories.labels[n][:10], styles[n])) for n in order[::-1]
+        (curves.overlaps[-1, n], text(view.memories.labels[n][:10], styles[n])) for n in order[::-1]
     ]
-    plot = time_chart(traces, course.span, (-1, 1), rect.width, rect.height, named)
+    plot = time_chart(traces, curves.span, (-1, 1), rect.width, rect.height, named)
     board.pane(rect, text("overlaps over time", theme.STRONG), plot)
 
 
 def _trace(view: View, values: Array, style: Style) -> Trace:
-    return Trace(view.course.places[view.course.past], values[view.course.past], style)
+    return Trace(view.curves.places[view.curves.past], values[view.curves.past], style)

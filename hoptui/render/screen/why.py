@@ -5,8 +5,8 @@ import re
 import numpy as np
 from rich.style import Style
 
-from hoptui.model.explanation import Explanation
-from hoptui.model.formulas import value_text
+from hoptui.analysis.explanation import Explanation
+from hoptui.analysis.formulas import value_text
 from hoptui.model.patterns import as_grid, folded
 from hoptui.render import theme
 from hoptui.render.charts import bar_rows, largest

@@ -6,7 +6,7 @@ from contextlib import suppress
 from pathlib import Path
 from threading import RLock
 
-from hoptui.model import HoptuiError, counted
+from hoptui.base.errors import HoptuiError, counted
 from hoptui.workspace.engine import Engine
 from hoptui.workspace.setup import Focus
 from hoptui.workspace.storage.codec import Snapshot

@@ -6,12 +6,12 @@ from dataclasses import asdict, dataclass, replace
 from functools import partial
 from typing import Any
 
+from hoptui.base.errors import HoptuiError, printable
+from hoptui.base.kinds import Choice, Whole
 from hoptui.files.hints import Hints
 from hoptui.files.sources import Source
 from hoptui.model import Start
 from hoptui.model.cues import Cells
-from hoptui.model.errors import HoptuiError, printable
-from hoptui.model.kinds import Choice, Whole
 from hoptui.model.patterns import Patterns, check_limits, join, pack, unpack
 from hoptui.model.run import Checkpoint
 from hoptui.workspace.memory_set import MemorySet, Part

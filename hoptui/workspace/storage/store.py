@@ -9,8 +9,8 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from platformdirs import user_state_path
 
+from hoptui.base.errors import HoptuiError
 from hoptui.files import disk
-from hoptui.model import HoptuiError
 from hoptui.workspace.storage.claims import claim, marker_of
 from hoptui.workspace.storage.codec import Snapshot, decode, encode, with_weights_read
 

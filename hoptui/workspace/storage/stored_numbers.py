@@ -6,9 +6,9 @@ from typing import Any
 
 import numpy as np
 
+from hoptui.base.kinds import Choice
 from hoptui.model import Array, Settings
 from hoptui.model.given import Numbers, check_list, check_square, real_array
-from hoptui.model.kinds import Choice
 from hoptui.workspace.originals import GIVEN, Original, Originals
 from hoptui.workspace.setup import MOST_EDITED, Setup
 

@@ -7,10 +7,10 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from hoptui.model.errors import brief
+from hoptui.base.errors import brief
+from hoptui.base.progress import Progress, slices, watching
 from hoptui.model.network import Network
 from hoptui.model.patterns import Array, Patterns
-from hoptui.model.progress import Progress, slices, watching
 from hoptui.model.rules import RULES, rules_after
 
 HEBB_LIMIT = 0.138

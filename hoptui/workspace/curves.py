@@ -18,7 +18,7 @@ class Sample(NamedTuple):
     plain_overlaps: Array  # These differ from `overlaps` where those are sparse overlaps.
 
 
-class Course:
+class Curves:
     """A short run sets the scales from its start, so that its curves grow and never jump."""
 
     def __init__(self, network: Network, run: Run, position: int) -> None:

@@ -3,10 +3,11 @@
 from collections.abc import Callable, Iterable, Mapping
 from typing import Any
 
+from hoptui.base.plotting import figures
 from hoptui.model.settings import as_data
 
 Row = dict[str, Any]
-Describe = Callable[["Table"], list[Any]]  # It gives the blocks of a report.
+Describe = Callable[["Table"], list[Any]]  # It presents the rows, as blocks.
 
 
 class Table(list[Row]):
@@ -40,12 +41,10 @@ class Table(list[Row]):
         del facts["settings"]
         return Table(self, self.settings, self._describe, **facts)
 
-    def report(self) -> list[Any]:
+    def blocks(self) -> list[Any]:
         """The result for people to read, as blocks."""
         return self._describe(self)
 
     def plot(self, *, no_caption: bool = False) -> Any:
         """A Matplotlib figure."""
-        from hoptui.render.export import plot_table
-
-        return plot_table(self, no_caption)
+        return figures().plot_table(self, no_caption)

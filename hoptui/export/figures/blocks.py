@@ -1,4 +1,4 @@
-"""The blocks of a report, drawn by Matplotlib."""
+"""The blocks of a result, drawn by Matplotlib."""
 
 from collections.abc import Callable, Sequence
 from itertools import cycle
@@ -11,9 +11,9 @@ from matplotlib.colors import ListedColormap
 from matplotlib.lines import Line2D
 from matplotlib.ticker import MaxNLocator, PercentFormatter
 
-from hoptui.experiments.report import Block, Chart, Entry, Figures, Heat, Pictures, Question
+from hoptui.export.figures.paper import COLOURS, DASHES, MARKERS, WIDTH, Paper, paper
 from hoptui.model.patterns import as_grid, from_picture
-from hoptui.render.figures.paper import COLOURS, DASHES, MARKERS, WIDTH, Paper, paper
+from hoptui.results.blocks import Block, Chart, Entry, Headline, Heat, Pictures, TextTable
 
 INK = ListedColormap(["white", "#8B0000"])
 ACROSS = 8  # pictures in a row
@@ -26,7 +26,8 @@ def figure_of(blocks: Sequence[Block], caption: str) -> Paper:
     drawn: list[Any] = [
         block
         for block in blocks
-        if isinstance(block, Chart | Heat | Pictures) or (isinstance(block, Figures) and block.bars)
+        if isinstance(block, Chart | Heat | Pictures)
+        or (isinstance(block, TextTable) and block.bars)
     ]
     drawn += [_frames(entry) for entry in entries if entry.frames]
     if cards := [each for each in entries if each.pictures][: 2 * ACROSS]:
@@ -34,7 +35,7 @@ def figure_of(blocks: Sequence[Block], caption: str) -> Paper:
             (f"{each.title}\n{each.words[0]}", from_picture(each.pictures[0])) for each in cards
         ]
         drawn.append(Pictures("The commonest attractors", pictures))
-    answers = [" ".join(block) for block in blocks if isinstance(block, Question)]
+    answers = [" ".join(block) for block in blocks if isinstance(block, Headline)]
     with paper(list(map(_height, drawn)), "\n".join([*answers, caption])) as (figure, parts):
         for block, part in zip(drawn, parts, strict=True):
             DRAWERS[type(block)](part, block)
@@ -103,7 +104,7 @@ def draw_heat(part: Any, heat: Heat) -> None:
         axes.legend(loc="upper right", frameon=True, facecolor="0.75")
 
 
-def draw_bars(part: Any, figures: Figures) -> None:
+def draw_bars(part: Any, figures: TextTable) -> None:
     axes = part.subplots()
     axes.bar(range(len(figures.bars)), figures.bars, color=COLOURS[0])
     axes.set_xticks(range(len(figures.rows)), [row[0] for row in figures.rows], size=7)
@@ -131,7 +132,7 @@ def draw_pictures(part: Any, block: Pictures) -> None:
 DRAWERS: dict[type, Callable[[Any, Any], None]] = {
     Chart: draw_chart,
     Heat: draw_heat,
-    Figures: draw_bars,
+    TextTable: draw_bars,
     Pictures: draw_pictures,
 }
 

@@ -2,10 +2,10 @@
 
 from collections.abc import Sequence
 
-from hoptui.experiments.report import Series
-from hoptui.experiments.table import Row
+from hoptui.base.kinds import Choice
 from hoptui.model import Setting
-from hoptui.model.kinds import Choice
+from hoptui.results.blocks import Series
+from hoptui.results.table import Row
 
 MEANINGS = {
     "se": "± is one standard error",

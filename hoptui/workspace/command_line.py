@@ -12,16 +12,16 @@ from pathlib import Path
 
 import numpy as np
 
-from hoptui.files.options import TYPED, flag_words, shell_line
+from hoptui.base.errors import HoptuiError
 from hoptui.files.places import BUNDLED
-from hoptui.model import DEFAULTS, SETTINGS, HoptuiError, Settings, picture
+from hoptui.model import DEFAULTS, SETTINGS, Settings, picture
 from hoptui.model.given import Numbers
 from hoptui.model.patterns import State
 from hoptui.model.rules import traits_of
+from hoptui.options import MEMORIES, START, TYPED, Options, flag_words, shell_line
 from hoptui.workspace import recipe
 from hoptui.workspace.memory_set import MemorySet, Part
 from hoptui.workspace.originals import GIVEN, Originals, share_a_file
-from hoptui.workspace.recipe import MEMORIES, START, Options
 from hoptui.workspace.setup import Setup
 
 LONGEST_STATE = 100  # cells that are typed out after --state
@@ -36,7 +36,7 @@ HOW_TO_SAVE = {
 FLAGS = MEMORIES | TYPED | START
 
 
-class Command:
+class CommandLine:
     """It is built in steps: the memories and the settings, and then perhaps the cue."""
 
     def __init__(self, name: str, settings: Settings) -> None:

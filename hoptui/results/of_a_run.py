@@ -4,12 +4,13 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from hoptui.experiments.report import Block, Chart, Pictures, Series
-from hoptui.experiments.table import Row
-from hoptui.model import HoptuiError, Run, counted
+from hoptui.base.errors import HoptuiError, counted
+from hoptui.base.progress import report_progress
+from hoptui.model import Run
 from hoptui.model.outcomes import Outcome
 from hoptui.model.patterns import MAX_TOTAL_CELLS, Patterns, picture
-from hoptui.model.progress import report
+from hoptui.results.blocks import Block, Chart, Pictures, Series
+from hoptui.results.table import Row
 
 
 def check_frames(count: int, memories: Patterns) -> None:
@@ -22,7 +23,7 @@ def record(run: Run, positions: Sequence[int]) -> Row:
     check_frames(len(positions), memories)
     frames = []
     for index, position in enumerate(positions):
-        report("Collecting frames", index / len(positions))
+        report_progress("Collecting frames", index / len(positions))
         state = run.spins_at(position)
         frames.append(
             {
@@ -77,14 +78,14 @@ def frame_rows(record: Row, memories: Patterns) -> Iterator[Row]:
         }
 
 
-def run_report(run: Run, frames: Sequence[int]) -> list[Block]:
+def describe_run(run: Run, frames: Sequence[int]) -> list[Block]:
     """The memories that matter most, the frames, and energy and overlaps against time."""
     memories, stride = run.memories, run.stride
     unit = "step" if stride > 1 else "update"
     steps = np.unique(np.linspace(0, frames[-1] // stride, 200).round().astype(int)).tolist()
     overlaps, energies = np.empty((len(steps), len(memories))), []
     for index, step in enumerate(steps):
-        report("Drawing", index / len(steps))
+        report_progress("Drawing", index / len(steps))
         overlaps[index] = run.overlaps_at(step * stride)
         energies.append(run.energy_at(step * stride) or 0.0)
     shown = sorted(np.argsort(-abs(overlaps).max(axis=0), kind="stable")[:8].tolist())

@@ -10,15 +10,15 @@ from enum import IntEnum
 
 import numpy as np
 
-from hoptui.model.errors import HoptuiError
+from hoptui.base.errors import HoptuiError
+from hoptui.base.progress import report_progress, slices
+from hoptui.base.threads import one_thread
 from hoptui.model.many import run_many
 from hoptui.model.network import Network
 from hoptui.model.overlaps import sparse_overlaps
 from hoptui.model.patterns import Array, Patterns, signs
-from hoptui.model.progress import report, slices
 from hoptui.model.seeds import Stream, stream
 from hoptui.model.settings import Settings
-from hoptui.model.threads import one_thread
 
 # Points a side, and states at each. A large network gets the first that the budget allows.
 DETAILS = ((33, 8), (33, 3), (17, 3), (9, 3), (9, 1), (5, 1))
@@ -103,7 +103,7 @@ def survey(network: Network, settings: Settings, pair: tuple[int, int]) -> Lands
         basins = np.array([(known == basin).sum(axis=0) for basin in Basin]).argmax(axis=0)
         heights = energies[:, ::step, ::step].mean(axis=0) if network.symmetric else None
         found = Landscape(cut, basins, heights, (known == basins).argmax(axis=0))
-        report("Mapping", 1 / step**2, lambda found=found: found)  # type: ignore[misc]
+        report_progress("Mapping", 1 / step**2, lambda found=found: found)  # type: ignore[misc]
     return found
 
 

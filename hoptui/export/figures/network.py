@@ -4,10 +4,10 @@ import numpy as np
 from matplotlib.colors import ListedColormap
 from matplotlib.patches import Patch
 
+from hoptui.analysis.landscape import Basin, Landscape
+from hoptui.analysis.states import States
+from hoptui.export.figures.paper import COLOURS, Paper, paper
 from hoptui.model import Array
-from hoptui.model.landscape import Basin, Landscape
-from hoptui.model.states import States
-from hoptui.render.figures.paper import COLOURS, Paper, paper
 from hoptui.render.states import graph_levels, graph_places, summary
 
 # Light and dark in turn, so that neighbours differ in grey too.

@@ -4,22 +4,22 @@ from math import ceil
 
 import numpy as np
 
-from hoptui.experiments.report import Block, Figures, Heat
+from hoptui.analysis.formulas import short
+from hoptui.base.progress import report_progress
 from hoptui.model import Network
-from hoptui.model.formulas import short
-from hoptui.model.progress import report
+from hoptui.results.blocks import Block, Heat, TextTable
 
 MOST_WEIGHTS = 2**22
 BINS = 15
 
 
-def histogram(network: Network) -> Figures:
+def histogram(network: Network) -> TextTable:
     """Off the diagonal. A large network is sampled, by whole rows."""
     couplings, size = network.pairwise(), network.size
     cells = range(0, size, ceil(size * size / MOST_WEIGHTS))
     rows = []
     for cell in cells:
-        report("Counting weights", cell / size)
+        report_progress("Counting weights", cell / size)
         rows.append(np.delete(couplings.row(cell), cell))
     weights = np.concatenate(rows)
     tiny = float(abs(weights).max() or 1) / 2**30
@@ -37,10 +37,10 @@ def histogram(network: Network) -> Figures:
     title += f": mean {weights.mean():z.3g}, deviation {weights.std():.3g}"
     body = [[label, f"{count:,}"] for label, count in zip(labels, counts, strict=True)]
     heads = ["weight", "count"]
-    return Figures(title, heads, body, (counts / counts.sum()).tolist())
+    return TextTable(title, heads, body, (counts / counts.sum()).tolist())
 
 
-def weights_report(network: Network) -> list[Block]:
+def describe_weights(network: Network) -> list[Block]:
     side = min(network.size, 400)
     edges = np.arange(side) * network.size // side
     cells, title = (edges + 1).tolist(), "The weights" + ", averaged down" * (side < network.size)

@@ -3,11 +3,11 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from hoptui.experiments.table import Row
 from hoptui.model import Array
+from hoptui.results.table import Row
 
 
-class Question(NamedTuple):
+class Headline(NamedTuple):
     """What a page opens with."""
 
     question: str
@@ -43,7 +43,7 @@ class Heat(NamedTuple):
     signed: bool = False
 
 
-class Figures(NamedTuple):
+class TextTable(NamedTuple):
     """A table. Its first column names the rows, and `bars` are shares to draw beside them."""
 
     title: str
@@ -68,7 +68,7 @@ class Entry(NamedTuple):
     frames: Sequence[Row] = ()
 
 
-Block = str | Question | Chart | Heat | Figures | Pictures | Entry
+Block = str | Headline | Chart | Heat | TextTable | Pictures | Entry
 
 
 def left_out(count: int, what: str) -> list[Block]:

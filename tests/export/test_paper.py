@@ -16,9 +16,9 @@ from hypothesis import strategies as st
 from PIL import Image
 
 import hoptui
-from hoptui.experiments.report import Chart, Series
-from hoptui.render.figures.blocks import figure_of
-from hoptui.render.figures.paper import to_bytes
+from hoptui.export.figures.blocks import figure_of
+from hoptui.export.figures.paper import to_bytes
+from hoptui.results.blocks import Chart, Series
 from tests.terminal import HOPTUI
 
 KINDS = ["png", "svg", "pdf"]

@@ -11,8 +11,8 @@ from matplotlib.layout_engine import ConstrainedLayoutEngine
 from matplotlib.text import Text
 from matplotlib.transforms import Bbox
 
-from hoptui.render.figures.caption import caption_lines
-from hoptui.render.figures.style import own_style
+from hoptui.export.figures.caption import caption_lines
+from hoptui.export.figures.style import own_style
 
 WIDTH = 7.5  # inches
 LINE_HEIGHT = 0.135  # inches, for a line of the caption

@@ -1,4 +1,4 @@
-"""What the pages show under their tabs."""
+"""What the pages show under their tabs. A page asks the simulator for the work that it needs."""
 
 from collections.abc import Callable
 from dataclasses import replace
@@ -7,20 +7,20 @@ from functools import partial
 from hoptui.actions import moving
 from hoptui.actions.keys import key_columns
 from hoptui.actions.simulator import Simulator
-from hoptui.experiments.histogram import histogram
-from hoptui.model import HoptuiError, counted
-from hoptui.model.formulas import formulas
+from hoptui.analysis.formulas import formulas
+from hoptui.analysis.states import States
+from hoptui.base.errors import HoptuiError, counted
 from hoptui.model.patterns import as_grid
-from hoptui.model.states import States
 from hoptui.render import gallery, states, theme, weights
+from hoptui.render.blocks import byline, lay_out
 from hoptui.render.charts import progress_line
 from hoptui.render.glossary import glossary
 from hoptui.render.grid import best_zoom, draw
 from hoptui.render.lines import Line, fit, indent, pad, spread, text, wrap
-from hoptui.render.report import byline, lay_out
 from hoptui.render.screen.board import Board, Rect, Zone
 from hoptui.render.screen.map import MAP_HELP, map_pane
 from hoptui.render.screen.page import Extras, header, notes
+from hoptui.results.of_the_weights import histogram
 
 Content = tuple[Line, list[Line]]  # a subtitle, and the lines that scroll
 WORKING = [text("Working…")]
@@ -117,7 +117,7 @@ class Pages:
         lines: list[Line] = []
         if table := job.result():
             subtitle = text(byline(plan.title, table), theme.FAINT)
-            blocks, chart_height = table.report(), min(max(height - 5, 9), 25)
+            blocks, chart_height = table.blocks(), min(max(height - 5, 9), 25)
             lines, chosen = lay_out(blocks, width, chart_height, moving.chosen(sim))
             if chosen:  # the first choice leaves the question and its answer in view
                 follow = max(min(place.top, chosen.start), chosen.stop - height)

@@ -39,7 +39,9 @@ Watcher = Callable[[Progress], None]
 _watchers: ContextVar[tuple[Watcher, ...]] = ContextVar("watchers", default=())
 
 
-def report(task: str, share: float | None = None, so_far: Callable[[], Any] | None = None) -> None:
+def report_progress(
+    task: str, share: float | None = None, so_far: Callable[[], Any] | None = None
+) -> None:
     for watcher in _watchers.get():
         watcher(Progress(task, share, so_far))
 
@@ -92,5 +94,5 @@ def as_one_task(
 def slices(task: str, total: int, step: int) -> Iterator[slice]:
     """Cut a job into parts, and report before each."""
     for start in range(0, total, step):
-        report(task, start / total)
+        report_progress(task, start / total)
         yield slice(start, min(start + step, total))

@@ -2,8 +2,8 @@
 
 import numpy as np
 
+from hoptui.analysis.formulas import written_sum
 from hoptui.model.couplings.base import Pairwise
-from hoptui.model.formulas import written_sum
 from hoptui.model.network import Network
 from hoptui.model.patterns import Array
 from hoptui.model.rules import in_units

@@ -1,23 +1,25 @@
-"""The commands and their options. An option that is not given is absent, so defaults stand once."""
+"""The commands and their flags. An option that is not given is absent, so defaults stand once."""
 
 import argparse
 from collections.abc import Sequence
 from typing import NamedTuple, NoReturn
 
 from hoptui import __version__
+from hoptui.base.errors import HoptuiError
+from hoptui.base.kinds import Kind, Switch
 from hoptui.experiments import EXPERIMENTS
-from hoptui.files.options import (
+from hoptui.files.places import BUNDLED
+from hoptui.model.settings import NETWORK, RUN, UPDATE, Setting, names_of
+from hoptui.options import (
+    MEMORIES,
     NO_CAPTION,
+    START,
     TYPED,
+    Options,
     flag,
     flag_words,
     shell_line,
 )
-from hoptui.files.places import BUNDLED
-from hoptui.model import HoptuiError
-from hoptui.model.kinds import Kind, Switch
-from hoptui.model.settings import NETWORK, RUN, UPDATE, Setting, names_of
-from hoptui.workspace.recipe import MEMORIES, START, Options
 
 
 class Command(NamedTuple):

@@ -1,4 +1,7 @@
-"""The options that say which memories to take: how to read a file, or what to draw at random."""
+"""The options that users type, on the command line, in forms and in lessons.
+
+They say which memories to take and where a run starts. `model/settings.py` has the settings.
+"""
 
 import os
 import re
@@ -6,13 +9,15 @@ import shlex
 from collections.abc import Mapping
 from typing import Any
 
+from hoptui.base.errors import HoptuiError, printable
+from hoptui.base.kinds import SHARE, Choice, Kind, Many, Switch, Whole
 from hoptui.files.hints import LAYOUTS, parse_size
 from hoptui.files.matrices import parse_numbers, read_numbers
-from hoptui.model import SETTINGS, Setting, printable
-from hoptui.model.errors import HoptuiError
+from hoptui.model import SETTINGS, Setting
+from hoptui.model.cues import SIDES
 from hoptui.model.given import GENERATORS, Numbers, Thresholds, Weights
-from hoptui.model.kinds import SHARE, Kind, Many, Switch, Whole
 from hoptui.model.patterns import MAX_MEMORIES, Shape, size_text
+from hoptui.model.start import NOISE
 
 # What is no name of a file: "0,1;1,0", "- 1", "nan", or a text with a list, such as "2*[0 1;1 0]'".
 _TYPED_NUMBERS = re.compile(
@@ -80,6 +85,26 @@ UNLIKE = Setting(None, Whole(2), "store only this many memories: those that over
 RANDOM = Setting(None, Whole(1), "this many random memories, of --size or added to a SOURCE")
 NO_CAPTION = Setting(False, Switch(), "write the figure with no text under it")
 DENSITY = Setting(0.5, SHARE, "the share of +1 cells in random memories")
+Options = dict[str, Any]
+MEMORIES = {
+    "shape": SIZE,
+    "layout": LAYOUT,
+    "ink": INK,
+    "only": ONLY,
+    "unlike": UNLIKE,
+    "random": RANDOM,
+    "density": DENSITY,
+}
+START = {
+    "from": Setting(
+        None, Kind(), "start at a memory or cue (2 or ring), a mixture (1,2,-3) or random"
+    ),
+    "cue": Setting(None, Kind(), "a file of cues: start at its first, or as --from says"),
+    "state": Setting(None, Kind(), "start at a typed state: 1,-1,1 or 1,0,1 or #.#"),
+    "invert": Setting(False, Switch(), "invert the start"),
+    "mask": Setting(None, Choice(SIDES), "make one half random"),
+    "noise": NOISE,
+}
 
 
 def flag(name: str) -> str:

@@ -6,10 +6,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from hoptui.model.errors import HoptuiError
+from hoptui.base.errors import HoptuiError
+from hoptui.base.progress import report_progress
+from hoptui.base.threads import one_thread
 from hoptui.model.patterns import Array, Patterns
-from hoptui.model.progress import report
-from hoptui.model.threads import one_thread
 
 MOST_PAIRS = 30_000_000  # over all the choices, for each to be tried
 MOST_PATTERNS = 2000
@@ -56,7 +56,7 @@ def _search(dots: Array, count: int, first: int) -> Array:
         chosen[new] = True
         cost += dots[new]
     while True:
-        report("Choosing", first / RESTARTS)
+        report_progress("Choosing", first / RESTARTS)
         inside, outside = np.flatnonzero(chosen), np.flatnonzero(~chosen)
         gains = cost[inside, None] + dots[np.ix_(inside, outside)] - cost[outside]
         if gains.max(initial=0) <= 0:

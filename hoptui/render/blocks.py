@@ -1,4 +1,4 @@
-"""The blocks of a report, laid out as lines."""
+"""The blocks of a result, laid out as lines."""
 
 from collections.abc import Sequence
 from itertools import groupby
@@ -7,10 +7,8 @@ from typing import Any, NamedTuple
 
 from rich.cells import cell_len
 
-from hoptui.experiments.error_bars import MEANINGS
-from hoptui.experiments.report import Block, Chart, Entry, Figures, Heat, Question
-from hoptui.experiments.table import Table
-from hoptui.model import captions, counted
+from hoptui.base.errors import counted
+from hoptui.model import captions
 from hoptui.model.patterns import from_picture
 from hoptui.model.start import noise_text
 from hoptui.render import theme
@@ -19,12 +17,15 @@ from hoptui.render.grid import best_zoom, card
 from hoptui.render.heat_chart import heat_chart
 from hoptui.render.lines import Line, beside, fit, flow, linked, table, text, width_of, wrap
 from hoptui.render.runs import filmstrip
+from hoptui.results.blocks import Block, Chart, Entry, Headline, Heat, TextTable
+from hoptui.results.error_bars import MEANINGS
+from hoptui.results.table import Table
 
 NAME_WIDTH = 12
 WORDS_WIDTH = 25
 
 
-class Page(NamedTuple):
+class LaidOut(NamedTuple):
     lines: list[Line]
     chosen: range | None  # the lines that must be in view
 
@@ -51,7 +52,7 @@ def byline(memories: str, rows: Table) -> str:
 
 def lay_out(
     blocks: Sequence[Block], width: int, chart_height: int = 15, chosen: int | None = None
-) -> Page:
+) -> LaidOut:
     """Blocks of one kind that follow each other stand side by side, where they fit."""
     lines: list[Line] = []
     span = None
@@ -64,24 +65,24 @@ def lay_out(
             lines += flow(
                 [heat_chart(each, min(width, 100), chart_height + 3) for each in group], width, 3, 1
             )
-        elif kind is Question:
+        elif kind is Headline:
             lines += wrap(group[0].question, width, theme.KEY) + wrap(
                 group[0].answer, min(width, 100)
             )
             continue
-        elif kind is Figures and group[0].loadable and chosen is not None:
+        elif kind is TextTable and group[0].loadable and chosen is not None:
             span = _add_rows(lines, group[0], chosen)
-        elif kind is Figures:
+        elif kind is TextTable:
             lines += flow([_figures(each, width) for each in group], width, 4, 1)
         elif kind is Entry:
             span = _add_entries(lines, group, width, chosen)
         else:
             lines += wrap("\n".join(group), min(width, 100))
         lines.append([])
-    return Page(lines[:-1], span)
+    return LaidOut(lines[:-1], span)
 
 
-def _figures(figures: Figures, width: int) -> list[Line]:
+def _figures(figures: TextTable, width: int) -> list[Line]:
     """A table that is too wide is cut into several, of even width."""
     title, heads, rows, bars, *_ = figures
     widths = [max(map(cell_len, column)) + 1 for column in zip(heads, *rows, strict=True)]
@@ -100,7 +101,7 @@ def _figures(figures: Figures, width: int) -> list[Line]:
     return lines[:-1]
 
 
-def _add_rows(lines: list[Line], figures: Figures, chosen: int) -> range:
+def _add_rows(lines: list[Line], figures: TextTable, chosen: int) -> range:
     """The first row is chosen with the chart still in view."""
     head, *rows = table(figures.heads, figures.rows, NAME_WIDTH)
     lines.append(head)

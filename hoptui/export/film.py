@@ -6,8 +6,8 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
+from hoptui.base.progress import report_progress
 from hoptui.model import Run
-from hoptui.model.progress import report
 
 if TYPE_CHECKING:
     from PIL.Image import Image
@@ -30,7 +30,7 @@ def animation(run: Run, last: int) -> bytes:
 def _panels(run: Run, positions: list[int]) -> list["Image"]:
     from PIL import Image, ImageDraw, ImageFont
 
-    from hoptui.render.figures.style import FONT_FILE
+    from hoptui.export.figures.style import FONT_FILE
 
     rows, cols = run.memories.shape
     if max(rows, cols) > LONGEST_SIDE:  # a GIF cannot be that long, and no page could show it
@@ -40,7 +40,7 @@ def _panels(run: Run, positions: list[int]) -> list["Image"]:
     font = ImageFont.truetype(str(FONT_FILE), 14)  # Pillow 10.1 takes no Path
     panels = []
     for index, position in enumerate(positions):
-        report("Drawing frames", index / len(positions))
+        report_progress("Drawing frames", index / len(positions))
         cells = (run.spins_at(position) > 0).astype(np.uint8)
         ink = np.pad(cells, (0, rows * cols - run.size), constant_values=2).reshape(rows, cols)
         framed = np.pad(ink.repeat(zoom, axis=0).repeat(zoom, axis=1), 1, constant_values=2)

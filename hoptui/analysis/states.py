@@ -9,14 +9,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from hoptui.model.errors import HoptuiError
+from hoptui.base.errors import HoptuiError
+from hoptui.base.progress import report_progress, slices
+from hoptui.base.threads import one_thread
 from hoptui.model.many import run_many
 from hoptui.model.network import Network
 from hoptui.model.outcomes import classify, cycle_name
 from hoptui.model.patterns import Array, picture, signs
-from hoptui.model.progress import report, slices
 from hoptui.model.settings import SETTINGS, Settings
-from hoptui.model.threads import one_thread
 
 MAX_CELLS = 16
 
@@ -112,7 +112,7 @@ class States:
         """Give each state the values of all that it can reach, combined."""
         changed = True
         while changed:
-            report("Following states")
+            report_progress("Following states")
             before = values.copy()
             for starts, ends in self._moves:
                 values[starts] = combine(values.take(starts, axis=0), values.take(ends, axis=0))

@@ -6,21 +6,20 @@ from io import StringIO
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from hoptui.experiments.histogram import weights_report
-from hoptui.experiments.record import frame_rows, record, run_report
-from hoptui.experiments.report import Block
-from hoptui.experiments.table import Row, Table
+from hoptui.analysis.landscape import Basin, Landscape
+from hoptui.analysis.states import States
+from hoptui.base.errors import HoptuiError, counted, printable
+from hoptui.export.film import MOST_FRAMES, animation
 from hoptui.files import disk, exports, weights_writer
-from hoptui.files.tables import write_csv
+from hoptui.files.csv_writer import write_csv
 from hoptui.files.writer import backup_note, write_patterns
-from hoptui.model import Array, HoptuiError, Network, Patterns, Run, captions, counted, printable
-from hoptui.model.landscape import Basin, Landscape
+from hoptui.model import Array, Network, Patterns, Run
 from hoptui.model.settings import as_data
-from hoptui.model.states import States
-from hoptui.render.film import MOST_FRAMES, animation
-from hoptui.render.report import byline
 from hoptui.render.states import check_drawn, state_rows
-from hoptui.workspace.frames import for_figure
+from hoptui.results.blocks import Block
+from hoptui.results.of_a_run import describe_run, frame_rows, record
+from hoptui.results.of_the_weights import describe_weights
+from hoptui.results.table import Row, Table
 
 FIGURES = (".png", ".svg", ".pdf")
 USUAL = (*FIGURES, ".csv")
@@ -48,7 +47,7 @@ def check_path(path: Path, suffixes: Sequence[str] = USUAL) -> None:
 
 
 def export_table(table: Table, path: Path, caption: Caption) -> str:
-    return _export(path, caption, partial(figure_of, table.report()), lambda: table, table.facts)
+    return _export(path, caption, partial(figure_of, table.blocks()), lambda: table, table.facts)
 
 
 def export_blocks(
@@ -78,7 +77,7 @@ def export_run(
     wrote = _export(
         path,
         caption,
-        lambda text: figure_of(run_report(run, frames), text),
+        lambda text: figure_of(describe_run(run, frames), text),
         lambda: frame_rows(record(run, frames), run.memories),
         facts,
     )
@@ -96,22 +95,9 @@ def _thinning(run: Run, frames: Sequence[int]) -> str:
     return f"To fit, there is a frame every {counted(shown, 'update')}, not every {asked:,}."
 
 
-def plot_run(run: Run, no_caption: bool) -> Any:
-    caption = ", ".join(captions(run.settings.in_force()))
-    figure = figure_of(run_report(run, for_figure(run, run.updates)), caption)
-    figure.caption_text.set_visible(not no_caption)
-    return figure
-
-
-def plot_table(table: Table, no_caption: bool) -> Any:
-    figure = figure_of(table.report(), byline("", table).removeprefix("; "))
-    figure.caption_text.set_visible(not no_caption)
-    return figure
-
-
 def export_weights(network: Network, path: Path, caption: Caption) -> str:
     if path.suffix.lower() in FIGURES:
-        return _export_figure(path, caption, partial(figure_of, weights_report(network)))
+        return _export_figure(path, caption, partial(figure_of, describe_weights(network)))
     backup = weights_writer.write_weights(network.weights, network.thresholds, path)
     return _done(path, backup)
 
@@ -119,7 +105,7 @@ def export_weights(network: Network, path: Path, caption: Caption) -> str:
 def export_states(states: States, facts: Row, path: Path, caption: Caption) -> str:
     def figure(text: str) -> Any:
         check_drawn(states)
-        from hoptui.render.figures.network import graph_figure
+        from hoptui.export.figures.network import graph_figure
 
         return graph_figure(states, text)
 
@@ -128,7 +114,7 @@ def export_states(states: States, facts: Row, path: Path, caption: Caption) -> s
 
 def export_map(found: Landscape, overlaps: Array, facts: Row, path: Path, caption: Caption) -> str:
     def figure(text: str) -> Any:
-        from hoptui.render.figures.network import map_figure
+        from hoptui.export.figures.network import map_figure
 
         return map_figure(found, overlaps, text)
 
@@ -148,7 +134,7 @@ def export_map(found: Landscape, overlaps: Array, facts: Row, path: Path, captio
 
 
 def figure_of(blocks: Sequence[Block], caption: str) -> Any:
-    from hoptui.render.figures import blocks as drawn
+    from hoptui.export.figures import blocks as drawn
 
     return drawn.figure_of(blocks, caption)
 
@@ -175,7 +161,7 @@ def _export(
 def _export_figure(path: Path, caption: Caption, figure: Callable[[str], Any]) -> str:
     def encode() -> bytes:
         drawn = figure(caption.text)
-        from hoptui.render.figures.paper import to_bytes
+        from hoptui.export.figures.paper import to_bytes
 
         return to_bytes(drawn, path.suffix.lower()[1:], caption.is_shown)
 

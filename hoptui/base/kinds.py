@@ -7,7 +7,7 @@ from math import inf
 from numbers import Integral, Real
 from typing import Any
 
-from hoptui.model.errors import HoptuiError
+from hoptui.base.errors import HoptuiError
 
 
 class Kind:

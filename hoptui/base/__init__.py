@@ -1,0 +1,1 @@
+"""What any program needs: errors, kinds of value, progress and threads."""

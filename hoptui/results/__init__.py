@@ -1,0 +1,1 @@
+"""Results as plain data: tables of rows, and the blocks that present them to people."""
