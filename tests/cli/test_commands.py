@@ -1,6 +1,7 @@
 import csv
 import io
 import json
+import re
 import signal
 import subprocess
 from pathlib import Path
@@ -194,7 +195,8 @@ def test_a_closed_pipe_is_quiet():
 
 
 def test_a_long_job_shows_progress_and_stops_on_ctrl_c():
-    with Terminal("census", "--trials", 10**9) as terminal:
-        terminal.expect("Census", "%").process.send_signal(signal.SIGINT)
+    with Terminal("census", "--trials", 10**7) as terminal:
+        terminal.until(lambda: re.search(r"Census.*▏[1-9]", terminal.text))
+        terminal.process.send_signal(signal.SIGINT)
         assert terminal.finish() == 130
         assert "which --csv lists" in terminal.text or "│" in terminal.text  # the rows so far

@@ -7,6 +7,7 @@ from pathlib import Path
 import pytest
 
 import hoptui
+from hoptui.export import writers
 from hoptui.model import picture
 from tests.workspace.desk import Desk
 
