@@ -1,5 +1,5 @@
 import sys
 
-from hoptui.cli import main
+from hoptui.cli import program
 
-sys.exit(main())
+sys.exit(program())

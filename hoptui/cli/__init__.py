@@ -1,30 +1,44 @@
 """The command line: arguments to calls, and results to tables, JSON or CSV."""
 
+import gc
 import io
 import os
 import sys
 from collections.abc import Sequence
-from functools import partial
+from importlib import import_module
 
 from hoptui.base.errors import NO_MEMORY, HoptuiError
 from hoptui.base.threads import one_thread
-from hoptui.cli.commands.experiment import run_experiment
-from hoptui.cli.commands.network import states, weights
-from hoptui.cli.commands.recall import recall
-from hoptui.cli.commands.show import show
-from hoptui.cli.commands.simulate import simulate
 from hoptui.cli.parser import parse
 from hoptui.options import Options
 from hoptui.render.glyphs import adapt
 
+# The module in `commands/` that has each command. Any other command is an experiment.
+MODULES = {
+    "show": "show",
+    "recall": "recall",
+    "weights": "network",
+    "states": "network",
+    "learn": "learn",
+}
 
-def _learn(options: Options) -> None:
-    from hoptui.cli.commands.learn import learn  # with every action, which the rest can do without
 
-    learn(options)
+def program() -> int:
+    """Run the command line as a program of its own."""
+    status = main()
+    gc.freeze()  # Python would otherwise look through all of Numba for garbage, as it exits.
+    return status
 
 
-COMMANDS = {"show": show, "recall": recall, "weights": weights, "states": states, "learn": _learn}
+def _run(name: str, options: Options) -> None:
+    """Import only the command that was asked for. Imports take most of a short command's time."""
+    if not name:
+        import_module("hoptui.cli.commands.simulate").simulate(options)
+    elif name in MODULES:
+        module = import_module(f"hoptui.cli.commands.{MODULES[name]}")
+        getattr(module, name)(options)
+    else:
+        import_module("hoptui.cli.commands.experiment").run_experiment(name, options)
 
 
 @one_thread
@@ -36,9 +50,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
         if sys.stdout is None:
             raise HoptuiError("Standard output is closed, so nothing can be printed.")
         name, options = parse(sys.argv[1:] if arguments is None else arguments)
-        if not name:
-            simulate(options)
-        COMMANDS.get(name, partial(run_experiment, name))(options)
+        _run(name, options)
         sys.stdout.flush()
     except HoptuiError as error:
         print(f"hoptui: {error}", file=sys.stderr)

@@ -5,6 +5,7 @@ process has enough work, another thread compiles the loop, for one form of netwo
 results are the same either way. Where Numba is not installed, the loop stays uncompiled.
 """
 
+import gc
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
@@ -88,7 +89,7 @@ class Compilation:
         self.thread.start()
 
     def _compile(self, example: tuple[Any, ...]) -> None:
-        with _compiling:
+        with _compiling, _no_garbage_collection():
             try:
                 _teach_numba()
             except ImportError:
@@ -100,6 +101,18 @@ class Compilation:
                 compiled = _jitted(with_cache=False)
                 compiled(*example)
         self.loop = compiled
+
+
+@contextmanager
+def _no_garbage_collection() -> Iterator[None]:
+    """Loading Numba leaves little garbage, and looking for it would add a third to the time."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()
 
 
 @cache
