@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from hoptui.base.errors import HoptuiError
-from hoptui.base.progress import report_progress
+from hoptui.base.progress import report_progress, slices
 from hoptui.model.couplings.base import Couplings, Pairwise
 from hoptui.model.couplings.biased import Biased
 from hoptui.model.couplings.matrix import Matrix
@@ -86,7 +86,11 @@ def cut_weights(size: int, share: float, one_way: bool, seed: int) -> Array:
     gone = np.zeros((size, size), bool)
     if count := int(round(share * lots.size, 6) + 0.5):
         gone[candidates] = lots <= np.partition(lots, count - 1)[count - 1]
-    return gone if one_way else gone | gone.T
+    if not one_way:
+        # This is gone |= gone.T, which is several times as fast in strips.
+        for strip in slices("Cutting", size, 64):
+            gone[: strip.stop, strip] |= gone[strip, : strip.stop].T
+    return gone
 
 
 def thresholds_of(size: int, settings: Settings) -> Array:

@@ -2,6 +2,7 @@
 
 import textwrap
 from collections.abc import Iterable, Sequence
+from functools import lru_cache
 from itertools import groupby, zip_longest
 from typing import Literal
 
@@ -32,7 +33,12 @@ def linked(line: Line, *call: object) -> Line:
 
 
 def width_of(line: Line) -> int:
-    return sum(cell_len(segment.text) for segment in line)
+    """How many columns of the terminal a line takes."""
+    return sum([_columns(segment.text) for segment in line])
+
+
+# Each frame measures much the same pieces of text again, and Rich is slow on those with blocks.
+_columns = lru_cache(maxsize=2048)(cell_len)
 
 
 def clip(line: Line, width: int) -> Line:

@@ -18,7 +18,7 @@ from hoptui.workspace.workspace import Workspace
 
 TICK = 1 / 33
 # A run with no end may be left playing on a shared machine, and painting is most of its cost.
-ENDLESS_TICK = 1 / 14
+ENDLESS_TICK = 1 / 12
 PATIENCE = 0.1  # seconds of work that make a long job: it shows progress, and can be cancelled
 LAST_CALL = 1.0  # seconds that quitting gives to the keys before it
 DIAGNOSIS_SECONDS = 10
