@@ -78,3 +78,85 @@ def test_weights_in_doubt_are_refused(text, words):
     with pytest.raises(HoptuiError) as refusal:
         parse_numbers(text, "weights")
     assert words in str(refusal.value)
+
+
+IN_DICT = f'p = {{"a": np.array({SIGNS[0]}),\n     "b": np.array({SIGNS[1]})}}\n'
+WEIGHTS = "W = np.array([[0, 1], [2, 0]])\n"
+
+
+@pytest.mark.parametrize(
+    ("text", "words"),
+    [
+        (BOTH + "for p in (a, b): p *= -1", "'p *= -1'"),
+        (BOTH + "both = [a, b]\nfor i, p in enumerate(both):\n    p[0] = 1", "'p[0] = 1'"),
+        (BOTH + "c = b\nc *= -1", "'c *= -1'"),
+        (BOTH + "def dark(x):\n    x *= -1\ndark(b)", "'x *= -1'"),
+        (IN_DICT + 'p["b"] = -p["b"]', 'p["b"] = -p["b"]'),
+        (IN_DICT + "for x in p.values():\n    x *= -1", "'x *= -1'"),
+        (IN_DICT + "p = {k: -v for k, v in p.items()}", "-v for"),
+        (f'p["a"] = {SIGNS[0]}\np["b"] = {SIGNS[1]}\np["b"] *= -1', 'p["b"] *= -1'),
+    ],
+)
+def test_a_change_through_another_name_is_a_question(text, words):
+    assert words in str(question_about(text))
+    assert np.array_equal(read(text, size="5x4").grids, [A, B])
+
+
+@pytest.mark.parametrize(
+    ("text", "words"),
+    [(BOTH + "b.T[0] = 1", "'b.T[0] = 1'"), (f"p = -dict(a={SIGNS[0]}, b={SIGNS[1]})", "'-dict(")],
+)
+def test_a_change_to_a_part_or_to_the_whole_set_is_refused(text, words):
+    with pytest.raises(HoptuiError) as refusal:
+        read(text, size="5x4")
+    assert words in str(refusal.value)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        BOTH + "for p in (a, b):\n    W += np.outer(p, p)\n    plt.imshow(p)",
+        BOTH + "for p in (a, b):\n    cue = p.copy()\n    cue[0] *= -1",
+        BOTH + "for p in (a, b):\n    p = p.flatten()\n    p[0] *= -1",
+        BOTH + "for p in (a, b):\n    print(p)\np = make()\np[0] = 1",
+        BOTH + "for p in (a, b):\n    p[p == 0] = -1",
+        BOTH + "cue = a;\ncue(3) = -cue(3);",
+        BOTH + "a.noisy <- a\ncue <- a\ncue[3] <- 1",
+        IN_DICT + 'p["title"] = "Letters"\nfor name, x in p.items():\n    print(name, x)',
+    ],
+)
+def test_a_program_that_only_uses_its_patterns_is_read(text):
+    assert np.array_equal(read(text).grids, [A, B])
+
+
+@pytest.mark.parametrize(
+    ("text", "words"),
+    [
+        (WEIGHTS + "W.T[0] = 3", "'W.T[0] = 3'"),
+        (WEIGHTS + "V = W.T\nV /= 3", "'V /= 3'"),
+        (WEIGHTS + "for row in W:\n    row[0] = 3", "'row[0] = 3'"),
+        ('net = {"W": [[0, 1], [2, 0]]}\nnet["W"][0][1] = 3', "[0][1] = 3"),
+        ("net.W = [0 1; 2 0];\nnet.W = net.W / 3;", "net.W / 3"),
+        ("net = -dict(W=[[0, 1], [2, 0]])", "'-dict("),
+        ("W <- rbind(c(0, 1), c(2, 0))\nW <<- W / 3", "'W <<- W / 3'"),
+        ("W <- rbind(c(0, 1), c(2, 0))\nf <- function() { W[1, 2] <<- 3 }", "<<- 3"),
+    ],
+)
+def test_weights_that_are_changed_in_another_way_are_refused(text, words):
+    with pytest.raises(HoptuiError) as refusal:
+        parse_numbers(text, "weights")
+    assert words in str(refusal.value)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        WEIGHTS + "h = W @ s\nh[0] = 3\nplt.imshow(W.T)",
+        WEIGHTS + "V = W.copy()\nV[0] = 3\nn = W.shape[0]\nn -= 1",
+        WEIGHTS + "for row in W:\n    total += sum(row)",
+        'net = {"W": [[0, 1], [2, 0]]}\nnet["steps"] = 30',
+        "W <<- -rbind(c(0, -2), c(-4, 0))\nW <- W / 2",
+    ],
+)
+def test_a_program_that_only_uses_its_weights_is_read(text):
+    assert parse_numbers(text, "weights").values.tolist() == [[0, 1], [2, 0]]

@@ -9,5 +9,6 @@ outline     says what stands before and after a list, and which statements follo
 arithmetic  turns what stands beside a table into a factor and a transpose, or refuses it
 functions   says what the name of a function tells about it
 changes     follows the later statements that change a table
+aliases     finds the statements that change a table through another name
 values      turns the rows of a table into numbers
 """

@@ -39,6 +39,8 @@ _OPENING = re.compile(r"\A(?:return\b|>>>?)\s*+")
 _OPERATOR_BEFORE = re.compile(r"(?:[-+*/@^~×·]|\bnot|(?<!\w)!)\Z|\A-\w++ for\b")
 # An operator or an index at the start of what stands after a table: "+ 1" or "[::-1]".
 _OPERATOR_AFTER = re.compile(r"\.?[-+*/@^%×·<>]|\|>|[=!]=|\[|\([^)]*:")
+# A product at the start of what stands after a bracket: "* -1" or "/ 3".
+_PRODUCT_AFTER = re.compile(r"\.?[*/]")
 # A heading that stands on the table's own line: "The weights are".
 _WORDS = re.compile(r"[^\W\d]{2,}+(?: [^\W\d]++)*+|[^\W\d]|[\"']")
 # A transpose after a table: ', .', .T, ^T, ᵀ or .transpose().
@@ -234,9 +236,16 @@ class Arithmetic:
         return text
 
 
-def check_call(level: Level) -> None:
-    """Refuse a call that has a table as a named argument, if the call changes the table."""
-    if changes_numbers(_callee(level.before)):
+def check_holder(level: Level) -> None:
+    """Refuse arithmetic on the call or the dictionary in which a table has a name."""
+    callee = _callee(level.before)
+    is_call = level.bracket == "("
+    if is_call and changes_numbers(callee):
+        raise refusal(level)
+    if not is_call and not level.is_assigned:  # This is a block of code, or an item of a list.
+        return
+    before = level.before.removesuffix(callee).strip()
+    if _OPERATOR_BEFORE.search(before) or _PRODUCT_AFTER.match(level.after):
         raise refusal(level)
 
 

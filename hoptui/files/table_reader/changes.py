@@ -4,10 +4,11 @@ import re
 from dataclasses import replace
 
 from hoptui.base.errors import HoptuiError, located
+from hoptui.files.table_reader.aliases import indirect_changes, is_other_part
 from hoptui.files.table_reader.arithmetic import (
     Arithmetic,
     cannot_work_out,
-    check_call,
+    check_holder,
     named_row,
     shown,
 )
@@ -49,15 +50,31 @@ def arithmetic_of(table: FoundTable, outline: Outline, as_patterns: bool) -> Ari
             raise HoptuiError("the rows have different signs or factors. Write the result instead.")
         arithmetic.doubt = max(each.doubt for each in found)
         last = table.marks[-1]
-        if call := outline.call_round(last):
-            check_call(call)
+        for holder in outline.holders(last):
+            check_holder(holder)
         target = outline.target(last)
         if _CHANGED_TARGET.fullmatch(target) and not (as_patterns and target.endswith("+")):
             raise cannot_work_out(shown(f"{target}= {MARK}"))
         _follow(arithmetic, outline, last, outline.variable(last))
+        _check_other_names(arithmetic, outline, last)
         if arithmetic.is_transposed and _is_in_a_set(table, outline):
             raise HoptuiError("hoptui cannot transpose a set of tables. Write the result instead.")
         return arithmetic
+
+
+def _check_other_names(arithmetic: Arithmetic, outline: Outline, mark: int) -> None:
+    """A change through another name is a doubt for patterns, and it is refused for weights."""
+    for statement in indirect_changes(outline, mark):
+        written = shown(statement.text[:80])
+        if not arithmetic.as_patterns:
+            raise HoptuiError(
+                f"'{written}' may change this table, and hoptui does not run code. "
+                "Write the result instead."
+            )
+        adds_pattern = MARK in statement.value and statement.operator in ("", "+")
+        if not adds_pattern and not _ZEROS_TO_MINUS.fullmatch(statement.text.replace(" ", "")):
+            arithmetic.doubt = written
+            return
 
 
 def _is_in_a_set(table: FoundTable, outline: Outline) -> bool:
@@ -168,7 +185,12 @@ def _changes(outline: Outline, mark: int, variable: str, as_patterns: bool) -> l
         statements += outline.statements_after(mark, target, MOST_CHANGES)
     if len(statements) >= MOST_CHANGES and not as_patterns:
         raise HoptuiError(f"too many later statements change {variable}. Write the result instead.")
-    return sorted(statements)
+    return sorted(each for each in statements if not _sets_attribute(each))
+
+
+def _sets_attribute(statement: Statement) -> bool:
+    """`W.columns = names` changes no number. In R, `W.new` is a name of its own."""
+    return statement.part.startswith(".") and is_other_part(statement, keys=set())
 
 
 def _is_new_value(statement: Statement, variable: str) -> bool:

@@ -3,7 +3,7 @@
 import re
 
 from hoptui.base.progress import report_progress
-from hoptui.files.table_reader.outline import Outline
+from hoptui.files.table_reader.outline import LONGEST_SIDE, Outline
 from hoptui.files.table_reader.strings import drawing, drawn_widths
 from hoptui.files.table_reader.table import MARK, FoundTable, check_count
 from hoptui.files.table_reader.tokens import COMMENT, STRING, TOKEN
@@ -45,7 +45,7 @@ _POSTFIX_CALL = re.compile(r"// *+(?:Transpose|Reverse|Minus)[ ;]*+")
 _NAME = re.compile(
     r"""(?s:.*) \b(?:name|label)\W?\s*[:=]\s*["']([^"'\n]*) [^}]*\Z          # "name": "T"
     | (?s:.*) (?: ["']([^"'\n]*)["']\]?\s*[:=] [^=:;,]*                         # "T":
-    | \b(\w+)(?:\[\w*\])*\s*(?::[ \w.]*=|=|<-) [^=:;,]*                         # T =
+    | \b(\w+)(?:\[\w*\])*\s*(?::[ \w.]*=|=|<<?-) [^=:;,]*                       # T =
     | ^[ \t\#%/*{[]*(\w+(?:[ ]\w+)?)[ \t*/]*\n [\w.\s\[{(-]*                    # a heading
     | ^[ \t]*(\w+): [\s\[{(-]* ) \Z""",
     re.VERBOSE | re.MULTILINE,
@@ -83,13 +83,14 @@ class _Finder:
         self._copied = 0  # The outline covers the text up to here.
         self._pieces_to_last_row = 0
         self._marks = 0
+        self._short_lists: dict[int, str] = {}
         self._end = 0  # The last list ended here.
         self._line = 1  # It ended on this line.
         self._was_flat = False
         self._had_quotes = False
 
     def outline(self) -> Outline:
-        return Outline("".join(self._pieces) + self._text[self._copied :])
+        return Outline("".join(self._pieces) + self._text[self._copied :], self._short_lists)
 
     def take(self, token: re.Match[str]) -> None:
         if token.lastgroup == "comment":
@@ -114,6 +115,8 @@ class _Finder:
                 self._begin_table(gap, line)
             self._replace(token, MARK)
             self.tables[-1].marks.append(self._marks)
+            if len(token[0]) < LONGEST_SIDE:
+                self._short_lists[self._marks] = token[0]
             self._marks += 1
         table = self.tables[-1]
         table.rows += rows

@@ -17,6 +17,10 @@ from hoptui.files.table_reader.tokens import STRING
 DEEPEST = 12  # No table needs more brackets round it than this.
 LONGEST_SIDE = 300  # This many characters are looked at on each side of a list.
 
+_ASSIGNING = ("=", "<-", "<<-")
+
+# What stands before the last name or key on a line: the "{" of 'p = {"b"'.
+_LAST_STEP = re.compile(r"[,({=]")
 # What stands for the line ends that were inside a list or a comment: "\r\r".
 _LOST_LINES = re.compile(r"\r++")
 # The dash of a line such as "- [1, 0, 1]", which may be an item of a list, or a minus.
@@ -35,17 +39,18 @@ _CONTINUED = re.compile(
 # The characters that give a text its structure. Strings and comparisons are stepped over.
 _STRUCTURE = re.compile(
     rf"{STRING}|[=!<>]=|::|(?P<open>[\[{{(])|(?P<close>[]}})])|(?P<mark>{MARK})"
-    r"|(?P<end>[,;:=\n]|<-|->)"
+    r"|(?P<end>[,;:=\n]|<<?-|->)"
 )
 # The name that a statement assigns to, at the end of what precedes the "=": "int W[3][3] ".
 _VARIABLE = re.compile(r"(\w++)(?:\[\w*+])*+ *+(?::[ \w.]*+)?\Z")
 # A keyword that only says where the data are: the "data" of matrix(data = ...).
 _DATA_KEYWORD = re.compile(r"[(,] *+(?:data|object) *+\Z")
-# A statement that assigns to a name or to a part of it: "W /= 3" or "W[0, 1] = 2".
+# A statement that assigns to a name or to a part of it: "W /= 3" or "W.T[0, 1] = 2".
 _ASSIGNMENT = re.compile(
-    r"(?:^|(?<=[;:)]))[ \t]*+(?:(?:self|this)\.)?(?P<target>[^\W\d]\w*+)"
-    r"(?P<part>(?:\[[^\n;]{0,80}?]|\([^\n;]{0,80}?\))?) *+"
-    r"(?P<operator>\.?(?:\*\*|//|[-+*/^@%])|)(?:=(?!=)|<-)(?P<value>[^\n;]*+)",
+    r"(?:^|(?<=[;:){]))[ \t]*+(?:(?:self|this)\.)?(?P<target>[^\W\d]\w*+)"
+    r"(?P<part>(?:[.$]\w++)*+(?:[\[(][^\n;]{0,80}?[])](?:[.$]\w++)*+)?) *+"
+    r"(?P<operator>\.?(?:\*\*|//|[-+*/^@%&|])|)(?:=(?!=)|<<?-)"
+    r"(?P<value>(?:[^\n;{]|(?<!\))(?<!\) )\{)*+)",  # The value ends where a function's body begins.
     re.MULTILINE,
 )
 # A call that changes an array where it is: "np.fill_diagonal(W, 0)", "W.div_(3)" or "out=W".
@@ -75,6 +80,7 @@ class Statement(NamedTuple):
     operator: str = ""  # The "/" of "W /= 3".
     value: str = ""
     is_partial: bool = False  # It changes only some of the numbers.
+    part: str = ""  # The ".T[0]" of "W.T[0] = 3".
 
 
 @dataclass
@@ -104,8 +110,9 @@ class _Item:
 
 
 class Outline:
-    def __init__(self, text: str) -> None:
+    def __init__(self, text: str, short_lists: dict[int, str] | None = None) -> None:
         self.text = text
+        self._short_lists = short_lists or {}  # A mark may stand for names, as in (a, b).
 
     def levels(self, mark: int) -> list[Level]:
         """Return what stands beside a list, and then beside each bracket round it in turn."""
@@ -121,24 +128,53 @@ class Outline:
     def target(self, mark: int) -> str:
         """Return what stands on the left of the "=" before a list, such as "int W[3][3] "."""
         outermost = self._places_round(mark)[-1]
-        if outermost.lead not in ("=", "<-"):
+        if outermost.lead not in _ASSIGNING:
             return ""
-        return self._before_lead(outermost).rpartition("\n")[2].rpartition(";")[2]
+        return self._left_side(outermost)
 
-    def call_round(self, mark: int) -> Level | None:
-        """Return the call that has a list as a named argument, as in f(cells=[1, 0])."""
-        parent = self._places_round(mark)[-1].parent
-        if parent is None or not parent.end or self._joined[parent.start] != "(":
-            return None
-        return self._level(parent)
+    def path(self, mark: int) -> str:
+        """Return the names and the keys that lead to a list, one a line and the outermost first.
+
+        In `p = {"b": [1, 0]}`, they are p and "b".
+        """
+        steps = []
+        for place in [self._places_round(mark)[-1], *self._holders(mark)]:
+            if place.lead in (*_ASSIGNING, ":"):
+                step = self._left_side(place)
+                steps.append(_LAST_STEP.split(step)[-1].strip())
+        return "\n".join(reversed(steps))
+
+    def start_of(self, mark: int) -> int:
+        return self._places[mark].start
+
+    def written(self, start: int, end: int) -> str:
+        """Return a piece of `code`, with its short lists in the place of their marks."""
+        first = bisect_left(self._places, start, key=lambda place: place.start)
+        text, *pieces = self.code[start:end].split(MARK)
+        for mark, piece in enumerate(pieces, first):
+            text += self._short_lists.get(mark, MARK) + piece
+        return text
+
+    def end_of_function(self, position: int) -> int:
+        """Return where the next function begins, or else the end of `code`."""
+        following = bisect_left(self._function_starts, position)
+        if following < len(self._function_starts):
+            return self._function_starts[following]
+        return len(self.code)
+
+    def holders(self, mark: int) -> list[Level]:
+        """Return the brackets in which a list has a name or a key, as in f(cells=[1, 0])."""
+        return [self._level(place) for place in self._holders(mark)]
 
     def is_in_other_block(self, statement: Statement, mark: int) -> bool:
         """A statement in a loop, a branch or another function may run any number of times."""
         start = self._places_round(mark)[-1].item_start
+        if "<<-" in statement.text:  # In R, a function changes an outer name in this way.
+            return True
         indent = self._indent_at(statement.start)
         if indent > self._indent_at(start):
             return True
-        is_on_later_line = self._joined.find("\n", start, statement.start) >= 0
+        is_on_later_line = self.code.find("\n", start, statement.start) >= 0
         if is_on_later_line and _BLOCK_START.match(self._line_to(statement.start)):
             return True
         functions = self._function_starts
@@ -149,8 +185,11 @@ class Outline:
 
     def statements_after(self, mark: int, target: str, most: int) -> list[Statement]:
         """Return the first statements after a list that assign to `target`."""
+        return self.statements_from(self.start_of(mark), target, most)
+
+    def statements_from(self, start: int, target: str, most: int) -> list[Statement]:
+        """Return the first statements from a place in `code` that assign to `target`."""
         statements = self._statements.get(target, [])
-        start = self._places[mark].start
         first = bisect_left(statements, start, key=lambda statement: statement.start)
         return statements[first : first + most]
 
@@ -165,7 +204,7 @@ class Outline:
     def is_closed(self, mark: int) -> bool:
         """Tell whether the square or curly bracket round a list is closed, if there is one."""
         parent = self._places_round(mark)[-1].parent
-        return parent is None or parent.end > 0 or self._joined[parent.start] == "("
+        return parent is None or parent.end > 0 or self.code[parent.start] == "("
 
     def _places_round(self, mark: int) -> list[_Place]:
         places = [self._places[mark]]
@@ -176,21 +215,32 @@ class Outline:
             places.append(parent)
         return places
 
+    def _holders(self, mark: int) -> list[_Place]:
+        places: list[_Place] = []
+        parent = self._places_round(mark)[-1].parent
+        while parent and parent.end and len(places) < DEEPEST:
+            places.append(parent)
+            parent = parent.parent
+        return places
+
+    def _left_side(self, place: _Place) -> str:
+        return self._before_lead(place).rpartition("\n")[2].rpartition(";")[2]
+
     def _begins_statement(self, place: _Place) -> bool:
-        if place.lead not in ("=", ":", "<-"):
+        if place.lead not in (*_ASSIGNING, ":"):
             return False
         return _DATA_KEYWORD.search(self._before_lead(place)) is None
 
     def _before_lead(self, place: _Place) -> str:
         end = place.item_start - len(place.lead)
-        return self._joined[max(0, end - 80) : end]
+        return self.code[max(0, end - 80) : end]
 
     def _level(self, place: _Place) -> Level:
-        text = self._joined
+        text = self.code
         before = text[max(place.item_start, place.start - LONGEST_SIDE) : place.start]
         after = text[place.end : min(place.item_end, place.end + LONGEST_SIDE)]
         inside = text[place.start + 1 : min(place.end - 1, place.start + LONGEST_SIDE)]
-        is_assigned = place.lead in ("=", "<-")
+        is_assigned = place.lead in _ASSIGNING
         return Level(before.strip(), after.strip(), text[place.start], inside, is_assigned)
 
     def _indent_at(self, position: int) -> int:
@@ -198,14 +248,14 @@ class Outline:
         return len(line) - len(line.lstrip())
 
     def _line_to(self, position: int) -> str:
-        return self._joined[max(0, position - LONGEST_SIDE) : position + 1].rpartition("\n")[2]
+        return self.code[max(0, position - LONGEST_SIDE) : position + 1].rpartition("\n")[2]
 
     @cached_property
     def _function_starts(self) -> list[int]:
-        return [found.start() for found in _FUNCTION_START.finditer(self._joined)]
+        return [found.start() for found in _FUNCTION_START.finditer(self.code)]
 
     @cached_property
-    def _joined(self) -> str:
+    def code(self) -> str:
         """The outline without bullets, and with each statement on one line."""
         text = _LOST_LINES.sub("", self.text)
         if len(_BULLET.findall(text)) > 1 or _BULLET_UNDER_KEY.search(text):
@@ -217,7 +267,7 @@ class Outline:
         """The place of each mark. One pass pairs the brackets and finds the separators."""
         marks = []
         items = [_Item(0, "", None)]  # The last is the innermost item that is still open.
-        for token in _STRUCTURE.finditer(self._joined):
+        for token in _STRUCTURE.finditer(self.code):
             item = items[-1]
             if token.lastgroup in ("open", "mark"):
                 place = _Place(token.start(), item.bracket, item.start, item.lead)
@@ -236,13 +286,13 @@ class Outline:
             elif token.lastgroup is None:  # A list may stand in a string.
                 marks += _places_in_string(token)
         for item in items:
-            item.finish(len(self._joined))
+            item.finish(len(self.code))
         return marks
 
     @cached_property
     def _statements(self) -> dict[str, list[Statement]]:
         found = defaultdict[str, list[Statement]](list)
-        for match in _ASSIGNMENT.finditer(self._joined):
+        for match in _ASSIGNMENT.finditer(self.code):
             statement = Statement(
                 match.start("target"),
                 match[0].strip(),
@@ -250,17 +300,18 @@ class Outline:
                 match["operator"],
                 match["value"].strip(),
                 is_partial=bool(match["part"]),
+                part=match["part"],
             )
             found[statement.target].append(statement)
-        for match in _CHANGING_CALL.finditer(self._joined):
+        for match in _CHANGING_CALL.finditer(self.code):
             target = match["argument"] or match["owner"] or match["out"]
             found[target].append(Statement(match.start(), match[0], target, is_partial=True))
-        for match in _LONE_CALL.finditer(self._joined):
+        for match in _LONE_CALL.finditer(self.code):
             if changes_numbers(match["function"]):
                 start = match.start("function")
                 target = match["argument"]
                 found[target].append(Statement(start, match[0], target, is_partial=True))
-        for match in _SHARED_ASSIGNMENT.finditer(self._joined):
+        for match in _SHARED_ASSIGNMENT.finditer(self.code):
             start = match.start("targets")
             for target in match["targets"].replace(",", " ").split():
                 if mention(target).search(match["value"]):
