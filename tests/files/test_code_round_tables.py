@@ -160,3 +160,22 @@ def test_weights_that_are_changed_in_another_way_are_refused(text, words):
 )
 def test_a_program_that_only_uses_its_weights_is_read(text):
     assert parse_numbers(text, "weights").values.tolist() == [[0, 1], [2, 0]]
+
+
+@pytest.mark.parametrize("text", ["W = [[0;1] [2;0]]", "W = [[0; 1], [2; 0]];", "[[0;1] -[2;0]]"])
+def test_columns_side_by_side_are_not_taken_for_rows(text):
+    with pytest.raises(HoptuiError, match="columns side by side"):
+        parse_numbers(text, "weights")
+
+
+def test_a_picture_in_columns_is_refused_but_a_cell_array_of_vectors_is_read():
+    columns = "[1;1;1;-1], [1;-1;-1;-1]"
+    with pytest.raises(HoptuiError, match="columns side by side"):
+        read(f"P = [{columns}];", size="4x1")
+    patterns = read(f"P = {{{columns}}};", size="4x1")
+    assert patterns.grids.tolist() == [[[1, 1, 1, -1]], [[1, -1, -1, -1]]]
+
+
+def test_a_c_program_with_an_array_for_each_row():
+    rows = [f"int row{n}[] = {{{str(row)[1:-1]}}};" for n, row in enumerate(SIGNS[0])]
+    assert np.array_equal(read("\n".join(rows), size="5x4").grids, [A])

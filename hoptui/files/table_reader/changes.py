@@ -121,6 +121,10 @@ def _beside(table: FoundTable, outline: Outline, mark: int, as_patterns: bool) -
             raise HoptuiError("this list is never closed. Is the file cut short?")
         if _FACTOR_IN_WORDS.search(table.heading) and table.heading.lstrip()[0] not in "#%/":
             raise cannot_work_out(table.heading[:80])
+    if table.has_columns and len(levels) > 1 and levels[1].bracket == "[":
+        raise HoptuiError(
+            "this list has columns side by side. Write it row by row, as in [0 2; 1 0]."
+        )
     is_made_of_lists = table.lists > 1
     if is_made_of_lists and len(levels) > 1 and (row := named_row(levels[1])):
         raise HoptuiError(f"the row '{shown(row)}' is written as code. Write its numbers instead.")

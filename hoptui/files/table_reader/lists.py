@@ -37,6 +37,10 @@ _BINARY_DIGITS = re.compile(r"(?:0?[bB])?(\w+)")
 _REPEATED = re.compile(r"""["'] *+\* *+\w++|\w *+\* *+["']""")
 # What parts two items of a list: a space, a comma or a semicolon.
 _SEPARATOR = re.compile(r"[\s,;]")
+# The start of a column, as MATLAB writes it: "[0; 1".
+_COLUMN = re.compile(r"\[\s*+[^\s,;]++ *+;\s*+[^\s\]]")
+# What stands between two lists that are side by side: ", " or " ...\n  ".
+_SIDE_GAP = re.compile(r"[ \t,]*+(?:\.\.\.\s*+|(?<=,)\s++)?[-+]?")
 # What looks like a comment, but divides if it follows a bracket: "// 3" or "% 2".
 _DIVISION = re.compile(r"(?://|%) *+[\d.]++[ ;]*+")
 # A function that Mathematica writes after its list: "// Transpose".
@@ -119,6 +123,8 @@ class _Finder:
                 self._short_lists[self._marks] = token[0]
             self._marks += 1
         table = self.tables[-1]
+        if self._marks > 1 or table.lists:
+            self._note_columns(token, gap)
         table.rows += rows
         table.lines += _lines_of(rows, token[0], line)
         table.lists += 1
@@ -127,6 +133,10 @@ class _Finder:
         self._line = line + token[0].count("\n")
         self._was_flat = is_flat
         self._had_quotes = has_quotes
+
+    def _note_columns(self, token: re.Match[str], gap: str) -> None:
+        if _COLUMN.match(token[0]) and _SIDE_GAP.fullmatch(gap):
+            self.tables[-1].has_columns = True
 
     def _is_plain(self, gap: str) -> bool:
         if _PLAIN_GAP.fullmatch(gap):

@@ -38,6 +38,7 @@ class FoundTable:
     is_list: bool = False  # It is in brackets or quotes.
     marks: list[int] = field(default_factory=list)  # Its places in the outline of the text.
     lists: int = 1  # How many flat lists its rows are.
+    has_columns: bool = False  # Some of these lists are columns side by side: [0; 1] [2; 0].
     is_printed: bool = False  # It is in `array(...)`, as NumPy prints it.
 
 
