@@ -6,13 +6,14 @@ from functools import cached_property
 
 import numpy as np
 
-from hoptui.base.errors import HoptuiError, located
+from hoptui.base.errors import HoptuiError, located, printable
 from hoptui.files.table_reader.arithmetic import cannot_work_out, shown
 from hoptui.files.table_reader.changes import arithmetic_of
 from hoptui.files.table_reader.lists import find_lists
 from hoptui.files.table_reader.margins import as_array
 from hoptui.files.table_reader.names import FACTOR_WORD, THRESHOLD_WORD, names_thresholds
 from hoptui.files.table_reader.outline import Outline
+from hoptui.files.table_reader.remarks import factor_remark
 from hoptui.files.table_reader.rows import find_rows
 from hoptui.files.table_reader.table import MARK, FoundTable
 from hoptui.files.table_reader.text import refuse_matrix_market, refuse_yaml, with_plain_signs
@@ -49,8 +50,9 @@ _DIGIT = re.compile(r"\d")
 class Found:
     """A table of the text. Its numbers are worked out only when they are asked for."""
 
-    def __init__(self, table: FoundTable, outline: Outline) -> None:
+    def __init__(self, table: FoundTable, outline: Outline, lines: list[str]) -> None:
         self.table = table
+        self._remark = factor_remark(table, lines)
         self._outline = outline
         self.where = f"line {table.line}"
         self.name = _name_of(table)
@@ -74,6 +76,12 @@ class Found:
             )
         if arithmetic.is_rounded and (values != values.round()).any():
             raise HoptuiError(f"{self.where}: the type int would cut off the fractions. Use float.")
+        if self._remark and arithmetic.factor == 1:  # Otherwise the remark describes the code.
+            raise HoptuiError(
+                f"{self.where}: hoptui cannot tell whether the numbers already include the factor "
+                f"in '{printable(self._remark[:80])}'. If they do, remove that remark. "
+                "If they do not, write the factor before the table, as in W = 1/3 * [0 1; 1 0]."
+            )
         if arithmetic.is_transposed:
             values = values.T
         if arithmetic.times == arithmetic.over == 1:
@@ -90,14 +98,15 @@ def find_numbers(text: str) -> list[Found]:
     lists = [table for table in lists if any(map(_NUMERIC_START.match, table.rows))]
     if not lists:
         refuse_yaml(text)
-    bare = find_rows(outline.text, text.split("\n"))
+    lines = text.split("\n")
+    bare = find_rows(outline.text, lines)
     unnamed = [table for table in bare if not names_thresholds(_name_of(table))]
     if len(unnamed) == 1 and len(unnamed[0].rows) == 1:
         _part_at_semicolons(unnamed[0])
     tables = lists + _joined(bare)
     tables += _stated_thresholds(outline, tables)
     _refuse_what_is_left(text, tables)
-    return [Found(table, outline) for table in sorted(tables, key=lambda table: table.line)]
+    return [Found(table, outline, lines) for table in sorted(tables, key=lambda table: table.line)]
 
 
 def _refuse_what_is_left(text: str, tables: list[FoundTable]) -> None:

@@ -210,3 +210,32 @@ def test_the_line_that_converts_weights_ignores_the_modules_beside_them():
     numbers = hoptui.load_weights("W.mat.npz")
     assert numbers.values.tolist() == W.tolist()
     assert numbers.thresholds.tolist() == THRESHOLDS
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        f"{BARE}# all divided by 3",
+        f"{BARE}\n# A note\n# / 3",
+        f"{BARE}Every entry is divided by 3.",
+        f"{BARE.strip()}  % times 1/4",
+        f"W = {MATLAB}; % times 1/4",
+        f"% times 1/4\nW = {MATLAB};",
+        f"W = np.array(\n    {PYTHON}\n)  # all divided by 3\nprint(W)",
+    ],
+)
+def test_a_factor_in_a_remark_is_refused(text):
+    with pytest.raises(HoptuiError, match="already include the factor"):
+        read(text)
+
+
+@pytest.mark.parametrize(
+    ("text", "truth"),
+    [
+        (f"W = {MATLAB} / 4; % times 1/4", W / 4),
+        (f"{BARE}# 3 x 3, updated 10 times", W),
+        (f"W = {MATLAB};\n\n% The field is divided by 3.\nh = W * s / 3;", W),
+    ],
+)
+def test_a_remark_that_adds_no_factor_is_passed_over(text, truth):
+    assert read(text).values.tolist() == truth.tolist()

@@ -10,5 +10,6 @@ arithmetic  turns what stands beside a table into a factor and a transpose, or r
 functions   says what the name of a function tells about it
 changes     follows the later statements that change a table
 aliases     finds the statements that change a table through another name
+remarks     finds a factor that is only stated in words or in a comment
 values      turns the rows of a table into numbers
 """

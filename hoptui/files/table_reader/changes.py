@@ -14,6 +14,7 @@ from hoptui.files.table_reader.arithmetic import (
 )
 from hoptui.files.table_reader.names import names_weights
 from hoptui.files.table_reader.outline import Outline, Statement, mention
+from hoptui.files.table_reader.remarks import FACTOR_IN_WORDS
 from hoptui.files.table_reader.table import MARK, FoundTable, Level
 
 MOST_CHANGES = 20  # This many later statements are followed for one table.
@@ -23,12 +24,6 @@ _OPEN_HEADING = re.compile(r"(?:[^=]*+=(?!=)|(?=[-+(\d.]*\d))\s*+(?P<factor>-|[^
 # A heading that gives the table itself a factor: "W = 1/3" or "W = (1/N) x".
 _ASSIGNED_HEADING = re.compile(
     r"(?P<name>[^=]++)=\s*+(?P<factor>[-+(]*+[\d.]++(?:/\w++)?\)?(?: x)?)"
-)
-# A factor in the words of a heading: "divided by 3", "times 1/4" or "(x 0.1)".
-_FACTOR_IN_WORDS = re.compile(
-    r"(?:(?:divided?|multipl\w++|scaled?)\b[ \w]{0,20}? by|(?<!\d )\btimes|units of|factor(?: of)?"
-    r"|scale|\( *+[x×*/])[ :=]*+[-(]*+(?:\.?\d|N\b)",
-    re.IGNORECASE,
 )
 # Arithmetic on the left of an "=": "3W", "N * W", "-W", "W'" or the "W -" of "W -= ...".
 _CHANGED_TARGET = re.compile(r"\s*+(?:-|\d++ ?|\w++ *+\* *+)\w *+|.*\w(?:'|\^T|\.T| *+[-+*/]) *+")
@@ -95,7 +90,7 @@ def heading_factor(heading: str) -> str:
 
 def _of_bare_table(table: FoundTable, outline: Outline) -> Arithmetic:
     """A table without brackets has its factor in its heading, or on the line under it."""
-    if _FACTOR_IN_WORDS.search(table.heading):
+    if FACTOR_IN_WORDS.search(table.heading):
         raise cannot_work_out(table.heading[:80])
     assigned = [label for label in table.labels if label.endswith("=")]
     statement = table.heading
@@ -119,7 +114,7 @@ def _beside(table: FoundTable, outline: Outline, mark: int, as_patterns: bool) -
     if not as_patterns:
         if not outline.is_closed(mark):
             raise HoptuiError("this list is never closed. Is the file cut short?")
-        if _FACTOR_IN_WORDS.search(table.heading) and table.heading.lstrip()[0] not in "#%/":
+        if FACTOR_IN_WORDS.search(table.heading) and table.heading.lstrip()[0] not in "#%/":
             raise cannot_work_out(table.heading[:80])
     if table.has_columns and len(levels) > 1 and levels[1].bracket == "[":
         raise HoptuiError(
