@@ -6,6 +6,7 @@ each one waits for that thread to be scheduled, which is up to twenty times slow
 
 from collections.abc import Callable
 from functools import cache, wraps
+from math import inf
 from threading import get_ident
 from typing import Any, ParamSpec, TypeVar
 
@@ -14,31 +15,48 @@ from threadpoolctl import ThreadpoolController
 P = ParamSpec("P")
 T = TypeVar("T")
 
+TINY = 1000  # multiplications. A product this small starts no threads.
+
 _inside: set[int] = set()  # the threads that are in a limited call
 
 
 def one_thread(function: Callable[P, T]) -> Callable[P, T]:
-    """Each thread puts back only what it changed, so calls may overlap in any way."""
+    """Make a function hold BLAS to one thread while it runs."""
 
     @wraps(function)
     def limited(*arguments: P.args, **keywords: P.kwargs) -> T:
-        if (thread := get_ident()) in _inside:
+        if get_ident() in _inside:
             return function(*arguments, **keywords)
-        changed = [(each, count) for each in _libraries() if (count := each.get_num_threads()) > 1]
-        _inside.add(thread)
-        try:
-            for library, _ in changed:
-                library.set_num_threads(1)
-            return function(*arguments, **keywords)
-        finally:
-            _inside.remove(thread)
-            for library, count in changed:
-                library.set_num_threads(count)
-                # OpenBLAS obeys only the first thread that asked, until that one lets go.
-                if let_go := getattr(library, "clear_controlling_thread", None):
-                    let_go()
+        return call_on_one_thread(inf, function, *arguments, **keywords)
 
     return limited
+
+
+def call_on_one_thread(
+    work: float, function: Callable[P, T], *arguments: P.args, **keywords: P.kwargs
+) -> T:
+    """Call a function whose largest product takes about `work` multiplications.
+
+    Each thread puts back only what it changed, so calls may overlap in any way.
+    """
+    thread = get_ident()
+    if thread in _inside:
+        return function(*arguments, **keywords)
+    changed = []
+    if work >= TINY:  # Setting the limit would take a tenth of a tiny job's time.
+        changed = [(each, count) for each in _libraries() if (count := each.get_num_threads()) > 1]
+    _inside.add(thread)
+    try:
+        for library, _ in changed:
+            library.set_num_threads(1)
+        return function(*arguments, **keywords)
+    finally:
+        _inside.remove(thread)
+        for library, count in changed:
+            library.set_num_threads(count)
+            # OpenBLAS obeys only the first thread that asked, until that one lets go.
+            if let_go := getattr(library, "clear_controlling_thread", None):
+                let_go()
 
 
 @cache

@@ -52,7 +52,8 @@ class Point(NamedTuple):
         count = self.p - len(self.given or ())
         rng = stream(self.settings.seed, Stream.TRIALS, self.p, round(self.density * 1e6))
         while True:
-            drawn = Patterns(random_cells(rng, count, self.shape, self.density))
+            cells = random_cells(rng, count, self.shape, self.density)
+            drawn = Patterns.unchecked(cells.reshape(count, -1), self.shape)
             yield join([self.given, drawn]) if self.given else drawn
 
     def is_sampled(self, measure: Measure) -> bool:

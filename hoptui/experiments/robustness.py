@@ -18,7 +18,9 @@ LEVELS = 20  # of noise, in even steps up to 100%
 def robustness(stored: Stored) -> float:
     """The mean over a sample of the memories. A memory that is not stable scores 0."""
     network = stored.network
-    sample = shuffles(stored.seed, Stream.TRIALS, range(1), len(stored.wrong))[0, :SAMPLE]
+    sample = np.arange(len(stored.wrong))
+    if len(sample) > SAMPLE:
+        sample = shuffles(stored.seed, Stream.TRIALS, range(1), len(sample))[0, :SAMPLE]
     left = network.memories.cells[sample[stored.wrong[sample] == 0]]
     steps = 0
     for level in range(1, LEVELS + 1):

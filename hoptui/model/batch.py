@@ -15,6 +15,8 @@ from hoptui.model.settings import Settings
 UNCOMPILED_UPDATES = 5000
 COMPILED_WORK = 50_000_000  # multiplications
 
+_NO_CELLS = np.empty(0, np.uint64)
+
 
 class Batch(ABC):
     """Some runs in progress. Their states are the columns of `states`."""
@@ -102,7 +104,7 @@ class InTurn(Batch):
                 self.moving,
                 self.position + done,
             )
-            example = links, self._rule, runs, cells[:0], draws.noises, log
+            example = links, self._rule, runs, _NO_CELLS, draws.noises, log
             update_cells = compiler.compiled_loop(form, example, count * (len(draws.cells) - done))
             if update_cells:
                 length = COMPILED_WORK // (count * self.couplings.update_work) + 1
@@ -117,9 +119,12 @@ class InTurn(Batch):
             done += length
 
     def would_flip(self) -> Array:
-        states = self.states.take(self.moving, axis=1)
-        summary = self._summaries.take(self.moving, axis=0)[:, : self.couplings.width].T
-        fields = self.couplings.fields(states, summary)
+        states = self.states
+        summaries = self._summaries
+        if len(self.moving) < len(summaries):
+            states = states.take(self.moving, axis=1)
+            summaries = summaries.take(self.moving, axis=0)
+        fields = self.couplings.fields(states, summaries.T[: self.couplings.width])
         flips = self.couplings.flips(states, fields, self.settings.tie)
         return np.asarray(flips.any(axis=0))
 

@@ -67,7 +67,7 @@ def compiled_loop(form: object, example: tuple[Any, ...], updates: int) -> Loop 
             return None
         _compilations[form] = Compilation(example)
     compilation = _compilations[form]
-    while patience.waits and compilation.thread.is_alive():
+    while not compilation.loop and patience.waits and compilation.thread.is_alive():
         report_progress("Compiling")
         compilation.thread.join(0.02)
     return compilation.loop

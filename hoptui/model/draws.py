@@ -31,13 +31,12 @@ _NO_NOISE = np.empty(0)
 def of_a_run(settings: Settings, size: int, sweeps: range) -> Draws:
     """The draws of `recall` and the simulator. Never change them: saved runs replay from them."""
     cells = np.empty((len(sweeps), size), np.int64)
+    cells[:] = _fixed_order(settings, size)
     for row, sweep in enumerate(sweeps):
         if settings.order == "shuffle":
-            cells[row] = stream(settings.seed, Stream.ORDER, sweep).permutation(size)
+            stream(settings.seed, Stream.ORDER, sweep).shuffle(cells[row])
         elif settings.order == "random":
             cells[row] = stream(settings.seed, Stream.ORDER, sweep).integers(size, size=size)
-        else:
-            cells[row] = _fixed_order(settings, size)
     if not settings.temperature:
         return Draws(cells.ravel(), _NO_NOISE)
     noises = np.empty(cells.shape)

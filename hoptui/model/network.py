@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from functools import cached_property
+from math import inf
 from typing import Any
 
 import numpy as np
@@ -10,7 +11,7 @@ from numpy.typing import ArrayLike
 from hoptui.base.errors import HoptuiError
 from hoptui.base.frozen import Frozen
 from hoptui.base.progress import slices
-from hoptui.base.threads import one_thread
+from hoptui.base.threads import call_on_one_thread, one_thread
 from hoptui.model.couplings.base import Couplings, Pairwise
 from hoptui.model.couplings.biased import field_scale
 from hoptui.model.given import Numbers, check_cells
@@ -90,9 +91,8 @@ class Network(Frozen):
         return network
 
     def _build(self, memories: Patterns, settings: Settings) -> None:
-        # Products this small start no threads, and limiting them would double the time.
-        is_tiny = 0 < memories.cells.size < 1000
-        plain, couplings = (wire if is_tiny else one_thread(wire))(memories, settings)
+        work = memories.cells.size or inf  # Given weights come with no memories.
+        plain, couplings = call_on_one_thread(work, wire, memories, settings)
         vars(self).update(memories=memories, settings=settings, plain=plain, couplings=couplings)
 
     @property
@@ -127,11 +127,13 @@ class Network(Frozen):
     def thresholds(self) -> Array:
         return thresholds_of(self.size, self.settings)
 
-    @one_thread
     def recall(self, cue: ArrayLike, seed: int | None = None, **dynamics: Any) -> Run:
         """Run from a cue to its end. Also takes order=, tie=, temperature= and sweeps=."""
         settings = self.settings.given(dynamics | {"seed": resolve(seed)}, UPDATE, RUN)
-        run = self.start(self._one(cue), settings.bounded())
+        return call_on_one_thread(self.work, self._finished_run, self._one(cue), settings.bounded())
+
+    def _finished_run(self, cue: Array, settings: Settings) -> Run:
+        run = self.start(cue, settings)
         run.finish()
         return run
 
@@ -172,6 +174,7 @@ class Network(Frozen):
         return self.wrong_cells(self._many(states), tie)
 
     def wrong_cells(self, rows: Array, tie: str) -> Array:
+        """The same, for rows of ±1 that need no checking."""
         counts = np.empty(len(rows), np.int64)
         for part in slices("Checking stability", len(rows), self.batch_size):
             counts[part] = self.couplings.unstable(rows[part], tie).sum(axis=1)

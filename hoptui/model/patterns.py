@@ -156,6 +156,14 @@ class Patterns(Frozen):
         given_names = None if names is None else tuple(names)
         vars(self).update(shape=shape, size=cells.shape[1], cells=cells, _names=given_names)
 
+    @classmethod
+    def unchecked(cls, cells: NDArray[np.int8], shape: Shape) -> "Patterns":
+        """Take (p, N) cells that are known to be ±1 and within the limits, as a trial's are."""
+        patterns = cls.__new__(cls)
+        cells.flags.writeable = False
+        vars(patterns).update(shape=shape, size=cells.shape[1], cells=cells, _names=None)
+        return patterns
+
     @cached_property
     def names(self) -> tuple[str, ...]:
         return distinct(self._names or [""] * len(self))

@@ -277,7 +277,7 @@ class Run:
     def _look_for_end(self, mark: Checkpoint, last: Sweep | None) -> None:
         made, limit = self._made, self.settings.sweeps
         if not self.settings.temperature:
-            self.converged = not self._batch.would_flip().any()
+            self.converged = not np.count_nonzero(self._batch.would_flip())
             if self.converged:
                 self.period = 1
             elif limit is None and made >= SHORTEST_LIMIT:

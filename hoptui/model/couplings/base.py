@@ -4,7 +4,7 @@ In these classes, states are the columns of an (N, k) array of ±1.
 """
 
 from abc import ABC, abstractmethod
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 import numpy as np
 
@@ -22,6 +22,8 @@ class Couplings(ABC):
 
     scale = 1.0
     tolerance = ROUNDING
+    own_ties: Array | None = None  # (N, 1), in place of `tolerance`, where the cells differ
+    rounding: Array | float = 0.0  # how far rounding can move a field, where that may pass ROUNDING
     exact = False  # whether the fields are whole numbers, free of rounding
     symmetric = True  # If not, there is no energy.
     remark = ""  # anything that users should know about the training
@@ -53,10 +55,9 @@ class Couplings(ABC):
 
     def turn_on(self, states: Array, fields: Array, tie: str) -> Array:
         """Which cells an update at T = 0 would leave on."""
-        bar = self._edge_of_the_ties
-        if tie == "keep":
-            bar = bar * states
-        return fields > bar
+        bar = -self.tolerance if self.own_ties is None else -self.own_ties
+        turn_on: Array = fields > (bar * states if tie == "keep" else bar)
+        return turn_on
 
     def flips(self, states: Array, fields: Array, tie: str) -> Array:
         """Which cells would flip at T = 0, if each were the next to be updated."""
@@ -75,25 +76,19 @@ class Couplings(ABC):
         """Which cells would flip at T = 0, in states that come as rows."""
         return self.flips(rows.T, self.fields_of(rows).T, tie).T
 
-    @cached_property
+    # The next two are (N, 1). Most couplings have the same value for every cell, and share it.
+
+    @property
     def bias(self) -> Array:
-        """What is added to each cell's field, as (N, 1)."""
-        return np.zeros(self.diagonal.shape)
+        """What is added to each cell's field."""
+        return _column_of(0.0, len(self.diagonal))
 
-    @cached_property
+    @property
     def ties(self) -> Array:
-        """For each cell, as (N, 1), how close to zero a field must be to count as zero."""
-        return np.full(self.diagonal.shape, self.tolerance)
-
-    @cached_property
-    def _edge_of_the_ties(self) -> Array:
-        """The lowest field that is no longer negative, in the fields' own type of number."""
-        return (-self.ties).astype(self.diagonal.dtype)
-
-    @cached_property
-    def rounding(self) -> Array:
-        """For each cell, how far rounding can move its field, where that may pass ROUNDING."""
-        return np.zeros(self.diagonal.shape)
+        """For each cell, how close to zero a field must be to count as zero."""
+        if self.own_ties is not None:
+            return self.own_ties
+        return _column_of(self.tolerance, len(self.diagonal))
 
     @cached_property
     def descends(self) -> bool:
@@ -134,3 +129,9 @@ class Pairwise(Couplings):
         weights /= counts * self.scale
         weights /= counts[:, None]
         return weights
+
+
+@lru_cache(maxsize=8)
+def _column_of(value: float, size: int) -> Array:
+    """Nobody may write to it, since it is shared."""
+    return np.full((size, 1), value)

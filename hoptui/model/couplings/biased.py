@@ -27,12 +27,17 @@ class Biased(Couplings):
             self.scale *= 4
             pull += plain.fields(ones, plain.summary(ones))
         against = thresholds[:, None] * (self.scale / 2 if binary else self.scale)
-        self.bias = pull - against
+        self._bias = pull - against
         self._constant = float(against.sum() - pull.sum() / 2) if binary else 0.0
         # A threshold need not be a whole number, so ties are no wider than rounding makes them.
         self.tolerance = min(plain.tolerance, ROUNDING * plain.scale)
         rounding = plain.rounding + 1e-15 * (abs(pull) + abs(against))
-        self.ties = np.maximum(self.tolerance, rounding)
+        self.own_ties = np.maximum(self.tolerance, rounding)
+
+    @property
+    def bias(self) -> Array:
+        bias: Array = self._bias
+        return bias
 
     @cached_property
     def links(self) -> Links:
@@ -42,11 +47,11 @@ class Biased(Couplings):
         return self._plain.summary(states)
 
     def fields(self, states: Array, summary: Array) -> Array:
-        fields: Array = self._plain.fields(states, summary) + self.bias
+        fields: Array = self._plain.fields(states, summary) + self._bias
         return fields
 
     def energy(self, states: Array, summary: Array) -> Array:
-        energy: Array = self._plain.energy(states, summary) - self.bias[:, 0] @ states
+        energy: Array = self._plain.energy(states, summary) - self._bias[:, 0] @ states
         return energy + self._constant
 
     def for_the_loop(self, summary: Array) -> Array:

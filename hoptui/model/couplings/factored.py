@@ -8,7 +8,9 @@ from hoptui.model.couplings.base import Pairwise
 from hoptui.model.loop import Factors
 from hoptui.model.patterns import Array
 
-MOST_PADDED = 2**20  # Factors with more numbers than this are not worth a second copy.
+# Padding takes a second copy of the factors. That pays only between these numbers of entries.
+FEWEST_PADDED = 1000
+MOST_PADDED = 2**20
 
 
 class Factored(Pairwise):
@@ -41,12 +43,12 @@ class Factored(Pairwise):
         return Factors(left, right, self._excess[:, 0])
 
     def for_the_loop(self, summary: Array) -> Array:
-        return self._padded(summary.T.copy())
+        return np.ascontiguousarray(self._padded(summary.T))
 
     def _padded(self, rows: Array) -> Array:
         """Add columns of zeros, since the compiled loop takes eight numbers at a time."""
         missing = -self.width % 8
-        if not missing or self.left.size > MOST_PADDED:
+        if not missing or not FEWEST_PADDED <= self.left.size <= MOST_PADDED:
             return rows
         padded = np.zeros((len(rows), self.width + missing), rows.dtype)
         padded[:, : self.width] = rows

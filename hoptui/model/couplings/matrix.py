@@ -28,7 +28,7 @@ class Matrix(Pairwise):
         if not exact:  # Each cell has its own, so that one huge weight makes no ties elsewhere.
             self.rounding = 1e-15 * len(weights) * largest_in[:, None]
             least = min(self.tolerance, ROUNDING * scale)  # A row may hold nothing but rounding.
-            self.ties = np.maximum(100 * self.rounding, least)
+            self.own_ties = np.maximum(100 * self.rounding, least)
         self.symmetric = _is_symmetric(weights, 1e-12 * largest)
 
     @cached_property
