@@ -10,7 +10,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from hoptui.base.errors import HoptuiError, printable
-from hoptui.base.kinds import SHARE, Choice, Kind, Many, Switch, Whole
+from hoptui.base.kinds import SHARE, Choice, Kind, Many, Switch, Text, Whole
 from hoptui.files.hints import LAYOUTS, parse_size
 from hoptui.files.matrices import parse_numbers, read_numbers
 from hoptui.model import SETTINGS, Setting
@@ -28,6 +28,8 @@ _TYPED_NUMBERS = re.compile(
 
 
 class Size(Kind):
+    value_name = "WxH"
+
     def parse(self, what: str, text: str) -> Shape:
         return parse_size(text)
 
@@ -78,7 +80,9 @@ TYPED = SETTINGS | {
     "threshold": SETTINGS["threshold"]._replace(kind=GivenThresholds()),
 }
 SIZE = Setting((10, 10), Size(), "columns by rows, as 10x16: to scale images, or split a file")
-INK = Setting(None, Kind(), "the symbol for +1, if the file leaves it open; light, in an image")
+INK = Setting(
+    None, Text("SYMBOL"), "the symbol for +1, if the file leaves it open; light, in an image"
+)
 LAYOUT = Setting(None, LAYOUTS, "where patterns stand, if --size fits in two ways")
 ONLY = Setting((), Many(Kind()), "names or numbers, as A,B or 1-3: the rest stay as cues")
 UNLIKE = Setting(None, Whole(2), "store only this many memories: those that overlap least")
@@ -97,10 +101,10 @@ MEMORIES = {
 }
 START = {
     "from": Setting(
-        None, Kind(), "start at a memory or cue (2 or ring), a mixture (1,2,-3) or random"
+        None, Text("MEMORY"), "start at a memory or cue (2 or ring), a mixture (1,2,-3) or random"
     ),
-    "cue": Setting(None, Kind(), "a file of cues: start at its first, or as --from says"),
-    "state": Setting(None, Kind(), "start at a typed state: 1,-1,1 or 1,0,1 or #.#"),
+    "cue": Setting(None, Text("FILE"), "a file of cues: start at its first, or as --from says"),
+    "state": Setting(None, Text("CELLS"), "start at a typed state: 1,-1,1 or 1,0,1 or #.#"),
     "invert": Setting(False, Switch(), "invert the start"),
     "mask": Setting(None, Choice(SIDES), "make one half random"),
     "noise": NOISE,

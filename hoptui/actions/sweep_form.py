@@ -6,11 +6,12 @@ from typing import Any
 from hoptui.actions import moving
 from hoptui.actions.form import Field, Form, Menu
 from hoptui.actions.simulator import Simulator
-from hoptui.experiments import sweep
+from hoptui.experiments import EXPERIMENTS
 from hoptui.experiments.axes import AXES, Vary, written
 from hoptui.experiments.measures import MEASURES
 from hoptui.workspace.navigation import TABS
 
+OPTIONS = EXPERIMENTS["sweep"].options
 NONE = "nothing"
 OTHERS = ("noise", "temperature", "sweeps", "burn_in", "trials", "p", "shape", "density", "errors")
 # Each is on random memories, unless it says "your".
@@ -69,7 +70,7 @@ def _form(sim: Simulator, options: dict[str, Any], random: bool) -> Form:
         )
     )
     for name in OTHERS:
-        option, label = sweep.options[name], "size" if name == "shape" else name.replace("_", "-")
+        option, label = OPTIONS[name], "size" if name == "shape" else name.replace("_", "-")
         fields.append(
             Field(label, option.kind.show(options[name]) if name in options else "", option.about)
         )
@@ -81,9 +82,7 @@ def _form(sim: Simulator, options: dict[str, Any], random: bool) -> Form:
         typed = {"vary": ";".join(f"{name}={values or AXES[name].usual}" for name, values in pairs)}
         typed |= {"measure": answers[6], **dict(zip(OTHERS, answers[8:], strict=True))}
         chosen = {
-            n: sweep.options[n].kind.read(n, text)
-            for n, text in typed.items()
-            if text or n == "vary"
+            n: OPTIONS[n].kind.read(n, text) for n, text in typed.items() if text or n == "vary"
         }
         sim.ws.lab.adopt(replace(sim.ws.plan, options=chosen, random=answers[7] == "random"))
 

@@ -17,6 +17,7 @@ class Kind:
     repeats = False  # whether its flag may be given several times, which ";" then parts
     open = False  # whether it takes more than its choices
     convert: type = str
+    value_name = "TEXT"  # what stands for a value in the help
 
     def read(self, what: str, text: str) -> Any:
         return self.check(what, self.parse(what, text))
@@ -37,8 +38,16 @@ class Kind:
 
 
 @dataclass
+class Text(Kind):
+    """Any text, under a name that says what the text is."""
+
+    value_name: str
+
+
+@dataclass
 class Choice(Kind):
     choices: Collection[str]
+    value_name = "NAME"
 
     def check(self, what: str, value: Any) -> Any:
         if not isinstance(value, str) or value not in self.choices:
@@ -98,6 +107,7 @@ class Whole(Kind):
     least: int
     most: float = inf
     convert = int
+    value_name = "N"
 
     def check(self, what: str, value: Any) -> int:
         if not isinstance(value, int | Integral) or not self.least <= int(value) <= self.most:
@@ -111,6 +121,7 @@ class Number(Kind):
     low: float
     high: float
     convert = float
+    value_name = "NUMBER"
 
     def check(self, what: str, value: Any) -> float:
         if not isinstance(value, Real) or not self.low <= float(value) <= self.high:
@@ -131,6 +142,8 @@ def typed_number(text: str) -> float | None:
 
 
 class Share(Kind):
+    value_name = "SHARE"
+
     def parse(self, what: str, text: str) -> float:
         """A bare '30' is refused: it might mean cells."""
         share = typed_number(text)
@@ -159,6 +172,7 @@ class Many(Kind):
     """One value or several, with commas between."""
 
     kind: Kind
+    value_name = "LIST"
 
     def parse(self, what: str, text: str) -> list[Any]:
         return [self.kind.parse(what, word.strip()) for word in text.split(",")]

@@ -6,7 +6,7 @@ from typing import NamedTuple, NoReturn
 
 from hoptui import __version__
 from hoptui.base.errors import HoptuiError
-from hoptui.base.kinds import Kind, Switch
+from hoptui.base.kinds import Switch, Text
 from hoptui.experiments import EXPERIMENTS
 from hoptui.files.places import BUNDLED
 from hoptui.model.settings import NETWORK, RUN, UPDATE, Setting, names_of
@@ -42,12 +42,14 @@ def _writing(out: Setting) -> dict[str, Setting]:
 
 DATA = {"json": _switch("print JSON"), "csv": _switch("print CSV")}
 OUT = Setting(
-    None, Kind(), "write a figure (.png, .svg, .pdf), the frames (.csv, .gif) or the end (.txt)"
+    None,
+    Text("FILE"),
+    "write a figure (.png, .svg, .pdf), the frames (.csv, .gif) or the end (.txt)",
 )
 WEIGHTS_OUT = Setting(
-    None, Kind(), "write the weights (.txt, .csv, .npy) or a figure (.png, .svg, .pdf)"
+    None, Text("FILE"), "write the weights (.txt, .csv, .npy) or a figure (.png, .svg, .pdf)"
 )
-FIGURE = Setting(None, Kind(), "write a figure (.png, .svg, .pdf) or the rows (.csv)")
+FIGURE = Setting(None, Text("FILE"), "write a figure (.png, .svg, .pdf) or the rows (.csv)")
 SOURCE = f"a file, a folder, - for standard input, or a bundled set: {', '.join(BUNDLED)}"
 LESSON = "a bundled lesson's name, or a .toml file"
 RESUME = _switch("reopen the last workspace, of those in a folder if one is given")
@@ -181,7 +183,9 @@ def _parser(command: str) -> _Parser:
             group.add_argument(flag(name), dest=name, action="store_true", help=about)
         else:
             how = "append" if option.kind.repeats else "store"
-            group.add_argument(flag(name), dest=name, action=how, metavar="X", help=about)
+            group.add_argument(
+                flag(name), dest=name, action=how, metavar=option.kind.value_name, help=about
+            )
     everyday.add_argument("-h", "--help", action="help", help="show this")
     groups["for scripts"].add_argument(
         "--version", action="version", version=f"hoptui {__version__}"

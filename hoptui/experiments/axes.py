@@ -63,6 +63,7 @@ class Vary(Kind):
     """NAME=VALUES, for up to three names."""
 
     repeats = True
+    value_name = "NAME=VALUES"
 
     def parse(self, what: str, text: str) -> dict[str, Any]:
         pairs = [each.partition("=") for each in text.split(";")]

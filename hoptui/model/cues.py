@@ -23,6 +23,8 @@ class Cells:
 
 
 class Noise(Share):
+    value_name = "AMOUNT"
+
     def parse(self, what: str, text: str) -> Any:
         if match := re.fullmatch(r"(\d{1,9}) *cells?", text):
             return Cells(int(match[1]))

@@ -135,6 +135,8 @@ GENERATORS = {
 
 
 class Weights(Kind):
+    value_name = "FILE|ROWS"
+
     def check(self, what: str, value: Any) -> Numbers | str:
         if isinstance(value, Numbers) or (isinstance(value, str) and value in GENERATORS):
             return value
@@ -142,6 +144,8 @@ class Weights(Kind):
 
 
 class Thresholds(Kind):
+    value_name = "NUMBER|FILE"
+
     def check(self, what: str, value: Any) -> Numbers | float:
         if isinstance(value, Numbers):
             return value

@@ -73,7 +73,7 @@ def blas_threads():
     "work",
     [
         lambda: Network(hoptui.load("letters"), "projection"),
-        lambda: Network(hoptui.load()).recall(np.ones(100)),
+        lambda: Network(hoptui.load("letters")).recall(np.ones(100)),
         lambda: Network(hoptui.load()).settle(np.ones((2, 100))),
         lambda: experiments.thermal(temperature=1, sweeps=2, trials=1),
     ],
