@@ -1,10 +1,18 @@
-"""Make the key list and the README's recording from the real simulator: python -m docs.make
+"""Makes the parts of the manual that come from the real program: python -m docs.make
 
-It needs the `test` extra, and the DejaVu fonts.
+There are three parts: the table of keys in keys.md, the figures of the worked questions in
+experiments.md, and the recording at the top of the README. The recording needs the `test` extra
+and the DejaVu fonts. To make it, we run the simulator in the tests' terminal, and draw a picture
+of that terminal's screen after each flip.
 """
 
 import re
+import shlex
+import shutil
+import subprocess
+import sys
 import tempfile
+from os import environ
 from pathlib import Path
 
 from PIL import Image, ImageColor, ImageDraw, ImageFont
@@ -13,8 +21,23 @@ from hoptui.actions.keys import keys_of, title_of
 from hoptui.actions.table import GROUPS
 from tests.terminal import Terminal
 
-WIDE, TALL, MARGIN = 9, 18, 12
-PAPER, WORDS = "#0d0f12", "#d8dee6"
+DOCS = Path(__file__).resolve().parent
+
+# The table that follows the heading "## Keys", up to the next blank line.
+KEY_TABLE = re.compile(r"(?<=## Keys\n\n)(.+\n)+")
+# A command in a console block, and the picture right under that block. For example,
+# "$ hoptui basins --out a.png", the end of the block, and then "![A chart](a.png)".
+COMMAND_AND_FIGURE = re.compile(r"^\$ hoptui (.+)\n```\n\n!\[.*\]\((.+)\)$", re.MULTILINE)
+
+# These sizes are in pixels. The first two are the size of one character.
+WIDE = 9
+TALL = 18
+MARGIN = 12
+FONT_SIZE = 15
+
+# These are the terminal's default background and its default colour for text.
+PAPER = "#0d0f12"
+WORDS = "#d8dee6"
 COLOURS = {
     "black": "#000000",
     "red": "#e0524d",
@@ -30,62 +53,138 @@ COLOURS = {
     "brightblue": "#5c9dff",
     "brightbrown": "#ffe14d",
 }
-# Terminals draw blocks edge to edge, as (left, top, right, bottom) in eighths. Fonts do not.
+
+# A terminal draws a block character right up to the edges of its place, but a font leaves gaps.
+# So we draw each block as a rectangle: (left, top, right, bottom), in eighths of a character.
 BLOCKS = {"▀": (0, 0, 8, 4), "▐": (4, 0, 8, 8)}
-BLOCKS |= {glyph: (0, 7 - n, 8, 8) for n, glyph in enumerate("▁▂▃▄▅▆▇█")}
-BLOCKS |= {glyph: (0, 0, n + 1, 8) for n, glyph in enumerate("▏▎▍▌▋▊▉")}
+BLOCKS |= {glyph: (0, 8 - height, 8, 8) for height, glyph in enumerate("▁▂▃▄▅▆▇█", start=1)}
+BLOCKS |= {glyph: (0, 0, width, 8) for width, glyph in enumerate("▏▎▍▌▋▊▉", start=1)}
+
+# The recording shows each picture for this many milliseconds.
+FIRST_PAUSE = 1500
+FLIP_PAUSE = 160
+LAST_PAUSE = 3000
 
 
 def colour(name, default):
-    return ImageColor.getrgb(default if name == "default" else COLOURS.get(name, f"#{name}"))
+    """Returns (red, green, blue) for a terminal's colour, which is a name or six hex digits."""
+    if name == "default":
+        return ImageColor.getrgb(default)
+    return ImageColor.getrgb(COLOURS.get(name, f"#{name}"))
+
+
+def colours_of(character, paper, words):
+    """Returns the colour of a character on the screen, and the colour behind that character."""
+    ink = colour(character.fg, words)
+    background = colour(character.bg, paper)
+    if character.italics:
+        # The tests' terminal records dim text as italics. Dim text is half way to its background.
+        ink = tuple((one + other) // 2 for one, other in zip(ink, background, strict=True))
+    if character.reverse:
+        return background, ink
+    return ink, background
+
+
+def draw_block(draw, glyph, left, top, ink):
+    """Draws a block character whose place has its top left corner at (left, top)."""
+    from_x, from_y, to_x, to_y = BLOCKS[glyph]
+    block_left = left + from_x * WIDE // 8
+    block_top = top + from_y * TALL // 8
+    block_right = max(block_left, left + to_x * WIDE // 8 - 1)
+    block_bottom = top + to_y * TALL // 8 - 1
+    draw.rectangle((block_left, block_top, block_right, block_bottom), ink)
 
 
 def photograph(screen, paper=PAPER, words=WORDS):
-    fonts = [ImageFont.truetype(f"DejaVuSans{face}.ttf", 15) for face in ("Mono", "Mono-Bold", "")]
-    size = screen.columns * WIDE + 2 * MARGIN, screen.lines * TALL + 2 * MARGIN
-    image = Image.new("RGB", size, paper)
+    """Returns an image of a terminal's screen."""
+    plain_font = ImageFont.truetype("DejaVuSansMono.ttf", FONT_SIZE)
+    bold_font = ImageFont.truetype("DejaVuSansMono-Bold.ttf", FONT_SIZE)
+    braille_font = ImageFont.truetype("DejaVuSans.ttf", FONT_SIZE)
+    width = screen.columns * WIDE + 2 * MARGIN
+    height = screen.lines * TALL + 2 * MARGIN
+    image = Image.new("RGB", (width, height), paper)
     draw = ImageDraw.Draw(image)
     for y in range(screen.lines):
         for x in range(screen.columns):
-            cell, left, top = screen.buffer[y][x], MARGIN + x * WIDE, MARGIN + y * TALL
-            ink, back = colour(cell.fg, words), colour(cell.bg, paper)
-            if cell.italics:
-                ink = tuple((one + other) // 2 for one, other in zip(ink, back, strict=True))
-            if cell.reverse:
-                ink, back = back, ink
-            draw.rectangle((left, top, left + WIDE - 1, top + TALL - 1), back)
-            if block := BLOCKS.get(cell.data):
-                a, b, c, d = (
-                    n * side // 8 for n, side in zip(block, (WIDE, TALL) * 2, strict=True)
-                )
-                draw.rectangle((left + a, top + b, left + max(a, c - 1), top + d - 1), ink)
+            character = screen.buffer[y][x]
+            glyph = character.data
+            left = MARGIN + x * WIDE
+            top = MARGIN + y * TALL
+            ink, background = colours_of(character, paper, words)
+            draw.rectangle((left, top, left + WIDE - 1, top + TALL - 1), background)
+            if glyph in BLOCKS:
+                draw_block(draw, glyph, left, top, ink)
+            elif "⠀" <= glyph <= "⣿":
+                # This font is a little wider, so we move its braille one pixel to the left.
+                draw.text((left - 1, top), glyph, ink, braille_font)
+            elif character.bold:
+                draw.text((left, top), glyph, ink, bold_font)
             else:
-                braille = "⠀" <= cell.data <= "⣿"
-                draw.text((left - braille, top), cell.data, ink, fonts[2 if braille else cell.bold])
+                draw.text((left, top), glyph, ink, plain_font)
     return image
 
 
 def with_key_list(page):
+    """Returns the text of keys.md, with its table of keys made from the simulator's own table."""
     rows = ["| Where | Keys | Action |", "|---|---|---|"]
-    for name, group in GROUPS.items():
+    for group_name, group in GROUPS.items():
+        where = group_name
         for command in group:
             keys = " ".join(f"`{key}`" for key in keys_of(command).split())
-            rows.append(f"| {name if command is group[0] else ''} | {keys} | {title_of(command)} |")
-    return re.sub(r"(?<=## Keys\n\n)(.+\n)+", "\n".join(rows) + "\n", page)
+            rows.append(f"| {where} | {keys} | {title_of(command)} |")
+            where = ""  # Only the first row of a group shows the group's name.
+    return KEY_TABLE.sub("\n".join(rows) + "\n", page)
+
+
+def worked_questions():
+    """Returns the arguments of each worked question's command, and the name of its figure."""
+    page = (DOCS / "experiments.md").read_text()
+    return [(shlex.split(command), figure) for command, figure in COMMAND_AND_FIGURE.findall(page)]
+
+
+def make_key_list():
+    """Rewrites the table of keys in keys.md."""
+    page = DOCS / "keys.md"
+    page.write_text(with_key_list(page.read_text()))
+
+
+def make_figures():
+    """Runs the command of each worked question, and copies its figure into the manual."""
+    # The commands run in an empty folder, so that they leave no backups of the old figures.
+    with tempfile.TemporaryDirectory() as folder:
+        environment = {**environ, "XDG_STATE_HOME": folder}
+        for arguments, figure in worked_questions():
+            command = [sys.executable, "-m", "hoptui", *arguments]
+            subprocess.run(
+                command, cwd=folder, env=environment, stdout=subprocess.DEVNULL, check=True
+            )
+            shutil.copyfile(Path(folder, figure), DOCS / figure)
+
+
+def make_recording():
+    """Records the recall of a noisy ring as recall.gif, with one picture for each flip."""
+    options = ("--seed", 3, "--noise", "40%", "--from", "ring")
+    with (
+        tempfile.TemporaryDirectory() as state_folder,
+        Terminal(*options, size=(120, 35), env={"XDG_STATE_HOME": state_folder}) as terminal,
+    ):
+        terminal.expect("paused").read(1)
+        pictures = [photograph(terminal.screen)]
+        while "converged" not in terminal.text:
+            terminal.press(">").settle()
+            pictures.append(photograph(terminal.screen))
+    middle_pauses = [FLIP_PAUSE] * (len(pictures) - 2)
+    pauses = [FIRST_PAUSE, *middle_pauses, LAST_PAUSE]
+    pictures[0].save(
+        DOCS / "recall.gif", save_all=True, append_images=pictures[1:], duration=pauses, loop=0
+    )
 
 
 def main():
-    keys = Path(__file__).with_name("keys.md")
-    keys.write_text(with_key_list(keys.read_text()))
-    with tempfile.TemporaryDirectory() as state:
-        options = "--seed", 3, "--noise", "40%", "--from", "ring"
-        with Terminal(*options, size=(120, 35), env={"XDG_STATE_HOME": state}) as terminal:
-            frames = [photograph(terminal.expect("paused").read(1).screen)]
-            while "converged" not in terminal.text:
-                frames.append(photograph(terminal.press(">").settle().screen))
-    pauses = [1500, *[160] * (len(frames) - 2), 3000]
-    path = Path(__file__).with_name("recall.gif")
-    frames[0].save(path, save_all=True, append_images=frames[1:], duration=pauses, loop=0)
+    """Makes the table of keys, the figures and the recording."""
+    make_key_list()
+    make_figures()
+    make_recording()
 
 
 if __name__ == "__main__":

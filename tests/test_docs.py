@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 import hoptui
-from docs.make import with_key_list
+from docs.make import with_key_list, worked_questions
 from hoptui.actions.table import ACTIONS, BINDINGS, GROUPS, MOUSE
 from hoptui.cli import main
 from hoptui.model.patterns import picture
@@ -49,6 +49,14 @@ def test_the_key_list_is_the_table_of_commands():
     page = (ROOT / "docs/keys.md").read_text()
     assert "| `space` | Run or pause |" in page
     assert page == with_key_list(page), "Run: python -m docs.make"
+
+
+def test_each_worked_question_shows_the_figure_that_its_command_writes():
+    questions = worked_questions()
+    assert len(questions) == (ROOT / "docs/experiments.md").read_text().count("![") > 0
+    for arguments, figure in questions:
+        assert arguments[-2:] == ["--out", figure]
+        assert "--seed" in arguments
 
 
 def test_no_key_has_two_meanings():
