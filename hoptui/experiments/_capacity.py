@@ -1,7 +1,11 @@
-"""How many memories a network holds, and how firmly."""
+"""The experiment `capacity`: how many memories stay stable, and how much noise they can bear.
+
+p is the number of memories stored. The density is the share of their cells that are on. With no
+option changed, this is "the report's job": it repeats Hamedi's study, and shows his figures too.
+"""
 
 from itertools import product, takewhile
-from typing import Any
+from typing import Any, NamedTuple
 
 from hoptui.base.errors import HoptuiError
 from hoptui.base.kinds import SHARE, Many
@@ -9,30 +13,42 @@ from hoptui.experiments import theory
 from hoptui.experiments.charting import curves, grouped
 from hoptui.experiments.experiment import ORDER, REPORT, Experiment, is_reports_job, trials
 from hoptui.experiments.measures import MEASURES, Measure, Stored, stable
-from hoptui.experiments.points import Point, rule_names, split_settings
+from hoptui.experiments.points import Point, count_of_memories, rule_names, split_settings
 from hoptui.experiments.robustness import ROBUSTNESS
 from hoptui.experiments.trials import measure_points
 from hoptui.model.patterns import Patterns, Shape, check_limits
 from hoptui.model.settings import SETTINGS, Setting, Settings, captions
 from hoptui.options import RANDOM, SIZE, Counts
-from hoptui.results.blocks import Block, Headline, TextTable
+from hoptui.results.blocks import Block, Chart, Headline, TextTable
 from hoptui.results.error_bars import percent, series
 from hoptui.results.table import Row, Table
 
+
+class Column(NamedTuple):
+    """A column of the printed table."""
+
+    heading: str
+    key: str  # in the rows
+    places: int  # decimals
+
+
 USUAL_MOST = 17  # memories, as in the report
-DENSITIES = [0.5, 1 / 3]  # the second is only for the report's job
-COLUMNS = (  # heading, key, decimals
-    ("unstable %", "unstable", 1),
-    ("report", "report_unstable", 0),
-    ("bit error %", "bit_error", 3),
-    ("theory", "bit_error_theory", 3),
-    ("robust %", "robustness", 1),
-    ("report", "report_robustness", 0),
+REPORTS_SIZE = 100  # cells
+USUAL_DENSITIES = [0.5]
+REPORTS_DENSITIES = [0.5, 1 / 3]  # The second density fits the report's figures.
+COLUMNS = (
+    Column("unstable %", "unstable", 1),
+    Column("report", "report_unstable", 0),
+    Column("bit error %", "bit_error", 3),
+    Column("theory", "bit_error_theory", 3),
+    Column("robust %", "robustness", 1),
+    Column("report", "report_robustness", 0),
 )
 WHY = (
-    "The report loses memories much sooner than unbiased ones are lost. Its pictures were "
-    "probably alike: memories with a third of their cells on overlap more, and fit its figures. "
-    "That is a fit and no proof, since the pictures are gone."
+    "The report's memories become unstable at a much smaller p than random memories with half of "
+    "their cells on. The report's pictures were probably alike. Memories with a third of their "
+    "cells on overlap more, and they fit the report's figures. This fit is not a proof, because "
+    "the report's pictures no longer exist."
 )
 
 
@@ -52,22 +68,23 @@ def measure(given: Patterns | None, settings: Settings, errors: str, **options: 
     """Store p random memories, or the first p of those given, and test each of them."""
     if settings.weights is not None:
         raise HoptuiError("capacity stores memories by a rule, so weights cannot be given.")
-    rules = options["rule"] or [settings.rule]
+    rules = [settings.rule]
+    if options["rule"]:
+        rules = options["rule"]
     names = rule_names(rules)
-    shape = given.shape if given else options["shape"]
+    shape = options["shape"]
+    if given:
+        shape = given.shape
     size = shape[0] * shape[1]
-    if options["order"]:
-        settings = settings.changed(order=options["order"])
-    unchanged = not (given or options["p"] or options["random"] or options["density"])
-    reports_job = unchanged and size == 100 and len(rules) == 1 and is_reports_job(None, settings)
-    densities = options["density"] or (DENSITIES if reports_job else DENSITIES[:1])
+    settings = _with_order(settings, options)
+    reports_job = _repeats_the_report(given, settings, options, size, len(rules))
+    densities = _densities(options, reports_job)
     counts = _counts(options["p"], options["random"], shape, given)
 
     points = {}
     for name, rule in zip(names, rules, strict=True):
-        under_rule = settings.changed(rule=rule)
-        if options["order"]:
-            under_rule = under_rule.changed(order=options["order"])
+        # A new rule may bring its own usual order, so a chosen order is set again.
+        under_rule = _with_order(settings.changed(rule=rule), options)
         for density, count in product(densities, counts):
             share = _share_on(given, count, density)
             varied = {"rule": name, "density": share, "p": count, "load": count / size}
@@ -84,16 +101,51 @@ def measure(given: Patterns | None, settings: Settings, errors: str, **options: 
         for row in rows:
             point = points[row["rule"], row["density"], row["p"]]
             row |= theory.columns(point, ["bit_error"])
-            for key, percents in theory.REPORT.items():
-                known = reports_job and row["p"] <= len(percents)
-                row[key] = percents[row["p"] - 1] / 100 if known else None
+            row |= _reports_figures(row["p"], reports_job)
         return Table(rows, common | {"rule": names}, describe, **facts)
 
     return measure_points("Capacity", listed, MEASURED, options["trials"], table)
 
 
+def _with_order(settings: Settings, options: Row) -> Settings:
+    """Return the settings with the order that the user chose, if the user chose one."""
+    if options["order"]:
+        return settings.changed(order=options["order"])
+    return settings
+
+
+def _repeats_the_report(
+    given: Patterns | None, settings: Settings, options: Row, size: int, rule_count: int
+) -> bool:
+    """Whether the memories, the options and the settings are all as in the report."""
+    if given:
+        return False
+    if options["p"] or options["random"] or options["density"]:
+        return False
+    return size == REPORTS_SIZE and rule_count == 1 and is_reports_job(None, settings)
+
+
+def _densities(options: Row, reports_job: bool) -> list[float]:
+    """Return the densities to try."""
+    if options["density"]:
+        return list(options["density"])
+    if reports_job:
+        return REPORTS_DENSITIES
+    return USUAL_DENSITIES
+
+
+def _reports_figures(p: int, reports_job: bool) -> Row:
+    """Return the report's figures for p memories, as shares. They are None where it has none."""
+    figures: Row = {}
+    for key, percents in theory.REPORT.items():
+        figures[key] = None
+        if reports_job and p <= len(percents):
+            figures[key] = percents[p - 1] / 100
+    return figures
+
+
 def _share_on(given: Patterns | None, count: int, density: float) -> float:
-    """The share of cells that are on, in a set of given memories and then random ones."""
+    """Return the share of cells that are on in `count` memories: those given, then random ones."""
     if given is None:
         return density
     stored = given.cells[:count]
@@ -102,57 +154,89 @@ def _share_on(given: Patterns | None, count: int, density: float) -> float:
 
 
 def _counts(
-    p: list[int] | None, most: int | None, shape: Shape, given: Patterns | None
+    p: list[int] | None, random_count: int | None, shape: Shape, given: Patterns | None
 ) -> list[int]:
-    if given:  # Random memories are then added to those given.
-        at_hand = len(given) + (most or 0)
-        counts = [count for count in p or range(1, USUAL_MOST + 1) if count <= at_hand]
-    elif p and most:
-        raise HoptuiError("--random P means --p 1-P here. Give one of them.")
+    """Return the values of p to try, from the options --p and --random."""
+    counts = list(range(1, USUAL_MOST + 1))
+    if p:
+        counts = p
+    if given:
+        available = count_of_memories(given, random_count)
+        counts = [count for count in counts if count <= available]
+    elif random_count:
+        if p:
+            raise HoptuiError("Here --random P means the same as --p 1-P. Give one of them.")
+        check_limits(random_count, shape)  # This comes first, because the list could be huge.
+        counts = list(range(1, random_count + 1))
     else:
-        check_limits(most or 1, shape)
-        counts = p or list(range(1, (most or USUAL_MOST) + 1))
+        check_limits(1, shape)
     if not counts:
-        raise HoptuiError("Every p is more than the number of patterns. Give a smaller one.")
+        raise HoptuiError("Every p is more than the number of patterns. Give a smaller p.")
     check_limits(max(counts), shape)
     return counts
 
 
 def describe(rows: Table) -> list[Block]:
-    several = rows.facts["random"] and len({row["density"] for row in rows}) > 1
-    groups = dict(grouped(rows, ["rule", "density"][: 1 + (several or rows.facts["reports_job"])]))
-    limits = []
-    for label, group in groups.items():
-        held = [*takewhile(lambda row: row["unstable"] <= 0.1, sorted(group, key=lambda r: r["p"]))]
-        most = f"p = {held[-1]['p']}" if held else "no p that was tried"
-        limits.append(f"{most}{' or more' * (len(held) == len(group))} ({label})")
-    answer = f"Nine in ten stay stable up to {', and '.join(limits)}."
-    blocks: list[Block] = [Headline("How many memories does the network hold?", answer)]
-    if rows.facts["reports_job"]:
+    """Present the rows as an answer, a chart for each measure, and a table for each curve."""
+    reports_job = rows.facts["reports_job"]
+    densities = {row["density"] for row in rows}
+    compares_densities = rows.facts["random"] and len(densities) > 1
+    names = ["rule"]
+    if compares_densities or reports_job:
+        names.append("density")
+    groups = grouped(rows, names)
+
+    limits = [f"{_largest_stable_p(group)} ({label})" for label, group in groups]
+    answer = f"At least 9 in 10 memories stay stable up to {', and '.join(limits)}."
+    blocks: list[Block] = [Headline("How many memories can the network store?", answer)]
+    if reports_job:
         blocks.append(REPORT)
     for key, measure in MEASURED.items():
-        chart = curves(list(groups.items()), "p", key, rows.errors, measure)
-        if reported := {row["p"]: row for row in rows if row.get(f"report_{key}") is not None}:
-            line = series("the report", list(reported.values()), "p", f"report_{key}", rows.errors)
-            top = max(chart.y_range[1], *line.ys)
-            chart = chart._replace(series=[*chart.series, line], y_range=(0, top))
-        blocks.append(chart)
-    if rows.facts["reports_job"]:
+        chart = curves(groups, "p", key, rows.errors, measure)
+        blocks.append(_with_reports_curve(chart, rows, f"report_{key}"))
+    if reports_job:
         blocks.append(WHY)
-    for label, group in groups.items():
-        used = [column for column in COLUMNS if any(row[column[1]] is not None for row in group)]
-        body = [
-            [str(row["p"]), f"{row['load']:.2f}", *_figures(row, used, rows.errors)]
-            for row in group
-        ]
-        own = {name: value for name, value in group[0].items() if name in SETTINGS}
-        title = ", ".join([label, *captions(own)[1:]])  # The first caption is the rule again.
-        blocks.append(TextTable(title, ["p", "load", *(each[0] for each in used)], body))
+    for label, group in groups:
+        blocks.append(_text_table(label, group, rows.errors))
     return blocks
 
 
-def _figures(row: Row, used: list[tuple[str, str, int]], errors: str) -> list[str]:
-    return [percent(row, key, errors, places) for _, key, places in used]
+def _largest_stable_p(rows: list[Row]) -> str:
+    """Say up to which p at least 9 in 10 memories are stable, as in "p = 12"."""
+    by_p = sorted(rows, key=lambda row: row["p"])
+    stable_rows = list(takewhile(lambda row: row["unstable"] <= 0.1, by_p))
+    if not stable_rows:
+        return "no p that was tried"
+    largest = stable_rows[-1]["p"]
+    if len(stable_rows) == len(rows):
+        return f"p = {largest} or more"
+    return f"p = {largest}"
+
+
+def _with_reports_curve(chart: Chart, rows: Table, key: str) -> Chart:
+    """Add the report's own curve to a chart, if the rows hold its figures under `key`."""
+    row_by_p = {row["p"]: row for row in rows if row.get(key) is not None}
+    if not row_by_p:
+        return chart
+    line = series("the report", list(row_by_p.values()), "p", key, rows.errors)
+    top = max(chart.y_range[1], *line.ys)
+    return chart._replace(series=[*chart.series, line], y_range=(0, top))
+
+
+def _text_table(label: str, rows: list[Row], errors: str) -> TextTable:
+    """Make the table of one curve's rows. A column that has no figures is left out."""
+    columns = []
+    for column in COLUMNS:
+        if any(row[column.key] is not None for row in rows):
+            columns.append(column)
+    body = []
+    for row in rows:
+        figures = [percent(row, column.key, errors, column.places) for column in columns]
+        body.append([str(row["p"]), f"{row['load']:.2f}", *figures])
+    own_settings = {name: value for name, value in rows[0].items() if name in SETTINGS}
+    title = ", ".join([label, *captions(own_settings)[1:]])  # The first caption is the rule again.
+    headings = [column.heading for column in columns]
+    return TextTable(title, ["p", "load", *headings], body)
 
 
 capacity = Experiment(
@@ -160,13 +244,21 @@ capacity = Experiment(
     "unstable memories and robustness against p",
     measure,
     options={
-        "p": Setting(None, Counts(), "how many memories to store, as 1-17 (the default) or 5,10"),
-        "rule": Setting(None, Many(SETTINGS["rule"].kind), "the rules to compare"),
+        "p": Setting(
+            None, Counts(), "the numbers of memories to store, such as 5,10 or 1-17 (the default)"
+        ),
+        "rule": Setting(
+            None, Many(SETTINGS["rule"].kind), "the rules to compare, such as hebb,storkey"
+        ),
         "order": ORDER,
         "random": RANDOM,
         "shape": SIZE,
-        "density": Setting(None, Many(SHARE), "the shares of +1 cells in random memories (0.5)"),
-        "trials": trials(160, "sets for each p"),
+        "density": Setting(
+            None,
+            Many(SHARE),
+            "the share of the cells that are on in random memories (50%), or several shares",
+        ),
+        "trials": trials(160, "sets of memories to test for each p"),
     },
     usage=("letters --p 1-26 --rule hebb,projection", "--size 120x1 --p 12,24 --density 0.5 --csv"),
     always_draws=True,

@@ -1,4 +1,9 @@
-"""Where random starts end."""
+"""The experiment `census`: where random starts end.
+
+An attractor is a fixed point or a cycle. Its key is its state, packed into bytes. Its period is 1
+for a fixed point and more for a cycle, and a run that has not settled has period 0. The starts
+run in batches, and each batch has its own seed.
+"""
 
 from collections import Counter
 from copy import deepcopy
@@ -29,24 +34,32 @@ from hoptui.results.error_bars import ends, percent
 from hoptui.results.of_a_run import energy_text, outcome_row
 from hoptui.results.table import Row, Table
 
-MAX_LISTED = 1000  # false attractors; beyond these, they count towards their kind alone
-MOST_COUNTED = 5000
+MAX_LISTED = 1000  # Further false attractors get no row, and count only towards their kind.
+MAX_LISTED_CELLS = 2**23  # in all the false attractors that get a row
+MOST_COUNTED = 5000  # attractors, with or without a row
+LARGEST_BATCH = 250  # starts
+FEWEST_BATCHES = 40  # unless there are fewer starts than this
 
 
 class _Tally:
-    """Starts in one batch share a visiting order, so intervals are taken over batches."""
+    """Counts the starts that end at one attractor, or in one kind of state.
 
-    def __init__(self, batch: int) -> None:
+    The starts of one batch share a visiting order, so the intervals are taken over batches.
+    """
+
+    def __init__(self, batch_size: int) -> None:
         self.starts = 0
-        self._shares = Mean(reach=2 / batch)
+        self._shares = Mean(reach=2 / batch_size)
 
-    def add(self, starts: int, batch: int) -> None:
+    def add(self, starts: int, batch_size: int) -> None:
+        """Record how many starts of one batch ended here."""
         self.starts += starts
-        self._shares.add(starts / batch)
+        self._shares.add(starts / batch_size)
 
     def columns(self, name: str, batches: int, started: int) -> Row:
-        """No start came here in the batches that were not added."""
-        shares = deepcopy(self._shares).add(np.zeros(batches - self._shares.count))
+        """Return the share of all the `started` starts that ended here, with its errors."""
+        empty_batches = batches - self._shares.count  # They were never added, and count as 0.
+        shares = deepcopy(self._shares).add(np.zeros(empty_batches))
         spread = shares.spread()
         share = self.starts / max(1, started)
         if spread:  # A trial is one start, which either comes here or does not.
@@ -55,21 +68,29 @@ class _Tally:
 
 
 def measure(memories: Patterns, settings: Settings, errors: str, trials: int) -> Table:
-    """A row for each attractor, commonest first. `facts["kinds"]` has the share of each kind."""
-    net, rng = Network.of(memories, settings), stream(settings.seed, Stream.TRIALS)
-    room = min(MAX_LISTED, 2**23 // net.size) + 2 * len(net.memories)
-    batches = -(-trials // max(1, min(250, trials // 40)))
+    """Return a row for each attractor, the commonest first.
+
+    The result's `facts["kinds"]` holds the share of the starts that end in each kind of state.
+    """
+    net = Network.of(memories, settings)
+    rng = stream(settings.seed, Stream.TRIALS)
+    # The memories and their inverses always get a row.
+    most_rows = min(MAX_LISTED, MAX_LISTED_CELLS // net.size) + 2 * len(net.memories)
+    batch_size = max(1, min(LARGEST_BATCH, trials // FEWEST_BATCHES))
+    batches = (trials + batch_size - 1) // batch_size  # rounded up
     kinds = {kind: _Tally(trials // batches) for kind in KINDS}
     attractors: dict[bytes, tuple[Row, _Tally]] = {}
-    done = started = 0
-    seen: set[int] = set()  # the attractors, counted past those that are listed
+    batches_done = 0
+    started = 0
+    seen: set[int] = set()  # a hash for each attractor, even if it has no row
     reports_job = is_reports_job(memories, settings)
 
     def table() -> Table:
-        rows = [row | tally.columns("share", done, started) for row, tally in attractors.values()]
-        rows.sort(key=lambda row: -row["share"])  # equals stay in the order in which they came
-        shares = {kind: tally.columns("kinds", done, started) for kind, tally in kinds.items()}
-        facts = {key: {kind: shares[kind][key] for kind in KINDS} for key in shares["memory"]}
+        """Return the result so far."""
+        rows = []
+        for row, tally in attractors.values():
+            rows.append(row | tally.columns("share", batches_done, started))
+        rows.sort(key=lambda row: -row["share"])  # Equal rows stay in the order they came in.
         return Table(
             rows,
             recorded(settings),
@@ -80,38 +101,47 @@ def measure(memories: Patterns, settings: Settings, errors: str, trials: int) ->
             memories=len(memories),
             attractors=len(seen),
             reports_job=reports_job,
-            **facts,
+            **_facts_of_kinds(kinds, batches_done, started),
         )
 
     for batch in range(batches):
         progress.report_progress("Census", batch / batches, table)
         count = trials * (batch + 1) // batches - started
-        by_kind: Counter[str] = Counter()
-        ends = _ends(net, settings.changed(seed=child(settings.seed, batch)), count, rng)
-        by_kind["unsettled"] = count - ends.total()
-        for (key, period), starts in ends.items():
+        batch_settings = settings.changed(seed=child(settings.seed, batch))
+        by_attractor = _ends(net, batch_settings, count, rng)
+        by_kind = Counter({"unsettled": count - by_attractor.total()})
+        for (key, period), starts in by_attractor.items():
             if len(seen) < MOST_COUNTED:
                 seen.add(hash(key))
             if key not in attractors:
                 outcome = end_of(memories, unpack(key, net.size), period, settings)
-                if len(attractors) >= room and outcome.kind not in ("memory", "inverse"):
+                if len(attractors) >= most_rows and outcome.kind not in ("memory", "inverse"):
                     by_kind[outcome.kind] += starts
                     continue
-                attractors[key] = _row(net, settings, key, outcome), _Tally(count)
+                attractors[key] = (_row(net, settings, key, outcome), _Tally(count))
             row, tally = attractors[key]
             tally.add(starts, count)
             by_kind[row["kind"]] += starts
         for kind, starts in by_kind.items():
             kinds[kind].add(starts, count)
-        done += 1
+        batches_done += 1
         started += count
     return table()
+
+
+def _facts_of_kinds(kinds: dict[str, _Tally], batches: int, started: int) -> Row:
+    """Return the facts "kinds", "kinds_se" and so on. Each holds a number for every kind."""
+    facts: Row = {}
+    for kind, tally in kinds.items():
+        for key, value in tally.columns("kinds", batches, started).items():
+            facts.setdefault(key, {})[kind] = value
+    return facts
 
 
 def _ends(
     net: Network, settings: Settings, count: int, rng: np.random.Generator
 ) -> Counter[tuple[bytes, int]]:
-    """How many of some random starts end at each attractor, which is a state and a period."""
+    """Run `count` random starts, and count how many end at each attractor: a key and a period."""
     ends: Counter[tuple[bytes, int]] = Counter()
     for part in progress.slices("Running", count, net.batch_size):
         starts = coins(rng, (part.stop - part.start, net.size))
@@ -123,7 +153,10 @@ def _ends(
 
 
 def _lowest_states(runs: Runs, settings: Settings) -> list[bytes]:
-    """Each run's last state, packed. A cycle goes by its lowest state, wherever the run stopped."""
+    """Return the key of each run's attractor, which is the run's last state, packed.
+
+    Runs can stop at different states of one cycle, so a cycle's key is the lowest of its states.
+    """
     keys = [bits.tobytes() for bits in np.packbits(runs.states > 0, axis=1)]
     cycling = np.flatnonzero(runs.periods > 1)
     states = runs.states[cycling]
@@ -135,31 +168,46 @@ def _lowest_states(runs: Runs, settings: Settings) -> list[bytes]:
 
 
 def _row(net: Network, settings: Settings, key: bytes, outcome: Outcome) -> Row:
-    state, after = unpack(key, net.size), None
+    """Describe one attractor. A cycle also gets a picture of the state one sweep later."""
+    state = unpack(key, net.size)
+    next_picture = None
     if outcome.period:
-        after = picture(net.start(state, settings).spins_at(net.size), net.shape)
-    row: Row = {"energy": net.energy(state), "picture": picture(state, net.shape)}
-    return outcome_row(outcome) | row | {"next_picture": after}
+        next_state = net.start(state, settings).spins_at(net.size)
+        next_picture = picture(next_state, net.shape)
+    row = outcome_row(outcome)
+    row["energy"] = net.energy(state)
+    row["picture"] = picture(state, net.shape)
+    row["next_picture"] = next_picture
+    return row
 
 
 def describe(rows: Table) -> list[Block]:
-    found, kinds = rows.facts["attractors"], rows.facts["kinds"]
-    answer = f"They found {'at least ' * (found == MOST_COUNTED)}{counted(found, 'attractor')}"
-    if rows.facts["memories"]:
-        answer += f", and {kinds['memory'] + kinds['inverse']:.0%} ended at a memory or its inverse"
-    blocks: list[Block] = [Headline("Where do random starts end?", f"{answer}.")]
+    """Present the rows as an answer, a table of the kinds, and an entry for each attractor."""
+    blocks: list[Block] = [Headline("Where do random starts end?", _answer(rows.facts))]
     blocks.append(_kinds(rows))
     if rows.facts["reports_job"]:
         blocks.append(_claims(rows))
     for row in rows[: census.most_shown]:
-        words = f"{percent(row, 'share', rows.errors)}%", energy_text(row["energy"])
+        share = percent(row, "share", rows.errors)
+        words = (f"{share}%", energy_text(row["energy"]))
         pictures = [row[key] for key in ("picture", "next_picture") if row[key]]
         blocks.append(Entry(row["label"], words, pictures))
     return blocks + left_out(len(rows) - census.most_shown, "attractors")
 
 
+def _answer(facts: Row) -> str:
+    """Say how many attractors were found, and how many starts reached a memory or its inverse."""
+    attractors = counted(facts["attractors"], "attractor")
+    if facts["attractors"] == MOST_COUNTED:
+        attractors = f"at least {attractors}"
+    if not facts["memories"]:
+        return f"The runs found {attractors}."
+    share = facts["kinds"]["memory"] + facts["kinds"]["inverse"]
+    return f"The runs found {attractors}, and {share:.0%} ended at a memory or its inverse."
+
+
 def _kinds(rows: Table) -> TextTable:
-    """The share of starts that end in each kind of state, as a table with bars."""
+    """Show the share of starts that end in each kind of state, as a table with bars."""
     body = []
     shares = []
     downs = []
@@ -167,7 +215,10 @@ def _kinds(rows: Table) -> TextTable:
     for kind, share in rows.facts["kinds"].items():
         if share:
             row = {key: rows.facts[key][kind] for key in rows.facts if key.startswith("kinds")}
-            low, high = ends(row, "kinds", rows.errors) or (share, share)
+            bar = ends(row, "kinds", rows.errors)
+            if bar is None:
+                bar = (share, share)
+            low, high = bar
             body.append([kind, percent(row, "kinds", rows.errors)])
             shares.append(share)
             downs.append(share - low)
@@ -177,22 +228,38 @@ def _kinds(rows: Table) -> TextTable:
 
 
 def _claims(rows: Table) -> str:
-    kinds, margins = rows.facts["kinds"], rows.facts["kinds_ci"]
+    """List the report's three claims about random starts, and say whether each is true here."""
+    kinds = rows.facts["kinds"]
     gap = abs(kinds["memory"] - kinds["inverse"])
-    margin = (margins["memory"] or 1) + (margins["inverse"] or 1)
+    margin = _margin(rows, "memory") + _margin(rows, "inverse")
     claims = {
         "A memory and its inverse are equally likely": gap <= margin,
         "Mixtures are less likely": kinds["mixture"] < kinds["memory"] + kinds["inverse"],
         "Spin glasses are rare, under 10%": kinds["spin-glass"] < 0.1,
     }
-    verdicts = [f"- {claim}: {'yes' if holds else 'no'}." for claim, holds in claims.items()]
-    tilt = "The first is exact with ties kept. Ties going up can tilt it by a few points."
-    return "\n".join([f"{REPORT} It makes three claims about this:", *verdicts, tilt])
+    lines = [f"{REPORT} It makes three claims about this:"]
+    for claim, is_true in claims.items():
+        verdict = "yes" if is_true else "no"
+        lines.append(f"- {claim}: {verdict}.")
+    lines.append(
+        "The first claim is exact under --tie keep. Under --tie up, the two shares can differ by "
+        "a few percentage points."
+    )
+    return "\n".join(lines)
+
+
+def _margin(rows: Table, kind: str) -> float:
+    """Return how far a kind's share may be from the truth. With no 95% bounds, that is 1."""
+    margin = rows.facts["kinds_ci"][kind]
+    if not margin:
+        return 1
+    return float(margin)
 
 
 def load(row: Row, memories: Patterns, settings: Settings, _: Row) -> Loaded:
+    """Return a run that starts at the row's attractor."""
     cue = Start(bits=pack(from_picture(row["picture"])), origin="census state")
-    note = f"From the census: {row['label']}. Press n to see how firm it is."
+    note = f"From the census: {row['label']}. Press n to test it with noise."
     return Loaded(memories, settings, cue, note)
 
 
@@ -200,7 +267,7 @@ census = Experiment(
     "census",
     "where random starts end up",
     measure,
-    options={"trials": trials(10_000, "random starts")},
+    options={"trials": trials(10_000, "random starts to run")},
     usage=("--order sync --trials 2000",),
     needs=0,
     load=load,

@@ -1,4 +1,7 @@
-"""The report's six runs."""
+"""The experiment `examples`: the six runs of Hamedi's report, and the odds of each ending.
+
+Memories are numbered from 1. In an outcome's terms, a negative number is that memory's inverse.
+"""
 
 from collections import Counter
 from dataclasses import replace
@@ -29,13 +32,16 @@ Ending = tuple[str, tuple[int, ...]]  # an outcome's kind and terms
 
 
 class Example(NamedTuple):
-    title: str
-    terms: tuple[int, ...]
+    """One of the six cues, and how the report says that its run ends."""
+
+    title: str  # {0} stands for the name of the first memory, and so on.
+    terms: tuple[int, ...]  # the memories to superpose. With none, the cue is random.
     invert: bool
     noise: float
-    ending: Ending | None  # as the report tells it
+    ending: Ending | None  # None if the report names no ending
 
     def start(self, memories: Patterns) -> Start:
+        """Return the recipe for this cue, with the names of the memories in use."""
         terms = tuple((1, memories.names[number - 1]) for number in self.terms)
         return Start(terms, invert=self.invert, noise=self.noise)
 
@@ -71,19 +77,22 @@ def measure(memories: Patterns, settings: Settings, errors: str, trials: int) ->
     facts["reports_job"] = is_reports_job(memories, settings)
 
     def row(index: int) -> Row:
-        example, counts = EXAMPLES[index], endings[index]
-        ending = example.ending if example.ending in counts else counts.most_common(1)[0][0]
-        assert ending
+        """Choose the ending to show for one example, and repeat the first run that had it."""
+        example = EXAMPLES[index]
+        counts = endings[index]
+        ending = example.ending
+        if ending is None or ending not in counts:
+            ending, _ = counts.most_common(1)[0]
         seed = first_seeds[index][ending]
-        run = net.start(
-            starts[index].cue(memories, seed), replace(settings, seed=seed, sweeps=limit)
-        )
+        cue = starts[index].cue(memories, seed)
+        run = net.start(cue, replace(settings, seed=seed, sweeps=limit))
         run.finish()
         head: Row = {"example": index + 1, "title": example.title.format(*memories.labels[:4])}
         odds = share_columns("odds", counts[ending], counts.total())
         return head | odds | record(run, run.frames(most=40))
 
     def table() -> Table:
+        """Return the result so far."""
         rows = [row(index) for index, counts in enumerate(endings) if counts]
         return Table(rows, recorded(settings), describe, **facts)
 
@@ -93,42 +102,40 @@ def measure(memories: Patterns, settings: Settings, errors: str, trials: int) ->
         runs = run_many(net, cues, settings.changed(seed=seed))
         for index, period in enumerate(runs.periods.tolist()):
             outcome = end_of(memories, runs.states[index], period, settings)
-            ending = outcome.kind, tuple(outcome.terms)
+            ending = (outcome.kind, tuple(outcome.terms))
             endings[index][ending] += 1
             first_seeds[index].setdefault(ending, seed)
     return table()
 
 
 def describe(rows: Table) -> list[Block]:
-    entries = [
-        Entry(
-            f"{row['example']}. From {row['title']}, seed {row['seed']}",
-            [ending_of(row), f"Odds: {percent(row, 'odds', rows.errors)}%."],
-            frames=row["frames"],
-        )
-        for row in rows
-    ]
-    same = sum(row["odds"] > 0.5 for row in rows)
-    answer = f"{same} of these {len(rows)} endings are the likely ones: each run gives its odds."
-    about = [f"{REPORT} These are its six runs."] * rows.facts["reports_job"]
-    about.append("A frame has its update count above, and its energy below.")
-    return [Headline("How do six kinds of cue end?", answer), " ".join(about), *entries]
+    """Present each example as the frames of its run, with its ending and the odds of that."""
+    entries = []
+    for row in rows:
+        title = f"{row['example']}. From {row['title']}, seed {row['seed']}"
+        odds = percent(row, "odds", rows.errors)
+        entries.append(Entry(title, [ending_of(row), f"Odds: {odds}%."], frames=row["frames"]))
+    likely = [row for row in rows if row["odds"] > 0.5]
+    answer = f"{len(likely)} of these {len(rows)} endings happen with more than half of the seeds."
+    about = "Each frame has its number of updates above it, and its energy below it."
+    if rows.facts["reports_job"]:
+        about = f"{REPORT} These are its six runs. {about}"
+    return [Headline("How do six kinds of cue end?", answer), about, *entries]
 
 
 def load(row: Row, memories: Patterns, settings: Settings, _: Row) -> Loaded:
-    cue, chosen = (
-        EXAMPLES[row["example"] - 1].start(memories),
-        {"seed": row["seed"], "frame": memories.size},
-    )
+    """Return the run that the row shows, with a frame for each sweep."""
+    start = EXAMPLES[row["example"] - 1].start(memories)
+    run_settings = settings.changed(seed=row["seed"], frame=memories.size)
     note = f"Example {row['example']}: {row['title']}. Press Space."
-    return Loaded(memories, settings.changed(**chosen), cue, note)
+    return Loaded(memories, run_settings, start, note)
 
 
 examples = Experiment(
     "examples",
     "the report's six runs",
     measure,
-    options={"trials": trials(1000, "seeds to try")},
+    options={"trials": trials(1000, "seeds to try for each of the six cues")},
     usage=("--rule projection",),
     seed=1,
     needs=4,

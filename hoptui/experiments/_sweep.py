@@ -1,4 +1,9 @@
-"""Any measure against any setting."""
+"""The experiment `sweep`: a parameter sweep, of any measure against any setting.
+
+`vary` maps the name of each axis to its values, as in {"p": [5, 10]}. Each combination of those
+values is a point, and becomes a row. `given` holds the user's memories. If it is None, each trial
+draws random memories. `options` holds a value for every option that is declared at the end.
+"""
 
 from collections.abc import Iterable, Iterator
 from itertools import product
@@ -11,7 +16,13 @@ from hoptui.experiments.axes import AXES, Vary, setting_of
 from hoptui.experiments.charting import MOST_ROWS, describe_sweep
 from hoptui.experiments.experiment import ORDER, Experiment, Loaded, trials
 from hoptui.experiments.measures import MEASURES, NO_ENERGY
-from hoptui.experiments.points import Point, rule_names, split_settings, trials_made
+from hoptui.experiments.points import (
+    Point,
+    count_of_memories,
+    rule_names,
+    split_settings,
+    trials_made,
+)
 from hoptui.experiments.trials import measure_points
 from hoptui.model import SETTINGS, Patterns, Setting, Settings, Start
 from hoptui.model.cues import Cells, noise_share
@@ -23,17 +34,24 @@ from hoptui.model.wiring import all_on
 from hoptui.options import DENSITY, RANDOM, SIZE
 from hoptui.results.table import Row, Table
 
-USUAL_COUNT = 10
-OF_RUNS = ("noise", "temperature", "sweeps", "order")
+USUAL_COUNT = 10  # memories, if nothing says how many
+OF_RUNS = ("noise", "temperature", "sweeps", "order")  # These cannot change the stored memories.
+# An axis is fixed by the option of its own name, except that these axes are fixed by others.
+FIXED_BY = {
+    "diagonal": {"keep_diagonal"},
+    "size": {"shape"},
+    "p": {"p", "random"},
+    "load": {"p", "random"},
+}
 
 
 def measure(given: Patterns | None, settings: Settings, errors: str, **options: Any) -> Table:
-    """A row for each combination of the values that are varied."""
+    """Return a row for each combination of the values that are varied."""
     vary = Vary().check("vary", options["vary"])
     measures = {name: MEASURES[name] for name in options["measure"]}
     if not options["random"]:
         given = all_on(given, settings)
-    _check(given, settings, options)
+    _check_options(given, settings, options)
     points = list(_points(vary, given, settings, options))
     _check_points(points, options)
 
@@ -41,7 +59,9 @@ def measure(given: Patterns | None, settings: Settings, errors: str, **options: 
     varied_settings = {setting_of(name) for name in vary}
     common = {name: value for name, value in common.items() if name not in varied_settings}
     for point, own in zip(points, differing, strict=True):
-        point.varied.update({n: value for n, value in own.items() if n not in varied_settings})
+        for name, value in own.items():
+            if name not in varied_settings:
+                point.varied[name] = value
 
     facts = _facts(points, given, options) | {"seed": settings.seed, "errors": errors}
     by_values = {_key(point.varied, vary): point for point in points}
@@ -55,7 +75,7 @@ def measure(given: Patterns | None, settings: Settings, errors: str, **options: 
 
 
 def _facts(points: list[Point], given: Patterns | None, options: Row) -> Row:
-    """What is true of every row, apart from the settings."""
+    """Return what is true of every row, apart from the settings."""
     vary = options["vary"]
     measures = [MEASURES[name] for name in options["measure"]]
     is_phase_diagram = "load" in vary and "temperature" in vary
@@ -66,6 +86,7 @@ def _facts(points: list[Point], given: Patterns | None, options: Row) -> Row:
         "trials": trials_made(points, measures, options["trials"]),
         "noise": points[0].noise,
         "burn_in": options["burn_in"],
+        # This says whether a heat map can show the edge of recall that the theory gives.
         "edge": is_phase_diagram and all(theory.is_plain(point) for point in points),
         "size": points[0].size,
     }
@@ -77,21 +98,24 @@ def _facts(points: list[Point], given: Patterns | None, options: Row) -> Row:
 
 
 def _points(vary: Row, given: Patterns | None, settings: Settings, options: Row) -> Iterator[Point]:
-    """Points that have the same settings share them, since making those takes longest."""
+    """Yield a point for each combination of the values that are varied."""
+    # Points that have the same settings share them, because making Settings takes the most time.
     made: dict[tuple[object, ...], Settings] = {}
-    deciding = [name for name in vary if setting_of(name) in SETTINGS]
+    setting_axes = [name for name in vary if setting_of(name) in SETTINGS]
     rules = vary.get("rule", [])
-    names = dict(zip(rules, rule_names(rules), strict=True))
-    for each in product(*vary.values()):
-        values = dict(zip(vary, each, strict=True))
-        if (key := _key(values, deciding)) not in made:
+    name_of_rule = dict(zip(rules, rule_names(rules), strict=True))
+    for combination in product(*vary.values()):
+        values = dict(zip(vary, combination, strict=True))
+        key = _key(values, setting_axes)
+        if key not in made:
             made[key] = _settings_at(values, settings, options)
         if "rule" in values:
-            values["rule"] = names[values["rule"]]
+            values["rule"] = name_of_rule[values["rule"]]
         yield _point_at(values, given, made[key], options)
 
 
 def _settings_at(values: Row, settings: Settings, options: Row) -> Settings:
+    """Return the settings of the point where the axes have these values."""
     changes = {name: options[name] for name in ("temperature", "sweeps")}
     if options["order"]:
         changes["order"] = options["order"]
@@ -102,99 +126,157 @@ def _settings_at(values: Row, settings: Settings, options: Row) -> Settings:
 
 
 def _point_at(values: Row, given: Patterns | None, settings: Settings, options: Row) -> Point:
+    """Return the point where the axes have these values. The options decide all the rest."""
     chosen = options | values
-    shape = given.shape if given else options["shape"]
-    shape = likely_shape(values["size"]) if "size" in values else shape
+    shown = dict(values)  # the columns that tell this point's row from the others
+    if "size" in values:
+        shape = likely_shape(values["size"])
+    elif given:
+        shape = given.shape
+    else:
+        shape = options["shape"]
     size = shape[0] * shape[1]
-    at_hand = len(given or ()) + (options["random"] or 0)
-    count = chosen["p"] or at_hand or USUAL_COUNT
-    shown = dict(values)
+
+    available = count_of_memories(given, options["random"])
     if "load" in values:
         count = max(1, round(values["load"] * size))
         shown["p"] = count  # Several loads may round to one p.
+    elif chosen["p"]:
+        count = chosen["p"]
+    elif available:
+        count = available
+    else:
+        count = USUAL_COUNT
     check_limits(count, shape)
-    if given and count > at_hand:
-        raise HoptuiError(f"p = {count:,} is more than the {counted(at_hand, 'pattern')} given.")
+    if given and count > available:
+        raise HoptuiError(f"p = {count:,} is more than the {counted(available, 'pattern')} given.")
+
     noise = noise_share(chosen["noise"], size)
-    if "noise" in values or ("size" in values and isinstance(chosen["noise"], Cells)):
+    # A fixed number of cells is a different share at each size.
+    share_follows_size = "size" in values and isinstance(chosen["noise"], Cells)
+    if "noise" in values or share_follows_size:
         shown["noise"] = noise
     return Point(shown, settings, given, count, shape, chosen["density"], noise)
 
 
-def _key(row: Row, vary: Iterable[str]) -> tuple[object, ...]:
-    return tuple(row[name] for name in vary)
+def _key(row: Row, names: Iterable[str]) -> tuple[object, ...]:
+    """Return the row's values under these names, as a key for a dict or a set."""
+    return tuple(row[name] for name in names)
 
 
-def _check(given: Patterns | None, settings: Settings, options: Row) -> None:
+def _check_options(given: Patterns | None, settings: Settings, options: Row) -> None:
+    """Refuse options that contradict each other, or that cannot change what is measured."""
     vary = options["vary"]
-    chosen = {name for name, value in options.items() if value != sweep.options[name].default}
-    if given:  # Random memories are then added to those given, and p takes the first of them all.
-        chosen.discard("random")
-    chosen |= {name for name, each in SETTINGS.items() if getattr(settings, name) != each.default}
-    if from_one_file(settings.weights, settings.threshold):  # They came with the weights.
-        chosen.discard("threshold")
-    twins = {"diagonal": {"keep_diagonal"}, "size": {"shape"}, "p": {"p", "random"}}
+    fixed = _fixed_names(given, settings, options)
+    varies_p_twice = "p" in vary and "load" in vary
     for name in vary:
-        if (
-            twins.get("p" if name == "load" else name, {name}) & chosen
-            or {"p", "load"} <= vary.keys()
-        ):
+        fixing_options = FIXED_BY.get(name, {name})
+        if varies_p_twice or not fixed.isdisjoint(fixing_options):
             raise HoptuiError(f"{name} is both varied and fixed by another option. Leave one out.")
-        if given and (name == "size" or (name == "density" and not options["random"])):
-            raise HoptuiError(f"{name} is for random memories, and these are not.")
-    if not any(MEASURES[name].needs_runs for name in options["measure"]):
-        for name in {*vary, *chosen} & {*OF_RUNS}:
+        if given and not _suits_given_memories(name, options):
+            raise HoptuiError(f"{name} is for random memories, and these memories are not random.")
+    if any(MEASURES[name].needs_runs for name in options["measure"]):
+        return
+    for name in OF_RUNS:
+        if name in vary or name in fixed:
             first = options["measure"][0]
-            raise HoptuiError(f"{name} cannot change {first}. Measure recalled, or recovered.")
+            raise HoptuiError(
+                f"{name} cannot change {first}, which is measured without a run. "
+                "Measure recalled, or recovered."
+            )
+
+
+def _fixed_names(given: Patterns | None, settings: Settings, options: Row) -> set[str]:
+    """Return the names of the options and settings that the user has moved from their defaults."""
+    fixed = {name for name, value in options.items() if value != sweep.options[name].default}
+    if given:  # Random memories are then added to those given, and p takes the first of them all.
+        fixed.discard("random")
+    for name, setting in SETTINGS.items():
+        if getattr(settings, name) != setting.default:
+            fixed.add(name)
+    if from_one_file(settings.weights, settings.threshold):  # They came with the weights.
+        fixed.discard("threshold")
+    return fixed
+
+
+def _suits_given_memories(axis: str, options: Row) -> bool:
+    """Whether an axis can be varied when the user gives the memories."""
+    if axis == "density":  # It then applies to the random memories that are added, if any are.
+        return bool(options["random"])
+    return axis != "size"
 
 
 def _check_points(points: list[Point], options: Row) -> None:
-    cases = list({id(point.settings): point.settings for point in points}.values())
-    if len({_key(point.varied, point.varied) for point in points}) < len(points):
+    """Refuse equal points, settings with no effect, and what cannot be measured at some point."""
+    distinct_points = {_key(point.varied, point.varied) for point in points}
+    if len(distinct_points) < len(points):
         raise HoptuiError("Two of the values varied are the same. Give each value once.")
+
+    settings_by_id = {id(point.settings): point.settings for point in points}
+    cases = list(settings_by_id.values())
     varied = [setting_of(name) for name in options["vary"]]
-    refuse_unused([name for name in SETTINGS if name != "rule" or name in varied], cases)
+    must_apply_somewhere = list(SETTINGS)
+    if "rule" not in varied:
+        must_apply_somewhere.remove("rule")
+    refuse_unused(must_apply_somewhere, cases)
     for case in cases:  # A row must not show a value that its network did not use.
         refuse_unused([name for name in varied if name in SETTINGS], [case])
-    warm = [case.bounded().sweeps or 0 for case in cases if case.temperature]
-    if options["burn_in"] >= min(warm, default=1):
+
+    lengths = []  # of the runs at T > 0, in sweeps
+    for case in cases:
+        if case.temperature:
+            sweeps = case.bounded().sweeps
+            assert sweeps is not None  # `bounded` gives every such run a length.
+            lengths.append(sweeps)
+    if options["burn_in"] >= min(lengths, default=1):
         raise HoptuiError("--burn-in needs a temperature, and must be less than --sweeps.")
-    is_lopsided = any(case.network["one_way"] and case.cut < 1 for case in cases)
-    if is_lopsided and "energy" in options["measure"]:
-        raise HoptuiError(NO_ENERGY)
+    if "energy" in options["measure"]:
+        for case in cases:
+            if case.network["one_way"] and case.cut < 1:  # The weights left are not symmetric.
+                raise HoptuiError(NO_ENERGY)
 
 
 def load(row: Row, given: Patterns | None, settings: Settings, options: Row) -> Loaded:
-    """The point's first trial."""
+    """Return a run at the row's point. It has the memories of the point's first trial."""
     given = all_on(given, settings)
-    (point,) = _points({name: [row[name]] for name in options["vary"]}, given, settings, options)
+    only_this_row = {name: [row[name]] for name in options["vary"]}
+    (point,) = _points(only_this_row, given, settings, options)
     memories = next(point.memory_sets())
     where = ", ".join(f"{name} {AXES[name].kind.show(row[name])}" for name in options["vary"])
     start = Start(((1, memories.names[0]),), noise=point.noise)
-    return Loaded(memories, point.settings, start, f"A run of the sweep, at {where}. Press Space.")
+    note = f"A run of the parameter sweep, at {where}. Press Space."
+    return Loaded(memories, point.settings, start, note)
 
+
+_VARY_HELP = (
+    "what to vary, and its values, such as p=5,10 or p=1-17 or noise=0:50%:5%, which is "
+    f"low:high:step. Give this option up to 3 times. The names are {', '.join(AXES)}"
+)
+_MEASURE_HELP = "what to measure. Give one name or several: " + "; ".join(
+    f"{name}, the {declared.label}" for name, declared in MEASURES.items()
+)
 
 sweep = Experiment(
     "sweep",
     "any measure against any setting",
     measure,
     options={
-        "vary": Setting(
-            None, Vary(), f"NAME=a,b,c or 1-17 or low:high:step, up to 3 times: {', '.join(AXES)}"
-        ),
-        "measure": Setting(["recalled"], Many(Choice(MEASURES)), f"any of {', '.join(MEASURES)}"),
+        "vary": Setting(None, Vary(), _VARY_HELP),
+        "measure": Setting(["recalled"], Many(Choice(MEASURES)), _MEASURE_HELP),
         "noise": NOISE,
         "order": ORDER,
         "temperature": SETTINGS["temperature"],
-        "sweeps": Setting(None, Whole(1), "the longest run, in sweeps of N updates"),
-        "burn_in": Setting(0, Whole(0), "at T > 0, sweeps left out of the mean"),
+        "sweeps": Setting(None, Whole(1), "the longest that a run may be, in sweeps of N updates"),
+        "burn_in": Setting(
+            0, Whole(0), "at T > 0, how many sweeps at the start to leave out of the mean"
+        ),
         "p": Setting(
-            None, Whole(1), f"how many memories to store: all those given, or {USUAL_COUNT}"
+            None, Whole(1), f"how many memories to store (all those given, or else {USUAL_COUNT})"
         ),
         "random": RANDOM,
         "shape": SIZE,
         "density": DENSITY,
-        "trials": trials(100, "trials at each point"),
+        "trials": trials(100, "trials to make for each row"),
     },
     usage=(
         "--vary p=1-30 --vary rule=hebb,storkey --noise 10% --out capacity.png",

@@ -1,4 +1,7 @@
-"""How well a memory lasts against temperature."""
+"""The experiment `thermal`: how close a run stays to a memory, at each temperature.
+
+m is the overlap with the memory: 1 at the memory, -1 at its inverse, and near 0 far from both.
+"""
 
 from typing import Any
 
@@ -7,7 +10,7 @@ from hoptui.experiments import theory
 from hoptui.experiments.charting import curves
 from hoptui.experiments.experiment import Experiment, recorded, trials
 from hoptui.experiments.measures import MEASURES
-from hoptui.experiments.points import Point, trials_made
+from hoptui.experiments.points import Point, count_of_memories, trials_made
 from hoptui.experiments.trials import measure_points
 from hoptui.model import SETTINGS, Patterns, Setting, Settings
 from hoptui.model.patterns import check_limits
@@ -19,8 +22,11 @@ from hoptui.results.error_bars import figure, series, to_compare
 from hoptui.results.table import Row, Table
 
 TEMPERATURES = [step / 10 for step in range(1, 15)]
-THEORY = "The theory is the limit of large N. A small network falls short of it."
-NO_THEORY = "No theory is shown. Ours is for one memory, or for random ones under plain Hebb."
+THEORY = "The theory is the limit of large N. A small network has a lower overlap."
+NO_THEORY = (
+    "No theory is shown. The theory covers only a single memory, or random memories under the "
+    "plain Hebb rule."
+)
 MEASURED = {name: MEASURES[name] for name in ("overlap", "abs_overlap")}
 
 
@@ -29,15 +35,17 @@ def measure(given: Patterns | None, settings: Settings, errors: str, **options: 
     sweeps = options["sweeps"]
     if not options["random"]:
         given = all_on(given, settings)
-    count = len(given or ()) + (options["random"] or 0)
-    shape = given.shape if given else options["shape"]
+    count = count_of_memories(given, options["random"])
+    shape = options["shape"]
+    if given:
+        shape = given.shape
     check_limits(count, shape)
     points = {}
-    for heat in options["temperature"]:
-        chosen = settings.changed(temperature=heat, sweeps=sweeps)
-        points[heat] = Point(
-            {"temperature": heat}, chosen, given, count, shape, options["density"], memory=0
-        )
+    for temperature in options["temperature"]:
+        varied = {"temperature": temperature}
+        chosen = settings.changed(temperature=temperature, sweeps=sweeps)
+        point = Point(varied, chosen, given, count, shape, options["density"], memory=0)
+        points[temperature] = point
     listed = list(points.values())
     trials = trials_made(listed, list(MEASURED.values()), options["trials"])
     facts = {"seed": settings.seed, "errors": errors, "trials": trials, "sweeps": sweeps}
@@ -51,7 +59,7 @@ def measure(given: Patterns | None, settings: Settings, errors: str, **options: 
 
 
 def describe(rows: Table) -> list[Block]:
-    """A chart and a table of the overlap, with and without its sign."""
+    """Present the rows as a chart and a table of the overlap, with and without its sign."""
     columns = {"mean m": "overlap", "mean |m|": "abs_overlap"}
     chart = curves([("mean m", rows)], "temperature", "overlap", rows.errors)
     lines = [*chart.series, series("mean |m|", rows, "temperature", "abs_overlap", rows.errors)]
@@ -81,12 +89,18 @@ thermal = Experiment(
     "mean overlap against temperature",
     measure,
     options={
-        "temperature": Setting(TEMPERATURES, Many(SETTINGS["temperature"].kind), "those to try"),
-        "sweeps": Setting(THERMAL_SWEEPS, Whole(1), "the length of each run"),
+        "temperature": Setting(
+            TEMPERATURES,
+            Many(SETTINGS["temperature"].kind),
+            "the temperatures to try, such as 0.5,0.8",
+        ),
+        "sweeps": Setting(
+            THERMAL_SWEEPS, Whole(1), "the length of each run, in sweeps of N updates"
+        ),
         "random": RANDOM,
         "shape": SIZE,
         "density": DENSITY,
-        "trials": trials(100, "runs at each temperature"),
+        "trials": trials(100, "runs to make at each temperature"),
     },
     usage=(
         "--random 7 --size 200x1 --temperature 0.5,0.8",

@@ -1,4 +1,8 @@
-"""What a sweep can vary, and how the values are written."""
+"""What a parameter sweep can vary, and how the values are written.
+
+An axis is one thing that can be varied, such as p. Its values are words with commas between them.
+Each word is one value, a range of whole numbers such as 1-17, or a range low:high:step.
+"""
 
 import re
 from collections.abc import Mapping
@@ -13,19 +17,25 @@ from hoptui.model.cues import Noise
 from hoptui.model.given import LARGEST, Thresholds
 
 MOST_POINTS = 100_000
+_WHOLE_RANGE = re.compile(r"(\d+)-(\d+)")  # It matches "1-17".
 
 
 class CellCount(Whole):
+    """A number of cells."""
+
     def parse(self, what: str, text: str) -> Any:
-        return prod(parse_size(text)) if "x" in text else super().parse(what, text)
+        """Read a number such as 100, or a size such as 10x10."""
+        if "x" in text:
+            return prod(parse_size(text))
+        return super().parse(what, text)
 
 
 class Axis(NamedTuple):
-    """Something that a sweep can vary."""
+    """Something that a parameter sweep can vary."""
 
     kind: Kind
     label: str
-    usual: str  # the values, for a form that is left blank
+    usual: str  # the values to try if the user leaves the form blank
 
 
 def _of_the_settings() -> dict[str, Axis]:
@@ -33,14 +43,18 @@ def _of_the_settings() -> dict[str, Axis]:
     axes = {}
     for name, setting in SETTINGS.items():
         kind = setting.kind
-        label = setting.label or name.replace("_", " ")
-        if isinstance(kind, Thresholds):  # A sweep gives all the cells one threshold.
+        label = name.replace("_", " ")
+        if setting.label:
+            label = setting.label
+        if isinstance(kind, Thresholds):  # A parameter sweep gives all the cells one threshold.
             kind = Number(-LARGEST, LARGEST)
         if name == "keep_diagonal":
             name = "diagonal"
             kind = Choice(("zero", "keep"))
-        if setting.usual or kind.choices:
-            axes[name] = Axis(kind, label, setting.usual or ",".join(kind.choices))
+        if setting.usual:
+            axes[name] = Axis(kind, label, setting.usual)
+        elif kind.choices:
+            axes[name] = Axis(kind, label, ",".join(kind.choices))
     return axes
 
 
@@ -55,70 +69,101 @@ SHARES = [name for name, axis in AXES.items() if isinstance(axis.kind, Share)]
 
 
 def setting_of(axis: str) -> str:
-    """The name that an axis has among the settings, if it is one."""
-    return "keep_diagonal" if axis == "diagonal" else axis
+    """Return the name that an axis has as a setting. Only "diagonal" has another name there."""
+    if axis == "diagonal":
+        return "keep_diagonal"
+    return axis
 
 
 class Vary(Kind):
-    """NAME=VALUES, for up to three names."""
+    """The kind of value that --vary takes: NAME=VALUES, for up to three names."""
 
     repeats = True
     value_name = "NAME=VALUES"
 
     def parse(self, what: str, text: str) -> dict[str, Any]:
-        pairs = [each.partition("=") for each in text.split(";")]
-        found = {name.strip(): values for name, equals, values in pairs if equals}
-        if len(found) < len(pairs):
-            raise HoptuiError(f"{what} takes NAME=VALUES, such as p=1-20, once for each name.")
-        return found
+        """Split text such as "p=1-20;rule=hebb" by name. The values stay as text, for `check`."""
+        text_by_name = {}
+        for part in text.split(";"):
+            name, equals, values = part.partition("=")
+            name = name.strip()
+            if not equals or name in text_by_name:
+                raise HoptuiError(f"{what} takes NAME=VALUES, such as p=1-20, once for each name.")
+            text_by_name[name] = values
+        return text_by_name
 
     def check(self, what: str, value: Any) -> dict[str, list[Any]]:
+        """Return a checked list of values for each name. Values that are text are read first."""
         if not isinstance(value, Mapping) or not 1 <= len(value) <= 3:
-            raise HoptuiError("A sweep varies from one to three settings, as in --vary p=1-20.")
-        found = {}
+            raise HoptuiError(
+                "A parameter sweep varies from one to three settings, as in --vary p=1-20."
+            )
+        checked = {}
         for name, values in value.items():
-            kind = AXES[Choice(AXES).check("setting to vary", name)].kind
+            Choice(AXES).check("setting to vary", name)
             if isinstance(values, str):
-                values = [each for word in values.split(",") for each in _span(name, word.strip())]
-            _check_count(len(values) if hasattr(values, "__len__") else 1)
-            found[name] = Many(kind).check(name, values)
-        _check_count(prod(map(len, found.values())))
-        return found
+                values = _read_values(name, values)
+            if hasattr(values, "__len__"):  # Refuse a huge range before it becomes a list.
+                _check_count(len(values))
+            checked[name] = Many(AXES[name].kind).check(name, values)
+        _check_count(prod(len(values) for values in checked.values()))
+        return checked
 
     def show(self, value: Mapping[str, list[Any]]) -> str:
+        """Return text that reads back as the same names and values."""
         return ";".join(f"{name}={written(name, values)}" for name, values in value.items())
 
 
 def written(name: str, values: list[Any]) -> str:
-    """As a range, if that reads back the same."""
+    """Write an axis's values as a range if that reads back the same, and otherwise as a list."""
     show = AXES[name].kind.show
-    if len(values) > 3 and all(isinstance(each, int | float) for each in values):
+    if len(values) > 3 and _are_numbers(values):
         step = round(values[1] - values[0], 12)
-        span = f"{show(values[0])}:{show(values[-1])}:{show(step)}"
+        as_range = f"{show(values[0])}:{show(values[-1])}:{show(step)}"
         if isinstance(step, int) and step == 1:
-            span = f"{values[0]}-{values[-1]}"
-        if step > 0 and values[-1] > values[0] and _span(name, span) == values:
-            return span
+            as_range = f"{values[0]}-{values[-1]}"
+        rises = step > 0 and values[-1] > values[0]
+        if rises and _read_word(name, as_range) == values:
+            return as_range
     return ",".join(map(show, values))
 
 
-def _span(name: str, word: str) -> list[Any]:
-    """A value, 1-17, or low:high:step, with both ends."""
+def _read_values(name: str, text: str) -> list[Any]:
+    """Return all the values of an axis that text such as "1-5,10,20" stands for."""
+    values = []
+    for word in text.split(","):
+        values.extend(_read_word(name, word.strip()))
+    return values
+
+
+def _read_word(name: str, word: str) -> list[Any]:
+    """Return the values that one word stands for. A range includes both of its ends."""
+    if not word:
+        return []
     kind = AXES[name].kind
-    if match := re.fullmatch(r"(\d+)-(\d+)", word):
+    match = _WHOLE_RANGE.fullmatch(word)
+    if match:
         word = f"{match[1]}:{match[2]}:1"
     if ":" not in word:
-        return [kind.parse(name, word)] if word else []
-    ends = [kind.parse(name, each) for each in word.split(":")]
-    if len(ends) != 3 or not all(isinstance(each, int | float) for each in ends):
+        return [kind.parse(name, word)]
+    numbers = [kind.parse(name, part) for part in word.split(":")]
+    if len(numbers) != 3 or not _are_numbers(numbers):
         raise HoptuiError(f"A range of {name} is low:high:step, in numbers, not '{word}'.")
-    low, high, step = ends
+    low, high, step = numbers
     if not (low <= high and step > 0):
-        raise HoptuiError(f"The range '{word}' of {name} is empty. It goes low:high:step.")
-    _check_count(count := (high - low) / step + 1 + 1e-9)
-    return [round(low + number * step, 12) for number in range(int(count))]
+        raise HoptuiError(f"The range '{word}' of {name} is empty. Write it as low:high:step.")
+    count = (high - low) / step + 1 + 1e-9  # Without the 1e-9, rounding could lose the high end.
+    _check_count(count)
+    return [round(low + index * step, 12) for index in range(int(count))]
+
+
+def _are_numbers(values: list[Any]) -> bool:
+    return all(isinstance(value, int | float) for value in values)
 
 
 def _check_count(points: float) -> None:
+    """Refuse too many points. The test is written so that it refuses NaN too."""
     if not points < MOST_POINTS + 1:
-        raise HoptuiError(f"A sweep has up to {MOST_POINTS:,} points. Take larger steps.")
+        raise HoptuiError(
+            f"A parameter sweep can have up to {MOST_POINTS:,} points. Take larger steps."
+        )

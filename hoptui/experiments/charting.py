@@ -1,6 +1,11 @@
-"""A sweep's rows as curves, families of curves, or heat maps."""
+"""Presents the rows of a parameter sweep as curves, families of curves, or heat maps.
+
+`x` and `y` are names of axes, such as "p". `key` is the name of a measure's column in the rows.
+The theory for that measure, if there is any, is in the column whose name adds "_theory".
+"""
 
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 
@@ -20,40 +25,61 @@ from hoptui.results.blocks import (
 from hoptui.results.error_bars import figure, series, to_compare
 from hoptui.results.table import Row, Table
 
-MANY = 6  # values, on each of two numeric axes, for a heat map
-MOST_CURVES = 8
-MOST_ROWS = 400
+MANY = 6  # Two numeric axes that each have this many values are drawn as a heat map.
+MOST_CURVES = 8  # in one chart
+MOST_CHARTS = 8  # for one measure
+MOST_ROWS = 400  # in the table
 
 
 def describe_sweep(rows: Table) -> list[Block]:
-    names, measures = rows.facts["vary"], rows.facts["measures"]
-    names = sorted(names, key=lambda name: _is_a_choice(name))  # numbers first
+    """Present the rows as a question, charts or heat maps for each measure, and a table."""
+    names = sorted(rows.facts["vary"], key=_is_a_choice)  # The numeric axes come first.
+    measures = rows.facts["measures"]
     counts = rows.facts["counts"]
-    wide = [name for name in names if counts[name] >= MANY and not _is_a_choice(name)]
+    long_axes = [name for name in names if counts[name] >= MANY and not _is_a_choice(name)]
     subject = MEASURES[measures[0]].label
     causes = " and ".join(names)
     blocks: list[Block] = [Headline(f"How does the {subject} depend on {causes}?")]
-    for measure in measures:
-        if len(wide) >= 2:
-            x, y = sorted(wide[:2], key=lambda name: name == "temperature")
-            for label, group in grouped(rows, [n for n in names if n not in (x, y)])[:MOST_CURVES]:
-                blocks.append(_heat(label, group, x, y, measure, rows.facts["edge"]))
+    for key in measures:
+        if len(long_axes) >= 2:
+            blocks += _heat_maps(rows, names, long_axes[0], long_axes[1], key)
+        elif long_axes:
+            blocks += _charts(rows, names, long_axes[0], key)
         else:
-            x = wide[0] if wide else names[0]
-            groups = grouped(rows, [name for name in names if name != x])
-            parts = [groups[n : n + MOST_CURVES] for n in range(0, len(groups), MOST_CURVES)]
-            blocks += [curves(part, x, measure, rows.errors) for part in parts[:MOST_CURVES]]
+            blocks += _charts(rows, names, names[0], key)
     return [*blocks, _table(rows, names), *left_out(len(rows) - MOST_ROWS, "points")]
 
 
+def _heat_maps(rows: Table, varied: list[str], x: str, y: str, key: str) -> list[Heat]:
+    """Return a heat map over x and y for each value of the third axis, if there is a third."""
+    if x == "temperature":  # A phase diagram has the temperature going up the page.
+        x, y = y, x
+    others = [name for name in varied if name not in (x, y)]
+    groups = grouped(rows, others)[:MOST_CHARTS]
+    return [_heat(label, group, x, y, key, rows.facts["edge"]) for label, group in groups]
+
+
+def _charts(rows: Table, varied: list[str], x: str, key: str) -> list[Chart]:
+    """Return charts against x, with a curve for each combination of the other axes."""
+    others = [name for name in varied if name != x]
+    groups = grouped(rows, others)[: MOST_CHARTS * MOST_CURVES]
+    charts = []
+    for start in range(0, len(groups), MOST_CURVES):
+        charts.append(curves(groups[start : start + MOST_CURVES], x, key, rows.errors))
+    return charts
+
+
 def _table(rows: Table, varied: list[str]) -> TextTable:
-    """What was varied, whatever else differs from row to row, and the measures."""
+    """Make a table of what was varied, whatever else differs between rows, and the measures."""
     measures = rows.facts["measures"]
     others = [key for key in rows[0] if key in AXES | SETTINGS and key not in varied]
     names = [*varied, *others]
-    keys = [key for key in rows[0] if key.removesuffix("_theory") in measures]
-    keys = [key for key in keys if any(row[key] is not None for row in rows)]
-    heads = [*names, *(_theory_label(key) if key.endswith("_theory") else key for key in keys)]
+    keys = []
+    for key in rows[0]:
+        is_measured = key.removesuffix("_theory") in measures
+        if is_measured and any(row[key] is not None for row in rows):
+            keys.append(key)
+    heads = names + [_heading(key) for key in keys]
     body = []
     for row in rows[:MOST_ROWS]:
         values = [value_text(name, row[name]) for name in names]
@@ -63,6 +89,7 @@ def _table(rows: Table, varied: list[str]) -> TextTable:
 
 
 def grouped(rows: Sequence[Row], names: Sequence[str]) -> list[tuple[str, list[Row]]]:
+    """Group the rows that have the same values under these names, and label each group."""
     groups: dict[str, list[Row]] = {}
     for row in rows:
         groups.setdefault(where(row, names), []).append(row)
@@ -76,61 +103,118 @@ def curves(
     errors: str,
     measure: Measure | None = None,
 ) -> Chart:
-    """With the theory, once for each different curve of it."""
-    measure, rows = measure or MEASURES[key], [row for _, group in groups for row in group]
-    ticks = list(dict.fromkeys(row[x] for row in rows)) if _is_a_choice(x) else []
+    """Return a chart with a curve for each labelled group of rows, and the curves of the theory.
+
+    `measure` is needed only if `key` is not one of MEASURES.
+    """
+    if measure is None:
+        measure = MEASURES[key]
+    choices = _choices_of(x, groups)
     lines: list[Series] = []
     for label, group in groups:
-        group = [row | {x: ticks.index(row[x])} for row in group] if ticks else group
-        lines.append(series(label or "measured", group, x, key, errors))
-        expected = to_compare(_theory_label(f"{key}_theory"), group, x, f"{key}_theory")
-        if expected.xs and expected not in lines:
+        if choices:  # A choice is drawn at its place in the list: 0, 1, 2 and so on.
+            group = [row | {x: choices.index(row[x])} for row in group]
+        if not label:
+            label = "measured"
+        lines.append(series(label, group, x, key, errors))
+        expected = to_compare(_heading(f"{key}_theory"), group, x, f"{key}_theory")
+        if expected.xs and expected not in lines:  # Groups that share a theory show it once.
             lines.append(expected)
-    values = [y for line in lines for y in line.ys]
-    low, high = min(0, *values), max(0, *values)
-    if measure.bounds in ((0, 1), (-1, 1)) and not measure.counts_memories:
-        low, high = -1.0 if low < -0.15 else 0.0, 1.0 if high > 0.5 or not high else high * 1.1
-    y_format = ".3g" if not measure.is_share else ".0%" if high > 0.05 else ".2%"
+
+    low, high = _y_range(lines, measure)
+    y_format = _y_format(measure, high)
+    if not high > low:
+        high = low + 1
     x_format = ".0%" if x in SHARES else "g"
     title = f"{measure.label.capitalize()} against {x}"
-    labels = AXES[x].label, measure.label
-    ticks = [value_text(x, each) for each in ticks]
-    return Chart(
-        title, lines, labels, x_format, y_format, (low, high if high > low else low + 1), ticks
-    )
+    labels = (AXES[x].label, measure.label)
+    ticks = [value_text(x, choice) for choice in choices]
+    return Chart(title, lines, labels, x_format, y_format, (low, high), ticks)
+
+
+def _choices_of(x: str, groups: Sequence[tuple[str, list[Row]]]) -> list[Any]:
+    """Return the different values of x in the rows if x is a choice, and none if it is numeric."""
+    if not _is_a_choice(x):
+        return []
+    values = [row[x] for _, group in groups for row in group]
+    return list(dict.fromkeys(values))
+
+
+def _y_range(lines: list[Series], measure: Measure) -> tuple[float, float]:
+    """Return the bottom and the top of a chart. The range always includes 0."""
+    values = [y for line in lines for y in line.ys]
+    lowest = min(0, *values)
+    highest = max(0, *values)
+    if measure.counts_memories or measure.bounds not in ((0, 1), (-1, 1)):
+        return lowest, highest
+    # A share or an overlap gets its whole scale, unless its values are too small to see there.
+    bottom = 0.0
+    if lowest < -0.15:
+        bottom = -1.0
+    top = 1.0
+    if 0 < highest <= 0.5:
+        top = highest * 1.1
+    return bottom, top
+
+
+def _y_format(measure: Measure, top: float) -> str:
+    """Return the format of the numbers on the y axis. Small shares need decimals."""
+    if not measure.is_share:
+        return ".3g"
+    if top > 0.05:
+        return ".0%"
+    return ".2%"
 
 
 def where(row: Row, names: Sequence[str]) -> str:
-    words = (row[n] if n in ("rule", "order") else f"{n} {value_text(n, row[n])}" for n in names)
+    """Describe a row by its values under these names, as in "hebb, noise 10%"."""
+    words = []
+    for name in names:
+        if name in ("rule", "order"):  # Their values are clear without the name.
+            words.append(row[name])
+        else:
+            words.append(f"{name} {value_text(name, row[name])}")
     return ", ".join(words)
 
 
 def value_text(name: str, value: float | str | None) -> str:
+    """Return the value of an axis or a setting as tables and labels show it."""
     if value is None:
         return "none"
     if isinstance(value, bool):
         return SETTINGS[name].kind.show(value)
     if isinstance(value, str):
         return value
-    return f"{100 * value:.4g}%" if name in SHARES else f"{value:.6g}"
+    if name in SHARES:
+        return f"{100 * value:.4g}%"
+    return f"{value:.6g}"
 
 
 def _heat(label: str, rows: list[Row], x: str, y: str, key: str, has_edge: bool) -> Heat:
-    xs, ys = (sorted({row[name] for row in rows}) for name in (x, y))
+    """Return one heat map. With `has_edge`, a phase diagram shows where recall ends in theory."""
+    xs = sorted({row[x] for row in rows})
+    ys = sorted({row[y] for row in rows})
+    column_of = {value: place for place, value in enumerate(xs)}
+    line_of = {value: place for place, value in enumerate(ys)}
     values = np.full((len(ys), len(xs)), np.nan)
-    columns, lines = ({value: place for place, value in enumerate(each)} for each in (xs, ys))
     for row in rows:
-        values[lines[row[y]], columns[row[x]]] = row[key]
-    edge = theory.edge_of_recall() if has_edge and (x, y) == ("load", "temperature") else None
-    title = MEASURES[key].label.capitalize() + (f": {label}" if label else "")
+        values[line_of[row[y]], column_of[row[x]]] = row[key]
+    edge = None
+    if has_edge and (x, y) == ("load", "temperature"):
+        edge = theory.edge_of_recall()
+    title = MEASURES[key].label.capitalize()
+    if label:
+        title += f": {label}"
     return Heat(title, xs, ys, values, (AXES[x].label, AXES[y].label), edge)
 
 
-def _theory_label(key: str) -> str:
-    """The theory of the bit error is exact. That of the overlap is a limit."""
-    if key == "bit_error_theory":
+def _heading(key: str) -> str:
+    """Return what tables and legends call a column."""
+    if key == "bit_error_theory":  # This theory is exact. The theory of the overlap is a limit.
         return "theory"
-    return theory.LARGE_N
+    if key.endswith("_theory"):
+        return theory.LARGE_N
+    return key
 
 
 def _measure_of(key: str) -> Measure:

@@ -1,6 +1,11 @@
-"""What an experiment declares about itself."""
+"""What an experiment declares about itself, and the steps that all experiments share.
 
-from collections.abc import Callable
+An experiment takes two kinds of value. Its options, such as `trials`, are its own. The settings,
+such as `rule`, belong to the model, and every experiment takes those of the network and of the
+updates. "The report" is the study by Mahiar Hamedi that some of the experiments repeat.
+"""
+
+from collections.abc import Callable, Iterable
 from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any, NamedTuple
@@ -18,14 +23,15 @@ from hoptui.model.wiring import no_memories
 from hoptui.results.error_bars import ERRORS
 from hoptui.results.table import Row, Table
 
-DRAWING = ("random", "shape", "density")  # the options of one that can draw its own memories
+# These are the options of an experiment that can draw its own random memories.
+DRAWING = ("random", "shape", "density")
 # An experiment that compares rules must know whether the order was chosen or left to each rule.
 ORDER = SETTINGS["order"]._replace(default=None)
 REPORT = '"The report" is Mahiar Hamedi\'s, from Chalmers: "Memories based on the Hopfield model".'
 
 
 class Loaded(NamedTuple):
-    """A row as a run to step through."""
+    """All that the simulator needs to show one row of a result as a run."""
 
     memories: Patterns
     settings: Settings
@@ -35,52 +41,62 @@ class Loaded(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Experiment:
+    """One experiment. Its command, its page and its function all read this declaration."""
+
     name: str
-    summary: str
-    measure: Callable[..., Table]  # of the memories, settings and errors, then options by name
+    summary: str  # It describes the experiment in the list of commands.
+    # This does the work. It takes the memories, settings and errors, and then the options by name.
+    measure: Callable[..., Table]
     options: dict[str, Setting]
     usage: tuple[str, ...] = ()  # examples for --help
-    always_draws: bool = False  # unless it is given memories; the others then take `classic`
-    seed: int | None = None  # in place of a fresh one
-    needs: int = 1  # memories
-    load: Callable[..., Loaded] | None = None  # given a row, memories, settings and options
-    is_general: bool = False  # it varies any setting, of whatever network is in use
-    most_shown: int = 48  # of its rows, which can then be loaded
+    # Whether it draws random memories when it is given none. If not, it takes `classic`.
+    always_draws: bool = False
+    seed: int | None = None  # the seed to use by default, in place of a new one
+    needs: int = 1  # the fewest memories that it can work with
+    # This turns a row into a run. It takes the row, the memories, the settings and the options.
+    load: Callable[..., Loaded] | None = None
+    is_general: bool = False  # Whether it can vary any setting, of whatever network is in use.
+    most_shown: int = 48  # how many of its rows are shown, and so can be loaded
 
     def __post_init__(self) -> None:
         self.options["errors"] = ERRORS
 
     def __call__(self, memories: Patterns | ArrayLike | None = None, **keywords: Any) -> Table:
+        """Sort the library's keywords into options and settings, and run the experiment."""
         options = {name: keywords.pop(name) for name in self.options if name in keywords}
         seed = resolve(keywords.pop("seed", self.seed))
         settings = self.settings(keywords | {"seed": seed}, options)
-        return self.run(None if memories is None else as_patterns(memories), settings, options)
+        if memories is None:
+            return self.run(None, settings, options)
+        return self.run(as_patterns(memories), settings, options)
 
     def settings(self, values: dict[str, Any], options: dict[str, Any]) -> Settings:
-        """A setting that goes with a rule or a cut may apply at only some of the points."""
-        if self.is_general:  # which checks that itself
-            for name in values:
-                DEFAULTS.given(
-                    {name: SETTINGS[name].default if name in SETTINGS else None}, NETWORK, UPDATE
-                )
+        """Check the values that were given for the settings, and return them as Settings.
+
+        A setting that goes with a rule, as `degree` does, need only suit one of the rules that
+        the options list.
+        """
+        if self.is_general:
+            # A setting may apply at only some of the points, so the experiment checks that itself.
+            _refuse_unknown_settings(values)
             return DEFAULTS.changed(**values)
-        rules = self.options["rule"].check("rule", options["rule"]) if options.get("rule") else []
-        for rule in rules[:-1]:
+        if not options.get("rule"):
+            return DEFAULTS.given(values, NETWORK, UPDATE)
+        *other_rules, last_rule = self.options["rule"].check("rule", options["rule"])
+        for rule in other_rules:
             with suppress(HoptuiError):
                 return DEFAULTS.given(values | {"rule": rule}, NETWORK, UPDATE)
-        last = {"rule": rules[-1]} if rules else {}
-        return DEFAULTS.given(values | last, NETWORK, UPDATE)
+        return DEFAULTS.given(values | {"rule": last_rule}, NETWORK, UPDATE)
 
     @one_thread
     def run(self, memories: Patterns | None, settings: Settings, options: dict[str, Any]) -> Table:
+        """Choose the memories if none are given, check the options, and measure."""
         given = {name: value for name, value in options.items() if value is not None}
-        draws = "random" in given or (
-            self.always_draws and not (settings.weights and self.is_general)
-        )
-        if memories is None and not draws:
-            memories = (
-                no_memories(settings, given.pop("shape", None)) if settings.weights else load()
-            )
+        if memories is None and not self._draws_memories(settings, given):
+            if settings.weights:
+                memories = no_memories(settings, given.pop("shape", None))
+            else:
+                memories = load()  # the set `classic`
         if memories is not None:
             self._check_memories(memories, given)
         completed = self.completed(given)
@@ -88,10 +104,22 @@ class Experiment:
         return self.measure(memories, settings, errors, **completed)
 
     def completed(self, options: dict[str, Any]) -> dict[str, Any]:
-        """Checked, and with the defaults."""
-        return {n: each.check(n, options.get(n, each.default)) for n, each in self.options.items()}
+        """Return a checked value for every option. An option that is missing gets its default."""
+        checked = {}
+        for name, option in self.options.items():
+            checked[name] = option.check(name, options.get(name, option.default))
+        return checked
+
+    def _draws_memories(self, settings: Settings, given: dict[str, Any]) -> bool:
+        """Whether the trials draw random memories, when no memories are given."""
+        if "random" in given:
+            return True
+        if settings.weights and self.is_general:  # The given weights are the network to study.
+            return False
+        return self.always_draws
 
     def _check_memories(self, memories: Patterns, given: dict[str, Any]) -> None:
+        """Refuse too few memories, and any option that only random memories would use."""
         if len(memories) < self.needs:
             raise HoptuiError(
                 f"{self.name} needs {self.needs} or more memories, not {len(memories)}."
@@ -100,19 +128,35 @@ class Experiment:
         if "random" in given:  # Each trial adds new random memories, of the size of those given.
             unused &= {"shape"}
         for name in unused:
-            raise HoptuiError(f"{name} is for random memories, and these are not. Leave it out.")
+            raise HoptuiError(
+                f"{name} is for random memories, and these memories are not random. Leave it out."
+            )
+
+
+def _refuse_unknown_settings(names: Iterable[str]) -> None:
+    """Raise an error for a name that is not a setting of the network or of the updates."""
+    for name in names:
+        default = None
+        if name in SETTINGS:
+            default = SETTINGS[name].default
+        DEFAULTS.given({name: default}, NETWORK, UPDATE)  # With a default, only the name can fail.
 
 
 def recorded(settings: Settings) -> Row:
-    """The settings that an experiment's output records: those that are in force."""
+    """Return the settings that an experiment's output records: those that are in force."""
     return settings.in_force(NETWORK, UPDATE)
 
 
 def trials(default: int, what: str) -> Setting:
+    """Declare an experiment's option `trials`. Its help is "how many", followed by `what`."""
     return Setting(default, Whole(1), f"how many {what}")
 
 
 def is_reports_job(memories: Patterns | None, settings: Settings) -> bool:
-    """The report has a say only on `classic`, or on random memories, with nothing else changed."""
-    usual = settings.in_force(NETWORK, UPDATE) == DEFAULTS.in_force(NETWORK, UPDATE)
-    return usual and (memories is None or memories == load())
+    """Whether a result can be compared with the report.
+
+    The settings must be the defaults, and the memories must be `classic`, or None for random ones.
+    """
+    if recorded(settings) != recorded(DEFAULTS):
+        return False
+    return memories is None or memories == load()

@@ -94,7 +94,11 @@ class Mean:
         return columns(name, self.value, self.spread())
 
     def _bounded_ends(self, scatter: float, floor: float, ceiling: float) -> tuple[float, float]:
-        """Work on a scale from 0 to 1, where the beta distribution lives."""
+        """Return the ends of the 95% interval, for values between `floor` and `ceiling`.
+
+        `scatter` is the sum of the squared distances from the mean. The work is done on a scale
+        from 0 to 1, which is the range of the beta distribution.
+        """
         span = ceiling - floor
         mean = (self.value - floor) / span
         total = mean * self.count
@@ -159,13 +163,16 @@ def _add_in_turn(total: float, values: Array) -> float:
 
 
 def _student(free: int) -> float:
-    """Student's t for 95%, within 2%."""
+    """Return Student's t for 95% and `free` degrees of freedom. It is right to within 2%."""
     return Z + 2.37 / free + 2.82 / free**2 + 2.56 / free**3 + 3 / free**4
 
 
 @lru_cache(maxsize=4096)
 def _beta_quantile(a: float, b: float, level: float) -> float:
-    """Sum the density over the log-odds, where it is one smooth hump."""
+    """Return the value below which the share `level` of the distribution Beta(a, b) lies.
+
+    The density is summed over the log-odds, where it is one smooth hump.
+    """
     spread = sqrt(1 / a + 1 / a**2 + 1 / b + 1 / b**2)
     steps = np.linspace(-2.5, 2.5, 401)
     log_odds = np.log(a / b) + 1.5 * spread * np.sinh(steps)  # The steps are finest at the hump.

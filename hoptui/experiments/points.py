@@ -1,4 +1,8 @@
-"""The points of an experiment: for each, the settings, the memories and the noise."""
+"""The points of an experiment. A point becomes one row of the result.
+
+A point holds its settings, its memories and its noise. It is measured in several trials. Each
+trial builds a network of p memories, and may make runs from noisy copies of them.
+"""
 
 from collections.abc import Iterator, Sequence
 from itertools import repeat
@@ -26,7 +30,7 @@ class Point(NamedTuple):
     shape: Shape
     density: float = 0.5
     noise: float = 0.0
-    memory: int | None = None  # the one that runs start from, if not a sample of them
+    memory: int | None = None  # the memory that runs start from. None means a sample of them.
 
     @property
     def size(self) -> int:
@@ -35,7 +39,7 @@ class Point(NamedTuple):
 
     @property
     def runs_a_trial(self) -> int:
-        """A run at T > 0 is long, so a trial makes only one."""
+        """The number of runs in one trial. A run at T > 0 is long, so a trial makes only one."""
         if self.memory is not None or self.settings.temperature:
             return 1
         return min(self.p, SAMPLE)
@@ -43,18 +47,24 @@ class Point(NamedTuple):
     @property
     def has_one_network(self) -> bool:
         """Whether every trial has the same memories and the same weights."""
-        return self.p <= len(self.given or ()) and not self.settings.is_seeded
+        return self.p <= count_of_memories(self.given) and not self.settings.is_seeded
 
     def memory_sets(self) -> Iterator[Patterns]:
-        """A set for each trial. Points that differ in other ways get the same, and compare well."""
+        """Yield the memories of each trial in turn, without end.
+
+        Points with the same seed, p, shape and density get the same sets, so they compare fairly.
+        """
         if self.given and self.p <= len(self.given):
             yield from repeat(self.given.take(range(self.p)))
-        count = self.p - len(self.given or ())
+        count = self.p - count_of_memories(self.given)
         rng = stream(self.settings.seed, Stream.TRIALS, self.p, round(self.density * 1e6))
         while True:
             cells = random_cells(rng, count, self.shape, self.density)
             drawn = Patterns.unchecked(cells.reshape(count, -1), self.shape)
-            yield join([self.given, drawn]) if self.given else drawn
+            if self.given:
+                yield join([self.given, drawn])
+            else:
+                yield drawn
 
     def is_sampled(self, measure: Measure) -> bool:
         """Whether chance has a part in a measure, so that one trial may differ from the next."""
@@ -69,32 +79,47 @@ class Point(NamedTuple):
         return 0 < noise_count(self.noise, self.size) < self.size
 
 
+def count_of_memories(given: Patterns | None, random_count: int | None = None) -> int:
+    """Return the number of given memories plus the number of random ones. Either may be None."""
+    count = 0
+    if given:
+        count += len(given)
+    if random_count:
+        count += random_count
+    return count
+
+
 def trials_made(points: Sequence[Point], measures: Sequence[Measure], trials: int) -> int | None:
-    """The number of trials to report. Where nothing is left to chance, there is none."""
+    """Return the number of trials to report, or None if chance has no part in any result."""
     if any(point.is_sampled(measure) for point in points for measure in measures):
         return trials
     return None
 
 
 def split_settings(points: Sequence[Point], *more: str) -> tuple[Row, list[Row]]:
-    """The settings that all the points run with, and for each point those that differ.
+    """Return the settings that all the points share, and for each point the other settings.
 
     They are the settings of the network and of the updates, and any `more` that are named.
     """
-    by_identity = {}  # Many points share one Settings, which is slow to list.
+    # Many points share one Settings, which is slow to list. So each is listed once, by its id.
+    values_by_id = {}
     for point in points:
-        if id(point.settings) not in by_identity:
-            ran = point.settings.bounded()
-            by_identity[id(point.settings)] = recorded(ran) | {n: getattr(ran, n) for n in more}
-    first, *others = by_identity.values()
-    common = {n: v for n, v in first.items() if all(other[n] == v for other in others)}
-    differing = {
-        key: as_data({name: value for name, value in values.items() if name not in common})
-        for key, values in by_identity.items()
-    }
-    return common, [differing[id(point.settings)] for point in points]
+        if id(point.settings) not in values_by_id:
+            bounded = point.settings.bounded()
+            further = {name: getattr(bounded, name) for name in more}
+            values_by_id[id(point.settings)] = recorded(bounded) | further
+    first, *others = values_by_id.values()
+    common = {}
+    for name, value in first.items():
+        if all(other[name] == value for other in others):
+            common[name] = value
+    differing_by_id = {}
+    for settings_id, values in values_by_id.items():
+        differing = {name: value for name, value in values.items() if name not in common}
+        differing_by_id[settings_id] = as_data(differing)
+    return common, [differing_by_id[id(point.settings)] for point in points]
 
 
 def rule_names(rules: Sequence[Any]) -> list[str]:
-    """A name for each rule. Two functions of one name, as lambdas are, get different ones."""
+    """Return a different name for each rule, even if two functions have the same name."""
     return list(distinct(SETTINGS["rule"].kind.show(rule) for rule in rules))

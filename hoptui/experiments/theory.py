@@ -1,4 +1,9 @@
-"""What the experiments are set beside: the theory, and the report's own figures."""
+"""What the experiments are compared with: the theory, and the figures of Hamedi's report.
+
+N is the number of cells, p is the number of memories, and the load is p/N. A cell's field is a
+signal from the memory being recalled, plus crosstalk from the other memories. m is the overlap
+with that memory, and T is the temperature. <...> is a mean over a standard normal number z.
+"""
 
 from collections.abc import Callable, Sequence
 from functools import cache, lru_cache
@@ -11,12 +16,13 @@ from hoptui.model import DEFAULTS, Settings
 from hoptui.results.blocks import Series
 
 # Mahiar Hamedi, "Memories based on the Hopfield model", Chalmers: N = 100, from p = 1.
+# The figures are in per cent.
 REPORT = {
     "report_unstable": (0, 0, 0, 0, 0, 30, 35, 35, 60, 65, 65, 75, 75, 75, 95, 100, 100),
     "report_robustness": (50, 40, 30, 30, 20, 10, 0),
 }
 LARGE_N = "theory, for large N"
-COLDEST = 0.02  # The theory at T = 0 differs from this by less than 0.001.
+LOWEST_TEMPERATURE = 0.02  # The theory at T = 0 differs from this by less than 0.001.
 MOST_ROUNDS = 2000
 _USUAL = DEFAULTS.network
 # A standard normal number, as some values and the chance of each.
@@ -31,11 +37,14 @@ def bit_error(size: int, p: int, keep_diagonal: bool = False, tie: str = "up") -
     go up break half the cells, and ties that are kept break none.
     """
     tosses = (size - 1) * (p - 1)
-    signal = size - 1 + p * keep_diagonal
-    bar = (tosses - signal) / 2  # fewer heads than this, and the crosstalk wins
+    signal = size - 1
+    if keep_diagonal:
+        signal += p
+    bar = (tosses - signal) / 2  # With fewer heads than this, the crosstalk wins.
     if bar < 0:
         return 0.0
     heads = int(bar)
+    # `term` is the chance of exactly that many heads. The loop adds the chances of fewer heads.
     term = exp(
         lgamma(tosses + 1) - lgamma(heads + 1) - lgamma(tosses - heads + 1) - tosses * log(2)
     )
@@ -44,36 +53,41 @@ def bit_error(size: int, p: int, keep_diagonal: bool = False, tie: str = "up") -
         total = term / 2 if tie == "up" else 0.0
     while heads and term > 1e-12 * total:
         term *= heads / (tosses - heads + 1)
-        total, heads = total + term, heads - 1
+        total += term
+        heads -= 1
     return total
 
 
 def is_plain(point: Point, *but: str) -> bool:
-    """Whether these are unbiased random memories under Hebb, changed in no other settings."""
+    """Whether a point has random memories with half of their cells on, under the plain Hebb rule.
+
+    The settings of the network must be at their defaults, except for those named in `but`.
+    """
     is_unbiased = point.given is None and point.density == 0.5
     return is_unbiased and _changed(point.settings) <= set(but)
 
 
 def _changed(settings: Settings) -> set[str]:
-    """The settings of the network that are not as usual."""
+    """Return the names of the network's settings that are not at their defaults."""
     return {name for name, value in settings.network.items() if value != _USUAL.get(name)}
 
 
 def columns(point: Point, measures: Sequence[str]) -> dict[str, float | None]:
-    """The theory for each measure that has one, which is None where it does not apply."""
-    found: dict[str, float | None] = {}
+    """Return a column of theory for each measure that has one. It is None if it does not apply."""
+    settings = point.settings
+    row: dict[str, float | None] = {}
     if "bit_error" in measures:
-        found["bit_error_theory"] = None
+        expected = None
         if is_plain(point, "keep_diagonal", "unscaled"):
-            size, settings = point.size, point.settings
-            found["bit_error_theory"] = bit_error(
-                size, point.p, settings.keep_diagonal, settings.tie
-            )
+            expected = bit_error(point.size, point.p, settings.keep_diagonal, settings.tie)
+        row["bit_error_theory"] = expected
     for name in ("overlap", "abs_overlap"):
         if name in measures:
-            applies = point.settings.temperature and not point.noise
-            found[f"{name}_theory"] = overlap(point) if applies else None
-    return found
+            expected = None
+            if settings.temperature and not point.noise:
+                expected = overlap(point)
+            row[f"{name}_theory"] = expected
+    return row
 
 
 def overlap(point: Point) -> float | None:
@@ -96,7 +110,7 @@ def finite_load_overlap(load: float, temperature: float) -> float:
     """
     if temperature >= 1:
         return 0.0
-    temperature = max(temperature, COLDEST)
+    temperature = max(temperature, LOWEST_TEMPERATURE)
     m = 1.0
     r = 1.0
     for _ in range(MOST_ROUNDS):
@@ -124,21 +138,27 @@ def edge_of_recall() -> Series:
     For each ratio y of signal to noise, solve m = <tanh(m (1 + z/y) / T)> over a normal z. That
     fixes q = <tanh²>, and the load (m/y)² (1 - (1 - q)/T)² / q. The edge is the most over y.
     """
-    heats = np.array([0.02, *np.arange(1, 20) / 20], np.float32)[:, None, None]
+    temperatures = np.array([0.02, *np.arange(1, 20) / 20], np.float32)[:, None, None]
     ratios = np.geomspace(1, 4, 24, dtype=np.float32)[:, None]
     z = _NORMAL.astype(np.float32)
     chances = _CHANCES.astype(np.float32)
-    slopes, m = (1 + z / ratios) / heats, np.ones((len(heats), len(ratios), 1), np.float32)
+    # The arrays below have an axis for T, an axis for y and an axis for z.
+    slopes = (1 + z / ratios) / temperatures
+    m = np.ones((len(temperatures), len(ratios), 1), np.float32)
     for _ in range(12):  # Newton's method, from above
         values = np.tanh(m * slopes)
-        excess, slope = values @ chances - m[..., 0], ((1 - values**2) * slopes) @ chances - 1
+        excess = values @ chances - m[..., 0]
+        slope = ((1 - values**2) * slopes) @ chances - 1
         m = (m - (excess / slope)[..., None]).clip(1e-4, 1)
     q = np.tanh(m * slopes) ** 2 @ chances
-    loads = (m[..., 0] / ratios[:, 0]) ** 2 * (1 - (1 - q) / heats[:, 0]).clip(0) ** 2 / q
-    edge = np.where(m[..., 0] > 0.01, loads, 0).max(axis=1)
-    return Series(
-        "the edge of recall, in theory", [*edge.tolist(), 0], [0, *heats.ravel()[1:].tolist(), 1]
-    )
+    overlaps = m[..., 0]
+    response = (1 - q) / temperatures[:, 0]
+    loads = (overlaps / ratios[:, 0]) ** 2 * (1 - response).clip(0) ** 2 / q
+    edge = np.where(overlaps > 0.01, loads, 0).max(axis=1)
+    # The lowest temperature is drawn as T = 0, and the curve ends with a load of 0 at T = 1.
+    xs = [*edge.tolist(), 0]
+    ys = [0, *temperatures.ravel()[1:].tolist(), 1]
+    return Series("the edge of recall, in theory", xs, ys)
 
 
 def mean_field_overlap(temperature: float, field: Callable[[float], float]) -> float:

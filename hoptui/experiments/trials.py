@@ -37,7 +37,11 @@ def measure_points(
     table: Callable[[list[Row]], Table],
     burn_in: int = 0,
 ) -> Table:
-    """A row for each point: what was varied, and each measure with its errors."""
+    """Return a row for each point: what was varied, and each measure with its errors.
+
+    `task` names the work in the progress bar. `table` turns rows into the experiment's result,
+    both at the end and whenever a watcher asks for the rows so far.
+    """
     for point in points:
         check_wiring(point.size, point.settings)
     groupings = _groupings(points)
@@ -68,8 +72,8 @@ def _groupings(points: Sequence[Point]) -> list[list[int]]:
     alike: dict[object, list[int]] = {}
     for index, point in enumerate(points):
         rest = [value for name, value in point.varied.items() if name not in SHARING_A_NETWORK]
-        is_warm = point.settings.temperature > 0
-        alike.setdefault((is_warm, *rest), []).append(index)
+        has_temperature = point.settings.temperature > 0
+        alike.setdefault((has_temperature, *rest), []).append(index)
     groupings = []
     for indices in alike.values():
         for start in range(0, len(indices), POINTS_AT_ONCE):
@@ -114,7 +118,10 @@ class Tally:
 
 
 def _new_mean(measure: Measure, point: Point) -> Mean:
-    """A rare trial may lie beyond those seen by four of its runs, unless the measure says."""
+    """Return an empty Mean for a measure at a point, with its bounds and its reach.
+
+    A rare trial may lie beyond those seen by four of its runs, unless the measure has a `reach`.
+    """
     if measure.bounds is None:
         return Mean(None)
     low, high = measure.bounds
@@ -170,7 +177,10 @@ class Group:
             self.trials_done += 1
 
     def _network(self, memories: Patterns, trial: int) -> Network:
-        """Each trial has its own cut, or its own random weights. The first has the seed's own."""
+        """Build a trial's network. Each trial has its own cut, or its own random weights.
+
+        The first trial uses the seed itself, and so has the network that other commands build.
+        """
         settings = self._first.settings
         if trial and settings.is_seeded:
             settings = settings.changed(seed=child(settings.seed, trial))
@@ -179,6 +189,7 @@ class Group:
     def _of_the_memories(
         self, network: Network, wanted: list[Tally], seed: int
     ) -> dict[Tally, Array | float]:
+        """For each measure that needs no runs, its value for this network."""
         tallies = [tally for tally in wanted if not tally.measure.needs_runs]
         if not tallies:
             return {}
@@ -199,8 +210,12 @@ class Group:
         # Each run flips its cells of lowest rank, so that more noise adds to less.
         ranks = shuffles(seed, Stream.NOISE, range(each), network.size)
         values = np.empty((len(tallies), len(memories)))
-        samples = settings.bounded().sweeps if settings.temperature else 1
-        at_once = max(1, min(network.batch_size, SAMPLES_AT_ONCE // (samples or 1)))
+        samples = 1  # the overlaps that each run keeps: at T > 0, one for each sweep
+        if settings.temperature:
+            sweeps = settings.bounded().sweeps
+            if sweeps:
+                samples = sweeps
+        at_once = max(1, min(network.batch_size, SAMPLES_AT_ONCE // samples))
         for start in range(0, len(memories), at_once):
             numbers = np.arange(start, min(start + at_once, len(memories)))
             points, places = np.divmod(numbers, each)

@@ -1,0 +1,294 @@
+"""The list of the experiments, and the library's function for each of them.
+
+The functions spell out their keywords, so that `help()` and an editor can show them. None means
+"not given": each default is declared once, with its experiment or its setting. A test checks
+that each signature agrees with those declarations.
+
+Each function also takes `**unknown`, so that a misspelt keyword raises a HoptuiError which lists
+the settings. Python itself would raise a TypeError.
+"""
+
+from collections.abc import Callable, Iterable, Mapping
+from inspect import cleandoc
+from typing import Any, TypeVar
+
+from numpy.typing import ArrayLike
+
+from hoptui.experiments import _basins, _capacity, _census, _examples, _sweep, _thermal
+from hoptui.model import Patterns, Shape
+from hoptui.results.table import Table
+
+# The command, the page in the simulator and the figure all follow from an entry here.
+EXPERIMENTS = {
+    experiment.name: experiment
+    for experiment in (
+        _examples.examples,
+        _capacity.capacity,
+        _basins.basins,
+        _census.census,
+        _thermal.thermal,
+        _sweep.sweep,
+    )
+}
+
+Rule = str | Callable[..., Any]
+Function = TypeVar("Function", bound=Callable[..., Table])
+
+_SHARED_HELP = """
+Every experiment also takes these keywords. A keyword that is None has its default.
+
+errors: what tables and charts show beside a mean. "se" is the standard error, "sd" is the
+    standard deviation, and "ci" is the 95% bounds. The rows always hold all three.
+seed: decides every random choice. If it is None, a new seed is drawn.
+rule: the name of the rule that stores the memories, such as "hebb" or "projection". It may
+    also be a function that turns (p, N) memories into (N, N) weights.
+keep_diagonal: whether each cell keeps its weight to itself.
+unscaled: whether the weights stay plain sums, which are not divided by N.
+degree: the power in the energy of the polynomial rule.
+weights: weights to use in place of a rule. Give an (N, N) array, or "gaussian",
+    "symmetric" or "lattice".
+threshold: what is subtracted from each cell's field. Give one number, or N numbers.
+units: "bipolar" for cells of -1 and +1, or "binary" for cells of 0 and 1.
+cut: the share of the weights to delete, from 0 to 1.
+one_way: whether the cut deletes each direction of a weight on its own, and not in pairs.
+order: which cell is updated next. Give "shuffle", "random", "typewriter", "sync", or a list
+    of all the cells, counted from 1.
+tie: what a cell does when its field is zero. "up" turns it on, and "keep" leaves it as it is.
+
+The result is a list of rows, and each row is a dict. The list's `facts` hold what is true of
+all the rows, such as the seed, and its `plot()` returns a Matplotlib figure.
+Bad input raises HoptuiError.
+"""
+
+
+def _with_shared_help(function: Function) -> Function:
+    """Add the help on the keywords that all the experiments share to a function's docstring."""
+    if function.__doc__:  # `python -OO` leaves docstrings out.
+        function.__doc__ = f"{cleandoc(function.__doc__)}\n{_SHARED_HELP}"
+    return function
+
+
+def _run(name: str, arguments: dict[str, Any]) -> Table:
+    """Run an experiment. `arguments` is the `locals()` of its function: each parameter, by name."""
+    keywords = dict(arguments["unknown"])
+    for keyword, value in arguments.items():
+        if keyword != "unknown" and value is not None:
+            keywords[keyword] = value
+    keywords["seed"] = arguments["seed"]  # Here None has a meaning: it asks for a new seed.
+    return EXPERIMENTS[name](**keywords)
+
+
+@_with_shared_help
+def examples(
+    memories: Patterns | ArrayLike | None = None,
+    *,
+    trials: int | None = None,
+    errors: str | None = None,
+    seed: int | None = EXPERIMENTS["examples"].seed,
+    rule: Rule | None = None,
+    keep_diagonal: bool | None = None,
+    unscaled: bool | None = None,
+    degree: int | None = None,
+    weights: ArrayLike | None = None,
+    threshold: ArrayLike | None = None,
+    units: str | None = None,
+    cut: float | None = None,
+    one_way: bool | None = None,
+    order: str | Iterable[int] | None = None,
+    tie: str | None = None,
+    **unknown: Any,
+) -> Table:
+    """Run the six cues of Hamedi's report. Return a row for each, with the odds of its ending.
+
+    memories: four or more patterns to store. The default is the set `classic`.
+    trials: how many seeds to try for each cue, counting up from `seed`.
+    """
+    return _run("examples", locals())
+
+
+@_with_shared_help
+def capacity(
+    memories: Patterns | ArrayLike | None = None,
+    *,
+    p: int | Iterable[int] | None = None,
+    rule: Rule | Iterable[Rule] | None = None,
+    random: int | None = None,
+    shape: Shape | None = None,
+    density: float | Iterable[float] | None = None,
+    trials: int | None = None,
+    errors: str | None = None,
+    seed: int | None = None,
+    keep_diagonal: bool | None = None,
+    unscaled: bool | None = None,
+    degree: int | None = None,
+    weights: ArrayLike | None = None,
+    threshold: ArrayLike | None = None,
+    units: str | None = None,
+    cut: float | None = None,
+    one_way: bool | None = None,
+    order: str | Iterable[int] | None = None,
+    tie: str | None = None,
+    **unknown: Any,
+) -> Table:
+    """Measure how many memories stay stable. Return a row for each rule, density and p.
+
+    memories: the patterns of which the first p are stored. If there are none, each trial draws
+        p random memories.
+    p: the numbers of memories to store, such as range(1, 18).
+    rule: one rule, or a list of rules to compare. This experiment refuses `weights`.
+    random: how many random memories each trial adds to those given. If none are given,
+        random=P means every p from 1 to P.
+    shape: the (rows, columns) of the random memories.
+    density: the share of the cells that are on in the random memories, or a list of shares.
+    trials: how many sets of memories to test for each p.
+    """
+    return _run("capacity", locals())
+
+
+@_with_shared_help
+def basins(
+    memories: Patterns | ArrayLike | None = None,
+    *,
+    noise: float | Iterable[float] | None = None,
+    trials: int | None = None,
+    errors: str | None = None,
+    seed: int | None = None,
+    rule: Rule | None = None,
+    keep_diagonal: bool | None = None,
+    unscaled: bool | None = None,
+    degree: int | None = None,
+    weights: ArrayLike | None = None,
+    threshold: ArrayLike | None = None,
+    units: str | None = None,
+    cut: float | None = None,
+    one_way: bool | None = None,
+    order: str | Iterable[int] | None = None,
+    tie: str | None = None,
+    **unknown: Any,
+) -> Table:
+    """Measure how often noisy cues recall their memory. Return a row for each memory and noise.
+
+    memories: the patterns to store. The default is the set `classic`.
+    noise: the shares of the cells to flip, such as [0.1, 0.2].
+    trials: how many cues to try for each memory at each level of noise.
+    """
+    return _run("basins", locals())
+
+
+@_with_shared_help
+def census(
+    memories: Patterns | ArrayLike | None = None,
+    *,
+    trials: int | None = None,
+    errors: str | None = None,
+    seed: int | None = None,
+    rule: Rule | None = None,
+    keep_diagonal: bool | None = None,
+    unscaled: bool | None = None,
+    degree: int | None = None,
+    weights: ArrayLike | None = None,
+    threshold: ArrayLike | None = None,
+    units: str | None = None,
+    cut: float | None = None,
+    one_way: bool | None = None,
+    order: str | Iterable[int] | None = None,
+    tie: str | None = None,
+    **unknown: Any,
+) -> Table:
+    """Find where random starts end. Return a row for each attractor, the commonest first.
+
+    The result's `facts["kinds"]` holds the share of the starts that end in each kind of state.
+
+    memories: the patterns to store. The default is the set `classic`.
+    trials: how many random starts to run.
+    """
+    return _run("census", locals())
+
+
+@_with_shared_help
+def thermal(
+    memories: Patterns | ArrayLike | None = None,
+    *,
+    temperature: float | Iterable[float] | None = None,
+    sweeps: int | None = None,
+    random: int | None = None,
+    shape: Shape | None = None,
+    density: float | None = None,
+    trials: int | None = None,
+    errors: str | None = None,
+    seed: int | None = None,
+    rule: Rule | None = None,
+    keep_diagonal: bool | None = None,
+    unscaled: bool | None = None,
+    degree: int | None = None,
+    weights: ArrayLike | None = None,
+    threshold: ArrayLike | None = None,
+    units: str | None = None,
+    cut: float | None = None,
+    one_way: bool | None = None,
+    order: str | Iterable[int] | None = None,
+    tie: str | None = None,
+    **unknown: Any,
+) -> Table:
+    """Start at the first memory, and measure the mean overlap. Return a row for each temperature.
+
+    memories: the patterns to store. The default is the set `classic`, unless `random` is given.
+    temperature: the temperatures to try, such as [0.5, 0.8].
+    sweeps: the length of each run, in sweeps of N updates.
+    random: how many random memories each trial draws. They are added to any that are given.
+    shape: the (rows, columns) of the random memories.
+    density: the share of the cells that are on in the random memories.
+    trials: how many runs to make at each temperature.
+    """
+    return _run("thermal", locals())
+
+
+@_with_shared_help
+def sweep(
+    memories: Patterns | ArrayLike | None = None,
+    *,
+    vary: Mapping[str, Any] | None = None,
+    measure: str | Iterable[str] | None = None,
+    noise: float | None = None,
+    temperature: float | None = None,
+    sweeps: int | None = None,
+    burn_in: int | None = None,
+    p: int | None = None,
+    random: int | None = None,
+    shape: Shape | None = None,
+    density: float | None = None,
+    trials: int | None = None,
+    errors: str | None = None,
+    seed: int | None = None,
+    rule: Rule | None = None,
+    keep_diagonal: bool | None = None,
+    unscaled: bool | None = None,
+    degree: int | None = None,
+    weights: ArrayLike | None = None,
+    threshold: ArrayLike | None = None,
+    units: str | None = None,
+    cut: float | None = None,
+    one_way: bool | None = None,
+    order: str | Iterable[int] | None = None,
+    tie: str | None = None,
+    **unknown: Any,
+) -> Table:
+    """Make a parameter sweep. Return a row for each combination of the values that are varied.
+
+    memories: the patterns to store. If there are none, each trial draws random memories.
+    vary: from one to three names, each with its values, such as {"p": range(1, 31)}. It must
+        be given. A name is "noise", "p", "load", "size", "density", "diagonal", or a setting
+        such as "rule" or "temperature".
+    measure: the name of what to measure, such as "recalled" or "overlap", or a list of names.
+        `hoptui sweep --help` explains them all.
+    noise: the share of the cells to flip in each cue.
+    temperature: the temperature of each run.
+    sweeps: the longest that a run may be, in sweeps of N updates.
+    burn_in: at a temperature above 0, how many sweeps at the start to leave out of the mean.
+    p: how many memories to store.
+    random: how many random memories each trial draws. They are added to any that are given.
+    shape: the (rows, columns) of the random memories.
+    density: the share of the cells that are on in the random memories.
+    trials: how many trials to make for each row.
+    """
+    return _run("sweep", locals())
