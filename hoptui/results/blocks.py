@@ -1,4 +1,7 @@
-"""A result described for people, as blocks. `render` lays them out."""
+"""The blocks that present a result to people. A plain string is a block too: a paragraph.
+
+Blocks are only data. `render` draws them in the terminal, and `export` draws them as figures.
+"""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -8,39 +11,45 @@ from hoptui.results.table import Row
 
 
 class Headline(NamedTuple):
-    """What a page opens with."""
+    """The question that a page opens with, and its answer."""
 
     question: str
     answer: str = ""
 
 
 class Series(NamedTuple):
+    """One curve of a chart."""
+
     label: str
     xs: Sequence[float]
     ys: Sequence[float]
-    faint: bool = False  # a line to compare with: it has no markers
-    lows: Sequence[float | None] = ()  # the ends of the intervals
+    faint: bool = False  # Whether it is a line to compare with, which has no markers.
+    lows: Sequence[float | None] = ()  # the ends of the error bars
     highs: Sequence[float | None] = ()
 
 
 class Chart(NamedTuple):
+    """Some curves on one pair of axes."""
+
     title: str
     series: Sequence[Series]
     labels: tuple[str, str]  # of the axes
     x_format: str = "g"
     y_format: str = ".0%"
     y_range: tuple[float, float] = (0, 1)
-    ticks: Sequence[str] = ()  # where x is a choice, and counts from 0
+    ticks: Sequence[str] = ()  # If x is a choice, these are the names of x = 0, 1, 2 and so on.
 
 
 class Heat(NamedTuple):
+    """A heat map: a grid in which a colour shows the value at each x and y."""
+
     title: str
     xs: Sequence[float]
     ys: Sequence[float]
-    values: Array  # (ys, xs), with NaN for those to come
+    values: Array  # It has a row for each y. A value that is not yet measured is NaN.
     labels: tuple[str, str]
-    line: Series | None = None
-    signed: bool = False
+    line: Series | None = None  # a curve to draw over the map
+    signed: bool = False  # Whether it is a matrix, with one colour for each sign.
 
 
 class TextTable(NamedTuple):
@@ -51,10 +60,12 @@ class TextTable(NamedTuple):
     rows: Sequence[Sequence[str]]
     bars: Sequence[float] = ()
     errors: Sequence[Sequence[float]] = ()  # how far the error bars reach down, and up
-    loadable: bool = False
+    loadable: bool = False  # Whether the simulator can load a row as a run.
 
 
 class Pictures(NamedTuple):
+    """Some patterns side by side. Each is a label and a grid of cells."""
+
     title: str
     pictures: Sequence[tuple[str, Array]]
 
@@ -72,4 +83,7 @@ Block = str | Headline | Chart | Heat | TextTable | Pictures | Entry
 
 
 def left_out(count: int, what: str) -> list[Block]:
-    return [f"And {count:,} more {what}, which --csv lists."] if count > 0 else []
+    """Return a sentence that says how many rows are not shown, or no block if all are shown."""
+    if count <= 0:
+        return []
+    return [f"And {count:,} more {what}, which --csv lists."]

@@ -1,4 +1,9 @@
-"""What tables and charts show beside a mean: a standard error, a deviation or the 95% bounds."""
+"""What tables and charts show beside a mean: a standard error, a deviation or the 95% bounds.
+
+`errors` says which of the three to show: "se", "sd" or "ci". A row holds a mean under some `key`,
+such as "overlap", and its errors under "overlap_se", "overlap_sd", "overlap_ci", "overlap_low"
+and "overlap_high". The errors are None if the trials cannot give any.
+"""
 
 from collections.abc import Sequence
 
@@ -15,7 +20,7 @@ MEANINGS = {
 ERRORS = Setting(
     "se",
     Choice(MEANINGS),
-    "what to show beside a mean, of standard error, standard deviation and 95% bounds",
+    "what to show beside a mean (standard error, standard deviation or 95% bounds)",
 )
 
 
@@ -42,12 +47,14 @@ def figure(row: Row, key: str, errors: str, places: int = 3, scale: int = 1) -> 
     if size is None:
         return mean
     if errors == "ci":
-        return f"{mean} ({text(row[f'{key}_low'])} to {text(row[f'{key}_high'])})"
+        low = text(row[f"{key}_low"])
+        high = text(row[f"{key}_high"])
+        return f"{mean} ({low} to {high})"
     return f"{mean} ± {text(size)}"
 
 
 def percent(row: Row, key: str, errors: str, places: int = 1) -> str:
-    """A share as a table shows it, in per cent but without the sign."""
+    """A share as a table shows it, in per cent but without the % sign."""
     return figure(row, key, errors, places, 100)
 
 
@@ -57,8 +64,16 @@ def series(label: str, rows: Sequence[Row], x: str, y: str, errors: str) -> Seri
     bars = [ends(row, y, errors) for row in rows]
     if not any(bars):
         return line
-    lows, highs = zip(*(bar or (None, None) for bar in bars), strict=True)
-    return line._replace(lows=lows, highs=highs)
+    lows: list[float | None] = []
+    highs: list[float | None] = []
+    for bar in bars:
+        if bar is None:
+            lows.append(None)
+            highs.append(None)
+        else:
+            lows.append(bar[0])
+            highs.append(bar[1])
+    return line._replace(lows=tuple(lows), highs=tuple(highs))
 
 
 def to_compare(label: str, rows: Sequence[Row], x: str, y: str) -> Series:

@@ -1,4 +1,8 @@
-"""A run as plain data, for JSON and for filmstrips."""
+"""A run as plain data for JSON and CSV, and as blocks for a figure.
+
+A position is a number of updates since the cue. A frame is the state at one position. Under the
+order `sync`, all N cells are updated at once: that is one step, and the run's `stride` is N.
+"""
 
 from collections.abc import Iterator, Sequence
 
@@ -6,19 +10,25 @@ import numpy as np
 
 from hoptui.base.errors import HoptuiError, counted
 from hoptui.base.progress import report_progress
-from hoptui.model import Run
+from hoptui.model import Array, Run
 from hoptui.model.outcomes import Outcome
 from hoptui.model.patterns import MAX_TOTAL_CELLS, Patterns, picture
 from hoptui.results.blocks import Block, Chart, Pictures, Series
 from hoptui.results.table import Row
 
+CHART_POINTS = 200  # the most positions that a chart samples
+MOST_MEMORIES = 8  # in one figure
+
 
 def check_frames(count: int, memories: Patterns) -> None:
-    if count * (memories.size + len(memories) + 100) > MAX_TOTAL_CELLS:
+    """Refuse a number of frames that would take too much of the computer's memory."""
+    frame_cost = memories.size + len(memories) + 100  # its cells, its overlaps, and all the rest
+    if count * frame_cost > MAX_TOTAL_CELLS:
         raise HoptuiError(f"{count:,} frames pass the limit of 50 million cells. Raise --frame.")
 
 
 def record(run: Run, positions: Sequence[int]) -> Row:
+    """Return the run as plain data: how it ended, and a frame for each of the positions."""
     memories = run.memories
     check_frames(len(positions), memories)
     frames = []
@@ -33,6 +43,9 @@ def record(run: Run, positions: Sequence[int]) -> Row:
                 "picture": picture(state, memories.shape),
             }
         )
+    steps = None
+    if run.stride > 1:
+        steps = run.updates // run.size
     return {
         "seed": run.seed,
         "cue": frames[0]["picture"],
@@ -40,7 +53,7 @@ def record(run: Run, positions: Sequence[int]) -> Row:
         "converged": run.converged,
         "period": run.period,
         "updates": run.updates,
-        "steps": run.updates // run.size if run.stride > 1 else None,
+        "steps": steps,
         "energy": run.energy,
         "overlaps": frames[-1]["overlaps"],
         "outcome": outcome_row(run.outcome),
@@ -49,24 +62,33 @@ def record(run: Run, positions: Sequence[int]) -> Row:
 
 
 def outcome_row(end: Outcome) -> Row:
+    """Return a run's outcome as plain data."""
     return {"kind": end.kind, "terms": end.terms, "names": end.names, "label": str(end)}
 
 
 def ending_of(record: Row) -> str:
-    steps, label = record["steps"], record["outcome"]["label"]
-    length = counted(record["updates"], "update") if steps is None else counted(steps, "step")
+    """Say in a sentence how a recorded run ended, and how long it took."""
+    label = record["outcome"]["label"]
+    if record["steps"] is None:
+        length = counted(record["updates"], "update")
+    else:
+        length = counted(record["steps"], "step")
     if record["converged"]:
         return f"Converged after {length}: {label}."
     if record["period"]:
-        return f"Came round after {length}: the {label} repeats for ever."
+        return f"Found a cycle after {length}: the {label} repeats for ever."
     return f"Stopped after {length}: unsettled, with no fixed point reached."
 
 
 def energy_text(energy: float | None) -> str:
-    return "no energy" if energy is None else f"energy {energy:z,.2f}"
+    """Return text such as "energy -1.50". Weights that are not symmetric have no energy."""
+    if energy is None:
+        return "no energy"
+    return f"energy {energy:z,.2f}"
 
 
 def frame_rows(record: Row, memories: Patterns) -> Iterator[Row]:
+    """Yield a CSV row for each frame of a recorded run, with a column for each overlap."""
     heads = [f"overlap {name}" for name in memories.names]
     for frame in record["frames"]:
         overlaps = dict(zip(heads, frame["overlaps"], strict=True))
@@ -79,24 +101,50 @@ def frame_rows(record: Row, memories: Patterns) -> Iterator[Row]:
 
 
 def describe_run(run: Run, frames: Sequence[int]) -> list[Block]:
-    """The memories that matter most, the frames, and energy and overlaps against time."""
-    memories, stride = run.memories, run.stride
+    """Present a run: the nearest memories, the frames, and the energy and overlaps over time."""
+    memories = run.memories
+    stride = run.stride
     unit = "step" if stride > 1 else "update"
-    steps = np.unique(np.linspace(0, frames[-1] // stride, 200).round().astype(int)).tolist()
-    overlaps, energies = np.empty((len(steps), len(memories))), []
-    for index, step in enumerate(steps):
-        report_progress("Drawing", index / len(steps))
-        overlaps[index] = run.overlaps_at(step * stride)
-        energies.append(run.energy_at(step * stride) or 0.0)
-    shown = sorted(np.argsort(-abs(overlaps).max(axis=0), kind="stable")[:8].tolist())
-    grids = [(f"{unit} {n // stride:,}", run.spins_at(n).reshape(memories.shape)) for n in frames]
+    evenly_spaced = np.linspace(0, frames[-1] // stride, CHART_POINTS)
+    times = np.unique(evenly_spaced.round().astype(int)).tolist()  # in that unit
+    overlaps = np.empty((len(times), len(memories)))
+    energies = []
+    for index, time in enumerate(times):
+        report_progress("Drawing", index / len(times))
+        overlaps[index] = run.overlaps_at(time * stride)
+        energy = run.energy_at(time * stride)
+        if not energy:  # None and -0.0 both become 0.
+            energy = 0.0
+        energies.append(energy)
+
+    grids = []
+    for position in frames:
+        grid = run.spins_at(position).reshape(memories.shape)
+        grids.append((f"{unit} {position // stride:,}", grid))
     blocks: list[Block] = [Pictures(f"The run: {run.outcome}", grids)]
     if run.couplings.symmetric:
-        span, line = (min(energies), max(energies)), Series("measured", steps, energies)
+        span = (min(energies), max(energies))
+        line = Series("measured", times, energies)
         blocks.append(Chart("Energy", [line], (f"{unit}s", "energy"), y_format="g", y_range=span))
     if memories:
-        title = "The memories" if len(shown) == len(memories) else "The nearest memories"
-        blocks.insert(0, Pictures(title, [(memories.labels[n], memories.grids[n]) for n in shown]))
-        lines = [Series(memories.labels[n], steps, overlaps[:, n].tolist()) for n in shown]
+        shown = _nearest_memories(overlaps)
+        title = "The memories"
+        if len(shown) < len(memories):
+            title = "The nearest memories"
+        pictures = [(memories.labels[index], memories.grids[index]) for index in shown]
+        blocks.insert(0, Pictures(title, pictures))
+        lines = []
+        for index in shown:
+            lines.append(Series(memories.labels[index], times, overlaps[:, index].tolist()))
         blocks.append(Chart("Overlaps", lines, (f"{unit}s", "overlap"), y_format="g"))
     return blocks
+
+
+def _nearest_memories(overlaps: Array) -> list[int]:
+    """Return the indices of the memories that the run came nearest to, or to whose inverses.
+
+    `overlaps` has a row for each time and a column for each memory.
+    """
+    peaks = abs(overlaps).max(axis=0)
+    nearest_first = np.argsort(-peaks, kind="stable")
+    return sorted(nearest_first[:MOST_MEMORIES].tolist())

@@ -1,4 +1,4 @@
-"""What experiments return."""
+"""The table that every experiment returns: a list of rows, each of which is a dict."""
 
 from collections.abc import Callable, Iterable, Mapping
 from typing import Any
@@ -20,31 +20,34 @@ class Table(list[Row]):
         self, rows: Iterable[Row], settings: Mapping[str, Any], describe: Describe, **facts: Any
     ) -> None:
         super().__init__(rows)
-        self.settings = dict(settings)  # These are whole, where `facts` has them as text.
+        self.settings = dict(settings)  # `facts` has only text for weights and functions.
         self.facts = {"seed": facts.pop("seed"), "settings": as_data(settings), **facts}
         self._describe = describe
 
     @property
     def errors(self) -> str:
-        """What its tables and charts show beside a mean."""
+        """What its tables and charts show beside a mean: "se", "sd" or "ci"."""
         return str(self.facts["errors"])
 
     @property
     def has_spread(self) -> bool:
         """Whether any figure has an error bar."""
-        errors = (value for row in self for key, value in row.items() if key.endswith("_se"))
-        return any(error is not None for error in errors)
+        for row in self:
+            for key, value in row.items():
+                if key.endswith("_se") and value is not None:
+                    return True
+        return False
 
     def showing(self, errors: str) -> "Table":
-        """The same rows, with another kind of error bar."""
+        """Return the same rows, with another kind of error bar."""
         facts = self.facts | {"errors": errors}
         del facts["settings"]
         return Table(self, self.settings, self._describe, **facts)
 
     def blocks(self) -> list[Any]:
-        """The result for people to read, as blocks."""
+        """Return the result for people to read, as blocks."""
         return self._describe(self)
 
     def plot(self, *, no_caption: bool = False) -> Any:
-        """A Matplotlib figure."""
+        """Return a Matplotlib figure of the result. `no_caption` hides the text under it."""
         return figures().plot_table(self, no_caption)
