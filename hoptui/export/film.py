@@ -1,56 +1,92 @@
-"""A run as a GIF, dark red on white."""
+"""A run as an animated GIF, dark red on white.
+
+A position is a number of updates since the cue. A panel is one picture of the film: the state at
+one position, with an edge round it and a caption under it.
+"""
 
 from io import BytesIO
-from math import isqrt
+from math import ceil, isqrt
 from typing import TYPE_CHECKING
 
 import numpy as np
 
 from hoptui.base.progress import report_progress
-from hoptui.model import Run
+from hoptui.model import Array, Run
 
 if TYPE_CHECKING:
     from PIL.Image import Image
 
 MOST_FRAMES = 100
 LONGEST_SIDE = 4096  # cells; a longer grid is wrapped into a square
-_PALETTE = [255, 255, 255, 139, 0, 0, 190, 190, 190, 40, 40, 40]  # paper, ink, edge, words
-_MARGIN, _CAPTION = 16, 48
+# The red, green and blue of four colours. A pixel holds a colour's number: 0 is paper, 1 is ink.
+_PALETTE = [255, 255, 255, 139, 0, 0, 190, 190, 190, 40, 40, 40]
+_EDGE_COLOUR = 2
+_TEXT_COLOUR = 3
+_MARGIN = 16  # pixels
+_CAPTION_HEIGHT = 48  # pixels
+_CAPTION_WIDTH = 200  # pixels
 
 
 def animation(run: Run, last: int) -> bytes:
-    """A whole sweep a frame would be over in two blinks."""
-    every = run.settings.frame or max(1, last // 40)
+    """Return the bytes of a GIF that shows the run up to the position `last`."""
+    every = run.settings.frame
+    if not every:  # With a frame for each sweep, the film would be too short to watch.
+        every = max(1, last // 40)
     first, *rest = _panels(run, run.frames(every, MOST_FRAMES, last))
-    pauses = [800, *[80] * (len(rest) - 1), 2000] if rest else 2000
-    first.save(data := BytesIO(), "GIF", save_all=True, append_images=rest, duration=pauses, loop=0)
+    pauses: int | list[int] = 2000  # milliseconds
+    if rest:  # The film waits longer at the cue and at the end.
+        middle_pauses = [80] * (len(rest) - 1)
+        pauses = [800, *middle_pauses, 2000]
+    data = BytesIO()
+    first.save(data, "GIF", save_all=True, append_images=rest, duration=pauses, loop=0)
     return data.getvalue()
 
 
 def _panels(run: Run, positions: list[int]) -> list["Image"]:
+    """Draw a panel for each position. The last panel also names the outcome."""
     from PIL import Image, ImageDraw, ImageFont
 
     from hoptui.export.figures.style import FONT_FILE
 
     rows, cols = run.memories.shape
-    if max(rows, cols) > LONGEST_SIDE:  # a GIF cannot be that long, and no page could show it
+    if max(rows, cols) > LONGEST_SIDE:  # A GIF cannot be that long, and no page could show it.
         cols = isqrt(run.size)
-        rows = -(-run.size // cols)
-    zoom = max(1, 256 // max(rows, cols))
-    font = ImageFont.truetype(str(FONT_FILE), 14)  # Pillow 10.1 takes no Path
+        rows = ceil(run.size / cols)
+    font = ImageFont.truetype(str(FONT_FILE), 14)  # Pillow 10.1 takes no Path.
     panels = []
     for index, position in enumerate(positions):
         report_progress("Drawing frames", index / len(positions))
-        cells = (run.spins_at(position) > 0).astype(np.uint8)
-        ink = np.pad(cells, (0, rows * cols - run.size), constant_values=2).reshape(rows, cols)
-        framed = np.pad(ink.repeat(zoom, axis=0).repeat(zoom, axis=1), 1, constant_values=2)
-        right = _MARGIN + max(0, 200 - framed.shape[1])
-        panel = Image.fromarray(np.pad(framed, ((_MARGIN, _CAPTION + _MARGIN), (_MARGIN, right))))
+        pixels = _pixels(run.spins_at(position), rows, cols)
+        height, width = pixels.shape
+        right = _MARGIN + max(0, _CAPTION_WIDTH - width)
+        bottom = _CAPTION_HEIGHT + _MARGIN
+        panel = Image.fromarray(np.pad(pixels, ((_MARGIN, bottom), (_MARGIN, right))))
         panel.putpalette(_PALETTE)
-        caption = f"step {position // run.size:,}" if run.stride > 1 else f"update {position:,}"
-        if (energy := run.energy_at(position)) is not None:
-            caption += f", E = {energy:z,.1f}"
-        caption += f"\n{run.outcome}" if position == positions[-1] else ""
-        ImageDraw.Draw(panel).text((_MARGIN, _MARGIN + len(framed) + 8), caption, 3, font)
+        caption = _caption(run, position)
+        if position == positions[-1]:
+            caption += f"\n{run.outcome}"
+        corner = (_MARGIN, _MARGIN + height + 8)
+        ImageDraw.Draw(panel).text(corner, caption, _TEXT_COLOUR, font)
         panels.append(panel)
     return panels
+
+
+def _pixels(state: Array, rows: int, cols: int) -> Array:
+    """Return the colour of each pixel in an enlarged picture of a state, with an edge round it."""
+    cells = (state > 0).astype(np.uint8)
+    spare_cells = rows * cols - len(state)  # A wrapped grid may not fill its last row.
+    grid = np.pad(cells, (0, spare_cells), constant_values=_EDGE_COLOUR).reshape(rows, cols)
+    zoom = max(1, 256 // max(rows, cols))
+    enlarged = grid.repeat(zoom, axis=0).repeat(zoom, axis=1)
+    return np.pad(enlarged, 1, constant_values=_EDGE_COLOUR)
+
+
+def _caption(run: Run, position: int) -> str:
+    """Return text such as "update 120, E = -31.5". The order `sync` counts in steps."""
+    caption = f"update {position:,}"
+    if run.stride > 1:
+        caption = f"step {position // run.size:,}"
+    energy = run.energy_at(position)
+    if energy is not None:
+        caption += f", E = {energy:z,.1f}"
+    return caption

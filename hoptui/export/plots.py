@@ -11,13 +11,17 @@ from hoptui.workspace.frames import for_figure
 
 
 def plot_run(run: Run, no_caption: bool) -> Any:
+    """Return a Matplotlib figure of the run so far. Its caption lists the settings."""
     caption = ", ".join(captions(run.settings.in_force()))
-    figure = figure_of(describe_run(run, for_figure(run, run.updates)), caption)
+    frames = for_figure(run, run.updates)
+    figure = figure_of(describe_run(run, frames), caption)
     figure.caption_text.set_visible(not no_caption)
     return figure
 
 
 def plot_table(table: Table, no_caption: bool) -> Any:
-    figure = figure_of(table.blocks(), byline("", table).removeprefix("; "))
+    """Return a Matplotlib figure of an experiment's result."""
+    caption = byline("", table).removeprefix("; ")  # The library has no title for the memories.
+    figure = figure_of(table.blocks(), caption)
     figure.caption_text.set_visible(not no_caption)
     return figure

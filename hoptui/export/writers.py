@@ -1,4 +1,8 @@
-"""Whatever is on show, to a file: a figure, or its numbers. Matplotlib loads only when needed."""
+"""Writes a result to a file, as a figure or as numbers. The file's suffix decides which.
+
+Each `export_` function returns a message for the user, such as "Wrote run.png.". `facts` are what
+a CSV file records beside its rows. Matplotlib is slow to load, so only a figure imports it.
+"""
 
 from collections.abc import Callable, Iterable, Sequence
 from functools import partial
@@ -35,35 +39,44 @@ class Caption(NamedTuple):
 
 
 def check_no_caption(path: Path | None) -> None:
-    """Only a figure has a caption to leave out."""
+    """Refuse the option "no caption" unless the file is a figure."""
     if path is None or path.suffix.lower() not in FIGURES:
-        raise HoptuiError("No caption applies only to a figure. Write a .png, .svg or .pdf file.")
+        raise HoptuiError(
+            'The option "no caption" applies only to a figure. Write a .png, .svg or .pdf file.'
+        )
 
 
 def check_path(path: Path, suffixes: Sequence[str] = USUAL) -> None:
+    """Refuse a path that does not end in one of the suffixes."""
     if path.suffix.lower() not in suffixes:
         endings = f"{', '.join(suffixes[:-1])} or {suffixes[-1]}"
         raise HoptuiError(f"Cannot tell what to write to {path}. End it in {endings}.")
 
 
 def export_table(table: Table, path: Path, caption: Caption) -> str:
+    """Write an experiment's result as a figure, or its rows as CSV."""
     return _export(path, caption, partial(figure_of, table.blocks()), lambda: table, table.facts)
 
 
 def export_blocks(
     blocks: Sequence[Block], rows: Iterable[Row], facts: Row, path: Path, caption: Caption
 ) -> str:
+    """Write the blocks as a figure, or the rows as CSV."""
     return _export(path, caption, partial(figure_of, blocks), lambda: rows, facts)
 
 
 def export_run(
     run: Run, frames: Sequence[int], path: Path, caption: Caption, facts: Row | None = None
 ) -> str:
-    """Up to the last of the frames. A table records `facts`, or else the run's own settings."""
+    """Write a run, up to the last of the frames, as a figure, a GIF or CSV.
+
+    A .txt file gets only the last state. With no `facts`, CSV records the run's own settings.
+    """
     suffix = path.suffix.lower()
     last = frames[-1]
     if suffix == ".txt":
-        final = Patterns(run.spins_at(last).reshape(1, *run.memories.shape), [str(run.outcome)])
+        grids = run.spins_at(last).reshape(1, *run.memories.shape)
+        final = Patterns(grids, [str(run.outcome)])
         return _done(path, write_patterns(final, path))
     if suffix == ".gif":
         wrote = _write(path, partial(animation, run, last))
@@ -85,7 +98,7 @@ def export_run(
 
 
 def _thinning(run: Run, frames: Sequence[int]) -> str:
-    """A sentence if there are fewer frames than the setting asks for, and otherwise nothing."""
+    """Return a sentence if there are fewer frames than the user asked for, or else no text."""
     if not run.settings.frame or len(frames) < 2:
         return ""
     asked = run.frame_size(run.settings.frame)
@@ -96,6 +109,7 @@ def _thinning(run: Run, frames: Sequence[int]) -> str:
 
 
 def export_weights(network: Network, path: Path, caption: Caption) -> str:
+    """Write the weights as a figure, or as numbers together with the thresholds."""
     if path.suffix.lower() in FIGURES:
         return _export_figure(path, caption, partial(figure_of, describe_weights(network)))
     backup = weights_writer.write_weights(network.weights, network.thresholds, path)
@@ -103,6 +117,8 @@ def export_weights(network: Network, path: Path, caption: Caption) -> str:
 
 
 def export_states(states: States, facts: Row, path: Path, caption: Caption) -> str:
+    """Write the graph of all the states as a figure, or the table of them as CSV."""
+
     def figure(text: str) -> Any:
         check_drawn(states)
         from hoptui.export.figures.network import graph_figure
@@ -113,6 +129,8 @@ def export_states(states: States, facts: Row, path: Path, caption: Caption) -> s
 
 
 def export_map(found: Landscape, overlaps: Array, facts: Row, path: Path, caption: Caption) -> str:
+    """Write the map as a figure that shows the run's `overlaps`, or its squares as CSV."""
+
     def figure(text: str) -> Any:
         from hoptui.export.figures.network import map_figure
 
@@ -122,7 +140,9 @@ def export_map(found: Landscape, overlaps: Array, facts: Row, path: Path, captio
         last = len(found.basins) - 1
         for y, line in enumerate(found.basins.tolist()):
             for x, basin in enumerate(line):
-                energy = None if found.energies is None else float(found.energies[y, x])
+                energy = None
+                if found.energies is not None:
+                    energy = float(found.energies[y, x])
                 yield {
                     "x": x / last,
                     "y": y / last,
@@ -134,6 +154,7 @@ def export_map(found: Landscape, overlaps: Array, facts: Row, path: Path, captio
 
 
 def figure_of(blocks: Sequence[Block], caption: str) -> Any:
+    """Import Matplotlib, and return a figure of the blocks."""
     from hoptui.export.figures import blocks as drawn
 
     return drawn.figure_of(blocks, caption)
@@ -146,6 +167,7 @@ def _export(
     rows: Callable[[], Iterable[Row]],
     facts: Row,
 ) -> str:
+    """Write `rows()` to a CSV file, or else `figure(caption)`. Only one of the two is called."""
     check_path(path)
     if path.suffix.lower() != ".csv":
         return _export_figure(path, caption, figure)
@@ -159,21 +181,28 @@ def _export(
 
 
 def _export_figure(path: Path, caption: Caption, figure: Callable[[str], Any]) -> str:
+    """Draw the figure, and write it in the format that the suffix names."""
+
     def encode() -> bytes:
         drawn = figure(caption.text)
         from hoptui.export.figures.paper import to_bytes
 
-        return to_bytes(drawn, path.suffix.lower()[1:], caption.is_shown)
+        kind = path.suffix.lower().removeprefix(".")
+        return to_bytes(drawn, kind, caption.is_shown)
 
     return _write(path, encode)
 
 
 def _write(path: Path, encode: Callable[[], bytes]) -> str:
-    """An earlier figure or table of hoptui's needs no backup: its command makes it again."""
+    """Write the bytes that `encode` returns, and list the file as one that hoptui exported.
+
+    A file on that list is replaced with no backup, because its command can make it again.
+    """
     backup = disk.save(path, encode, can_go=exports.is_listed)
     exports.add(path)
     return _done(path, backup)
 
 
 def _done(path: Path, backup: Path | None) -> str:
+    """Tell the user which file was written, and where any older file was kept."""
     return f"Wrote {printable(str(path))}.{backup_note(backup)}"

@@ -10,7 +10,7 @@ _ROOM = LINE_LENGTH - len(_BETWEEN_WORDS)
 
 
 def caption_lines(caption: str) -> list[str]:
-    """A line of the caption that starts with `hoptui ` is a shell command. The rest is prose."""
+    """Cut a caption into lines that fit the page. A line that starts `hoptui ` is a command."""
     lines = []
     for line in caption.split("\n"):
         if line.startswith("hoptui ") and len(line) > LINE_LENGTH:
@@ -25,7 +25,7 @@ def _wrap_prose(line: str) -> list[str]:
 
 
 def _wrap_command(command: str) -> list[str]:
-    """Each line but the last ends in a backslash, which is never inside quotes."""
+    """Cut a command into lines. Each but the last ends in a backslash, outside any quotes."""
     try:
         line, *words = shlex.split(command)
     except ValueError:  # a quote is left open, so this is no command

@@ -24,45 +24,57 @@ DASHES = ("-", "--", "-.", (0, (5, 1, 1, 1, 1, 1)))
 
 
 class _SteadyLayout(ConstrainedLayoutEngine):
-    """The solver's last digits vary from run to run, and now and then would change a pixel."""
+    """A layout that always gives the same picture.
+
+    The last digits from Matplotlib's solver vary from run to run, and could change a pixel.
+    """
 
     def execute(self, fig: Any) -> None:
+        """Lay the figure out, and then round every position."""
         super().execute(fig)
         for part in fig.subfigs:
             part.bbox_relative.set_points(part.bbox_relative.get_points().round(6))
         for axes in fig.axes:
-            axes.set_position([round(each, 6) for each in axes.get_position(original=True).bounds])
-            axes.set_in_layout(True)  # which set_position turns off
+            bounds = axes.get_position(original=True).bounds
+            axes.set_position([round(number, 6) for number in bounds])
+            axes.set_in_layout(True)  # set_position has turned this off.
 
 
 class Paper(Figure):
-    """Matplotlib reads its settings again when it draws and saves, so both use our style."""
+    """A Matplotlib figure with a caption under its panels.
+
+    Matplotlib reads its settings again when it draws and saves, so both steps use our style.
+    """
 
     caption: str  # as it was given, before it was cut into lines
     caption_text: Text
     panels_box: Bbox  # the page above the caption, in inches
 
     def draw(self, renderer: Any) -> None:
+        """Draw the figure in our style."""
         with own_style():
             super().draw(renderer)
 
     def savefig(self, *arguments: Any, **options: Any) -> None:
+        """Save the figure in our style. If the caption is hidden, its space is cut off."""
         if not self.caption_text.get_visible():
             options.setdefault("bbox_inches", self.panels_box)
         with own_style():
             super().savefig(*arguments, **options)
 
     def _repr_png_(self) -> bytes:
-        """So that a notebook shows it."""
+        """Return the figure as a PNG. A notebook calls this to show the figure."""
         return to_bytes(self, "png", self.caption_text.get_visible())
 
 
 @contextmanager
 def paper(heights: list[float], caption: str) -> Iterator[tuple[Paper, list[Any]]]:
-    """Yields the figure, and a subfigure for each height, in inches."""
+    """Yield a new figure, and a subfigure to draw in for each height. Heights are in inches."""
     lines = caption_lines(caption)
     caption_height = LINE_HEIGHT * len(lines) + 2 * CAPTION_MARGIN
-    panel_heights = heights or [CAPTION_MARGIN]  # a page with no panels still needs a size
+    panel_heights = heights
+    if not heights:  # A page with no panels still needs a size.
+        panel_heights = [CAPTION_MARGIN]
     page_height = sum(panel_heights) + caption_height
     caption_share = caption_height / page_height
     with own_style():
@@ -95,7 +107,7 @@ def to_bytes(figure: Paper, kind: str, with_caption: bool = True) -> bytes:
 
 
 def _metadata(kind: str, caption: str) -> dict[str, str | None]:
-    """Each format has its own names. There is no date, so a command always gives the same bytes."""
+    """Return a format's metadata. It has no date, so a command always gives the same bytes."""
     if kind == "png":
         return {"Software": "hoptui", "Description": caption}
     if kind == "svg":
