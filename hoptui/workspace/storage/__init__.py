@@ -1,1 +1,1 @@
-"""Workspaces on disk, and the files that they follow."""
+"""Stores workspaces on disk, and watches the files that they were loaded from."""

@@ -1,4 +1,8 @@
-"""Keeps the workspace on disk, so that it outlasts a dropped link or a crash."""
+"""Keeps the workspace on disk, so that it outlasts a dropped link or a crash.
+
+Each set of memories has a key, and a file of its own in the `Store`. A `Snapshot` is what one such
+file holds. "Unsaved" work is work that none of the user's own files holds.
+"""
 
 import os
 import time
@@ -12,11 +16,13 @@ from hoptui.workspace.setup import Focus
 from hoptui.workspace.storage.codec import Snapshot
 from hoptui.workspace.storage.store import Store
 
-PERIOD = 0.25
-RUNNING_PERIOD = 5.0  # between saves, while only the place in the run moves
+PERIOD = 0.25  # seconds between checks for changes
+RUNNING_PERIOD = 5.0  # seconds between saves, while only the place in the run moves
 
 
 class Autosave:
+    """Writes the engine's latest view to the store whenever it has changed."""
+
     def __init__(self, engine: Engine, store: Store) -> None:
         self.store = store
         self.problem = ""  # why the last save failed
@@ -41,12 +47,13 @@ class Autosave:
             return self.problem
 
     def move_to(self, folder: Path) -> None:
-        """Save in another folder from now on, if that works."""
+        """Save in another folder from now on. If writing there fails, raise an error instead."""
         with self._lock:
             store = Store(folder)
             for snapshot in self._snapshots():
                 store.write(snapshot)
-            self.store, self.problem = store, ""
+            self.store = store
+            self.problem = ""
 
     def close(self, hung_up: bool = False) -> list[str]:
         """Save for the last time. Return the keys of the workspaces with unsaved work."""
@@ -55,18 +62,21 @@ class Autosave:
             self.save()
             waiting = [saved.key for saved in self.store.tidy()]
             current = self._snapshots()[-1]
-            # Make it the newest, for --resume. But sshd can take hours to notice a dropped link,
-            # and a glance at a new start should leave --resume pointing at the drawings.
-            glance = self._is_untouched(current) and waiting
-            if not (hung_up or glance or self.problem):
-                with suppress(HoptuiError):  # all that the user did is on disk already
+            # Writing this workspace again makes it the newest, which --resume opens. Do not do
+            # that after a hang-up, because sshd can take hours to notice a dropped link. And after
+            # only a glance at a new start, --resume should still open the unsaved work.
+            was_a_glance = bool(waiting) and self._is_untouched(current)
+            if not (hung_up or was_a_glance or self.problem):
+                with suppress(HoptuiError):  # All that the user did is on disk already.
                     self.store.write(current)
             self.store.release()
             return waiting
 
     def serve(self) -> None:
-        mine = self._opening.moment.setup.key
-        if waiting := [saved for saved in self.store.tidy() if saved.key != mine]:
+        """Announce any unsaved work in other workspaces, and then save changes until closed."""
+        own_key = self._opening.moment.setup.key
+        waiting = [saved for saved in self.store.tidy() if saved.key != own_key]
+        if waiting:
             count = counted(len(waiting), "workspace")
             note = f"Unsaved work waits in {count}. Press R to resume."
             self._engine.do(lambda ws: ws.say(f"{ws.note}\n{note}".strip(), alarm=True))
@@ -79,38 +89,52 @@ class Autosave:
                     self.save()
 
     def _snapshots(self) -> list[Snapshot]:
-        """The sets that were left, and last the one in use."""
+        """Return snapshots of the sets that the user has left, and last of the set in use."""
         view = self._engine.view
-        quiet = view.alarm or view.status == "running"
-        current = Snapshot(view.moment, view.focus, view.nav.tool, "" if quiet else view.note)
-        return [*(Snapshot(moment, Focus()) for moment in view.left), current]
+        note = view.note
+        if view.alarm or view.status == "running":
+            note = ""  # Such a note would no longer be true when the workspace is resumed.
+        snapshots = [Snapshot(moment, Focus()) for moment in view.left]
+        snapshots.append(Snapshot(view.moment, view.focus, view.nav.tool, note))
+        return snapshots
 
     def _write_changes(self) -> None:
-        *left, current = snapshots = self._snapshots()
+        """Write each snapshot that differs from the last one written for its key."""
+        snapshots = self._snapshots()
+        current = snapshots[-1]
         if self._is_untouched(current):
-            snapshots = left
-        elif not self._is_on_disk(current):
+            snapshots.pop()
+        elif not self._is_on_disk(current):  # The file may have been deleted, so write it again.
             self._written.pop(current.moment.setup.key, None)
         for snapshot in snapshots:
-            if self._written.get(key := snapshot.moment.setup.key) != snapshot:
+            key = snapshot.moment.setup.key
+            if self._written.get(key) != snapshot:
                 self.store.write(snapshot)
-                self._written[key], self._written_at = snapshot, time.monotonic()
-        self._written = {each.moment.setup.key: each for each in snapshots}
+                self._written[key] = snapshot
+                self._written_at = time.monotonic()
+        self._written = {snapshot.moment.setup.key: snapshot for snapshot in snapshots}
 
     def _is_untouched(self, now: Snapshot) -> bool:
         """Whether this is a new start, with nothing done to it."""
         then = self._opening
-        same = (now.moment, now.focus, now.tool) == (then.moment, then.focus, then.tool)
-        return same and not now.moment.setup.unsaved and not self._is_on_disk(now)
+        if (now.moment, now.focus, now.tool) != (then.moment, then.focus, then.tool):
+            return False
+        if now.moment.setup.unsaved:
+            return False
+        return not self._is_on_disk(now)
 
     def _is_on_disk(self, snapshot: Snapshot) -> bool:
         path = self.store.path_for(snapshot.moment.setup.key)
         return os.path.isfile(path)
 
     def _is_only_running(self) -> bool:
+        """Whether the run is playing, and its setup was written a short time ago."""
         view = self._engine.view
+        if view.status != "running":
+            return False
+        if time.monotonic() - self._written_at >= RUNNING_PERIOD:
+            return False
         last = self._written.get(view.setup.key)
-        recent = time.monotonic() - self._written_at < RUNNING_PERIOD
-        return bool(
-            view.status == "running" and recent and last and last.moment.setup == view.setup
-        )
+        if last is None:
+            return False
+        return last.moment.setup == view.setup

@@ -11,8 +11,8 @@ if TYPE_CHECKING:
 
 
 def claim(workspace: Path) -> "BaseFileLock | None":
-    """Take the lock. Return None if another copy has it."""
-    import filelock  # 20 ms that the first paint need not wait for
+    """Take the lock on a workspace's file. Return None if another copy of hoptui has it."""
+    import filelock  # This takes 20 ms, which the first paint should not wait for.
 
     lock: BaseFileLock
     if marker_of(workspace).exists() or not _has_flock(workspace.parent):
@@ -31,14 +31,18 @@ def claim(workspace: Path) -> "BaseFileLock | None":
 
 
 def marker_of(workspace: Path) -> Path:
-    """Where flock does not work, the lock is this file: whoever creates it has the workspace."""
+    """Return the file that serves as the lock where flock does not work.
+
+    Whichever copy of hoptui creates that file has the workspace.
+    """
     return workspace.with_suffix(".claim")
 
 
 def _has_flock(folder: Path) -> bool:
-    """Some network folders have no flock, and versions of filelock differ in how they say so.
+    """Test whether flock works in this folder, by locking a temporary file.
 
-    Version 3.12 reports ENOLCK as a lock that is taken, and ENOSYS as NotImplementedError.
+    Some network folders have no flock, and versions of filelock differ in how they say so. Version
+    3.12 reports ENOLCK as a lock that is taken, and ENOSYS as NotImplementedError.
     """
     if sys.platform == "win32":
         return True

@@ -1,9 +1,12 @@
-"""A workspace as versioned JSON. docs/architecture.md describes the format."""
+"""Writes and reads a workspace as versioned JSON. docs/architecture.md describes the format.
+
+Cells are stored as bits, in base64. A stored file may be damaged, so the functions that read it
+check each value. `decode` turns any of their errors into one message.
+"""
 
 import json
 from base64 import b64decode, b64encode
 from dataclasses import asdict, dataclass, replace
-from functools import partial
 from typing import Any
 
 from hoptui.base.errors import HoptuiError, printable
@@ -28,6 +31,8 @@ Json = dict[str, Any]
 
 @dataclass(frozen=True)
 class Snapshot:
+    """All that a stored workspace holds: a setup and its position, and how they were shown."""
+
     moment: Moment
     focus: Focus
     tool: str = "run"
@@ -35,7 +40,10 @@ class Snapshot:
 
 
 def with_weights_read(snapshot: Snapshot) -> Snapshot:
-    """Read a large matrix from its file. If that fails, the rest of the workspace still opens."""
+    """Return the snapshot with its weights, if they are a large matrix that was left in its file.
+
+    If that file cannot be read, the rest of the workspace still opens.
+    """
     setup = snapshot.moment.setup
     if not isinstance(setup.settings.weights, Unread):
         return snapshot
@@ -51,31 +59,29 @@ def with_weights_read(snapshot: Snapshot) -> Snapshot:
 
 
 def encode(snapshot: Snapshot) -> bytes:
+    """Return the snapshot as JSON, in the current version of the format."""
     moment = snapshot.moment
-    memory_set, start = moment.setup.memory_set, moment.setup.start
+    memory_set = moment.setup.memory_set
+    start = moment.setup.start
     settings, originals = encode_settings(moment.setup)
+    memories = None  # This means that the memories are the patterns of the parts.
+    if memory_set.memories != memory_set.on_file:
+        memories = _encode_patterns(memory_set.memories)
+    bookmarks = []
+    for number, checkpoint in moment.bookmarks.items():
+        bookmarks.append([number, _encode_bits(checkpoint.bits), checkpoint.flips])
     document = {
         "format": "hoptui workspace",
         "version": VERSION,
         "title": memory_set.title,
-        "parts": [
-            {
-                "patterns": _patterns(part.patterns),
-                "source": part.source and _where_from(part.source),
-                "cues": part.cues and _patterns(part.cues),
-                "stamp": None if part.missing else part.stamp,
-            }
-            for part in memory_set.parts
-        ],
-        "memories": None
-        if memory_set.memories == memory_set.on_file
-        else _patterns(memory_set.memories),
+        "parts": [_encode_part(part) for part in memory_set.parts],
+        "memories": memories,
         "settings": settings,
         "originals": originals,
-        "start": asdict(start) | {"bits": _text(start.bits)},
-        "sketch": _text(moment.setup.drawing),
+        "start": asdict(start) | {"bits": _encode_bits(start.bits)},
+        "sketch": _encode_bits(moment.setup.drawing),
         "position": moment.position,
-        "bookmarks": [[n, _text(mark.bits), mark.flips] for n, mark in moment.bookmarks.items()],
+        "bookmarks": bookmarks,
         "focus": {"tool": snapshot.tool} | asdict(snapshot.focus),
         "note": snapshot.note,
     }
@@ -83,83 +89,154 @@ def encode(snapshot: Snapshot) -> bytes:
 
 
 def decode(data: bytes) -> Snapshot:
+    """Read a snapshot from JSON.
+
+    Raise an error if it is damaged, or from a newer hoptui. The error's text is a clause, which the
+    caller puts into a sentence.
+    """
     try:
         document = json.loads(data)
-        if (version := document["version"]) <= VERSION:
-            return _snapshot(up_to_date(document))
+        version = document["version"]
+        if version <= VERSION:
+            return _decode_snapshot(up_to_date(document))
     except (ValueError, LookupError, TypeError, AttributeError, RecursionError):
         raise HoptuiError("it is damaged") from None
     raise HoptuiError(f"it has format {version}, from a newer hoptui")
 
 
-def _snapshot(document: Json) -> Snapshot:
-    parts = tuple(map(_part, document["parts"]))
-    memories = join([part.patterns for part in parts])
-    if document["memories"]:
-        memories = _from_patterns(document["memories"])
-    state = partial(_bits, count=memories.size)
-    start, tool = document["start"], document["focus"].pop("tool")
-    start["terms"] = tuple((int(sign), name) for sign, name in start["terms"])
-    start["bits"] = state(start["bits"]) if start["bits"] else b""
-    if isinstance(start["noise"], dict):
-        start["noise"] = Cells(Whole(0).check("Noise", start["noise"]["count"]))
-    start["origin"] = printable(start["origin"])
-    drawing = state(document["sketch"]) if document["sketch"] else b""
-    memory_set = MemorySet(printable(document["title"]), memories, parts)
-    settings, originals = decode_settings(document["settings"], document["originals"])
-    settings.check_fit(memories.size)
-    setup = Setup(memory_set, settings, Start(**start), drawing, originals).in_step()
-    pair = tuple(map(str, document["focus"].pop("pair", ())))
-    if study := document["focus"].pop("study", None):
-        place, step = str(study["lesson"]), Whole(0).check("A step", study["step"])
-        study = Study(place, step, 0, printable(study["guess"]), study["met"], study["wrong"])
-    focus, position = Focus(**document["focus"], pair=pair, study=study), document["position"]
-    # What is going to fail must fail here.
+def _decode_snapshot(document: Json) -> Snapshot:
+    """Read and check a document that is in the current version of the format."""
+    setup = _decode_setup(document)
+    focus, tool = _decode_focus(document["focus"])
+    position = document["position"]
+    # Whatever would fail later in the simulator must fail here, where it is reported as damage.
     setup.start.cue(setup.named, setup.settings.seed)
     Choice(TOOLS).check("tool", tool)
-    for number in (position, start["invert"], start["restarts"], focus.cursor):
-        Whole(0).check("A count", number)
-    SPEEDS.index(focus.speed)
-    bookmarks = {
-        int(n): Checkpoint(state(bits), int(flips)) for n, bits, flips in document["bookmarks"]
-    }
+    for count in (position, setup.start.invert, setup.start.restarts, focus.cursor):
+        Whole(0).check("A count", count)
+    if focus.speed not in SPEEDS:
+        raise ValueError("no such speed")
+    bookmarks = {}
+    for number, bits, flips in document["bookmarks"]:
+        bookmarks[int(number)] = Checkpoint(_decode_bits(bits, setup.memories.size), int(flips))
     return Snapshot(Moment(setup, position, bookmarks), focus, tool, printable(document["note"]))
 
 
-def _part(stored: Json) -> Part:
-    source, stamp = stored["source"] and _source(stored["source"]), stored["stamp"]
-    cues = _from_patterns(stored["cues"]) if stored["cues"] else None
-    return Part(_from_patterns(stored["patterns"]), source, stamp or 0, stamp is None, cues)
+def _decode_setup(document: Json) -> Setup:
+    parts = tuple(_decode_part(part) for part in document["parts"])
+    memories = join([part.patterns for part in parts])
+    if document["memories"]:
+        memories = _decode_patterns(document["memories"])
+    start = _decode_start(document["start"], memories.size)
+    drawing = _decode_state(document["sketch"], memories.size)
+    memory_set = MemorySet(printable(document["title"]), memories, parts)
+    settings, originals = decode_settings(document["settings"], document["originals"])
+    settings.check_fit(memories.size)
+    return Setup(memory_set, settings, start, drawing, originals).in_step()
 
 
-def _text(bits: bytes) -> str:
+def _decode_start(stored: Json, size: int) -> Start:
+    fields = dict(stored)
+    fields["terms"] = tuple((int(sign), name) for sign, name in stored["terms"])
+    fields["bits"] = _decode_state(stored["bits"], size)
+    if isinstance(stored["noise"], dict):  # The noise is a number of cells, and not a share.
+        fields["noise"] = Cells(Whole(0).check("Noise", stored["noise"]["count"]))
+    fields["origin"] = printable(stored["origin"])
+    return Start(**fields)
+
+
+def _decode_focus(stored: Json) -> tuple[Focus, str]:
+    """Return the focus, and the name of the tool that is stored with it."""
+    fields = stored.copy()
+    tool = fields.pop("tool")
+    fields["pair"] = tuple(str(name) for name in fields.get("pair", ()))
+    study = fields.get("study")
+    if study:
+        fields["study"] = Study(
+            lesson=str(study["lesson"]),
+            step=Whole(0).check("A step", study["step"]),
+            guess=printable(study["guess"]),
+            met=study["met"],
+            wrong=study["wrong"],
+        )
+    return Focus(**fields), tool
+
+
+def _encode_part(part: Part) -> Json:
+    stored: Json = {
+        "patterns": _encode_patterns(part.patterns),
+        "source": None,
+        "cues": None,
+        "stamp": None,  # A null stamp means that the file no longer holds the patterns.
+    }
+    if part.source:
+        stored["source"] = _encode_source(part.source)
+    if part.cues:
+        stored["cues"] = _encode_patterns(part.cues)
+    if not part.missing:
+        stored["stamp"] = part.stamp
+    return stored
+
+
+def _decode_part(stored: Json) -> Part:
+    patterns = _decode_patterns(stored["patterns"])
+    source = None
+    if stored["source"]:
+        source = _decode_source(stored["source"])
+    cues = None
+    if stored["cues"]:
+        cues = _decode_patterns(stored["cues"])
+    if stored["stamp"] is None:
+        return Part(patterns, source, missing=True, cues=cues)
+    return Part(patterns, source, stored["stamp"], cues=cues)
+
+
+def _encode_bits(bits: bytes) -> str:
     return b64encode(bits).decode()
 
 
-def _bits(text: str, count: int) -> bytes:
-    if len(bits := b64decode(text, validate=True)) != -(-count // 8):
+def _decode_bits(text: str, count: int) -> bytes:
+    """Return the packed bits of `count` cells, and check that there are that many."""
+    bits = b64decode(text, validate=True)
+    if len(bits) != (count + 7) // 8:
         raise ValueError("wrong length")
     return bits
 
 
-def _patterns(patterns: Patterns) -> Json:
-    return {"shape": patterns.shape, "names": patterns.names, "bits": _text(pack(patterns.cells))}
+def _decode_state(text: str, size: int) -> bytes:
+    """Return the packed bits of a state, or no bytes if no state was stored."""
+    if not text:
+        return b""
+    return _decode_bits(text, size)
 
 
-def _from_patterns(stored: Json) -> Patterns:
-    (rows, cols), names = stored["shape"], stored["names"]
+def _encode_patterns(patterns: Patterns) -> Json:
+    bits = _encode_bits(pack(patterns.cells))
+    return {"shape": patterns.shape, "names": patterns.names, "bits": bits}
+
+
+def _decode_patterns(stored: Json) -> Patterns:
+    rows, cols = stored["shape"]
+    names = stored["names"]
     check_limits(len(names), (rows, cols))
     count = len(names) * rows * cols
-    return Patterns(unpack(_bits(stored["bits"], count), count).reshape(-1, rows, cols), names)
+    cells = unpack(_decode_bits(stored["bits"], count), count)
+    return Patterns(cells.reshape(-1, rows, cols), names)
 
 
-def _where_from(source: Source) -> Json:
+def _encode_source(source: Source) -> Json:
     return {name: value for name, value in asdict(source).items() if name != "text"}
 
 
-def _source(stored: Json) -> Source:
-    shape, ink = stored["hints"]["shape"], stored["hints"]["ink"]
-    layout = stored["hints"].get("layout")
-    places, only = (tuple(map(str, stored[key])) for key in ("places", "only"))
-    hints = Hints(tuple(shape) if shape else None, None if ink is None else str(ink), layout)
+def _decode_source(stored: Json) -> Source:
+    stored_hints = stored["hints"]
+    shape = None
+    if stored_hints["shape"]:
+        shape = tuple(stored_hints["shape"])
+    ink = None
+    if stored_hints["ink"] is not None:
+        ink = str(stored_hints["ink"])
+    hints = Hints(shape, ink, stored_hints.get("layout"))
+    places = tuple(str(place) for place in stored["places"])
+    only = tuple(str(name) for name in stored["only"])
     return Source(places, hints, only, bool(stored["as_cues"]))

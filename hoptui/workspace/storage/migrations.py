@@ -1,4 +1,4 @@
-"""Workspaces that an earlier hoptui stored, brought up to today's format."""
+"""Converts workspaces that an earlier hoptui stored to the current version of the format."""
 
 import numpy as np
 
@@ -9,6 +9,7 @@ LESSON_STAMP = -2  # in version 2, it marked the weights that a lesson had hande
 
 
 def up_to_date(document: Json) -> Json:
+    """Convert the document in place, one version at a time, and return it."""
     if document["version"] == 1:
         _to_version_2(document)
     if document["version"] == 2:
@@ -35,7 +36,10 @@ def _to_version_3(document: Json) -> None:
     originals = {}
     if isinstance(weights, dict):
         check_square(tuple(weights["shape"]))
-        thresholds = np.array(weights["thresholds"] or [0.0] * weights["shape"][0], float)
+        if weights["thresholds"]:
+            thresholds = np.array(weights["thresholds"], float)
+        else:
+            thresholds = np.zeros(weights["shape"][0])
         if threshold is None and thresholds.any():
             settings["threshold"] = encode_array(thresholds)
         if weights["path"] or weights["stamp"] == LESSON_STAMP:
@@ -48,11 +52,15 @@ def _to_version_3(document: Json) -> None:
 
 
 def _original(numbers: Json, read_as: str) -> Json:
-    """A null stamp meant that the file no longer held the numbers."""
+    """Return version 3's record of the file that version 2 kept beside these numbers."""
+    stamp = numbers["stamp"]
+    missing = stamp is None  # A null stamp meant that the file no longer held the numbers.
+    if missing:
+        stamp = 0
     return {
         "path": numbers["path"],
         "read_as": read_as,
-        "stamp": numbers["stamp"] or 0,
-        "missing": numbers["stamp"] is None,
+        "stamp": stamp,
+        "missing": missing,
         "numbers": None,
     }

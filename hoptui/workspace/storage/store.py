@@ -1,4 +1,9 @@
-"""A folder of workspaces: one file for each set that was opened, locked while it is in use."""
+"""Keeps a folder of workspaces, with one file for each set of memories that was opened.
+
+A key names each file. Several copies of hoptui may share the folder, so a copy "claims" a
+workspace, by taking its lock, before it changes the file. "Unsaved" work is work that none of the
+user's own files holds.
+"""
 
 import json
 from contextlib import suppress
@@ -17,64 +22,79 @@ from hoptui.workspace.storage.codec import Snapshot, decode, encode, with_weight
 if TYPE_CHECKING:
     from filelock import BaseFileLock
 
-KEPT = 3  # workspaces with nothing unsaved
+KEPT = 3  # Tidying keeps this many of the workspaces that have nothing unsaved.
 
 
 class Saved(NamedTuple):
+    """A workspace that was read from the folder, with the time when its file last changed."""
+
     key: str
     time: float
     snapshot: Snapshot
 
     @property
     def unsaved(self) -> bool:
+        """Whether the workspace holds work that is in none of the user's own files."""
         return self.snapshot.moment.setup.unsaved
 
 
 class Store:
-    """One copy of hoptui's hold on a folder. It writes and deletes only what it has claimed."""
+    """The folder, as one copy of hoptui uses it. It writes and deletes only what it claimed."""
 
     def __init__(self, folder: Path | None = None) -> None:
-        self.folder = folder or user_state_path("hoptui")
+        if folder is None:
+            folder = user_state_path("hoptui")
+        self.folder = folder
         self._claims: dict[str, BaseFileLock] = {}
         self._claiming = RLock()
 
     def path_for(self, key: str) -> Path:
+        """Return the path of the workspace that has this key."""
         return self.folder / f"workspace-{key}.json"
 
     def write(self, snapshot: Snapshot) -> None:
+        """Claim the snapshot's workspace, and write the snapshot to its file."""
         key = snapshot.moment.setup.key
         if not self._claim(key):
             raise HoptuiError(f"Another copy of hoptui is using {self.path_for(key)}.")
         disk.write(self.path_for(key), encode(snapshot), mode=0o600)
 
     def resume(self, key: str | None = None) -> Snapshot:
-        """Take over a workspace, or the newest. One in use, as behind a dead link, is copied."""
-        if not (key := key or next(iter(self._keys()), None)):
-            raise HoptuiError("There is no workspace to resume. Start hoptui without --resume.")
-        free = self._claim(key)
-        snapshot = with_weights_read(self._read(key).snapshot)  # which comes with a new key
-        if not free:
+        """Take over the workspace of that key, or by default the newest workspace.
+
+        If another copy of hoptui is using it, as behind a dead link, return a copy with a new key.
+        """
+        if not key:
+            keys = self._keys()
+            if not keys:
+                raise HoptuiError("There is no workspace to resume. Start hoptui without --resume.")
+            key = keys[0]
+        is_claimed = self._claim(key)
+        snapshot = with_weights_read(self._read(key).snapshot)  # Reading gives it a new key.
+        if not is_claimed:
             return snapshot
         setup = snapshot.moment.setup.with_key(key)
         return replace(snapshot, moment=replace(snapshot.moment, setup=setup))
 
     def readable(self) -> list[Saved]:
-        """The newest first. Damaged and newer files are passed over, and so left alone."""
-        found = []
+        """List the workspaces, newest first. Skip any that is damaged or from a newer hoptui."""
+        workspaces = []
         for key in self._keys():
             with suppress(HoptuiError):
-                found.append(self._read(key))
-        return found
+                workspaces.append(self._read(key))
+        return workspaces
 
     def tidy(self) -> list[Saved]:
         """Delete old workspaces with nothing unsaved, and return those with unsaved work."""
-        everything = self.readable()
-        for saved in [each for each in everything if not each.unsaved][KEPT:]:
+        workspaces = self.readable()
+        nothing_unsaved = [saved for saved in workspaces if not saved.unsaved]
+        for saved in nothing_unsaved[KEPT:]:
             with suppress(HoptuiError):
                 self.discard(saved)
-        return [each for each in everything if each.unsaved]
+        return [saved for saved in workspaces if saved.unsaved]
 
     def discard(self, saved: Saved) -> None:
+        """Delete a workspace. Raise an error if it is in use, or has changed since it was read."""
         path = self.path_for(saved.key)
         if not self._claim(saved.key):
             advice = "Quit it first."
@@ -91,14 +111,17 @@ class Store:
             self.release(saved.key)
 
     def release(self, *keys: str) -> None:
-        """Let go of some workspaces, or of all. Ending the process does the same."""
+        """Unlock these workspaces, or all if no key is given. Ending the process unlocks too."""
         with self._claiming:
-            for key in keys or list(self._claims):
-                if lock := self._claims.pop(key, None):
+            if not keys:
+                keys = tuple(self._claims)
+            for key in keys:
+                lock = self._claims.pop(key, None)
+                if lock:
                     lock.release()
 
     def lesson_steps(self) -> dict[str, int]:
-        """The step that each lesson has reached."""
+        """Return the step that the student has reached in each lesson."""
         try:
             stored = json.loads((self.folder / "lessons.json").read_bytes())
             return {place: max(0, int(step)) for place, step in stored.items()}
@@ -106,14 +129,17 @@ class Store:
             return {}
 
     def reach(self, lesson: str, step: int) -> None:
-        """If the folder cannot be written, the workspace's own save says so."""
+        """Record that the student has reached this step of the lesson.
+
+        A failure is ignored, because the workspace's own save will report it.
+        """
         steps = json.dumps(self.lesson_steps() | {lesson: step}).encode()
         with suppress(OSError, HoptuiError):
             self.folder.mkdir(mode=0o700, parents=True, exist_ok=True)
             disk.write(self.folder / "lessons.json", steps, mode=0o600)
 
     def _claim(self, key: str) -> bool:
-        """False if another copy has it."""
+        """Take the workspace's lock. Return False if another copy of hoptui has it."""
         with self._claiming:
             if key in self._claims:
                 return True
@@ -128,6 +154,7 @@ class Store:
             return True
 
     def _keys(self) -> list[str]:
+        """List the keys of the workspaces in the folder, newest first."""
         times = {}
         with suppress(OSError):
             for path in self.folder.glob("workspace-*.json"):
@@ -136,6 +163,7 @@ class Store:
         return sorted(times, key=times.__getitem__, reverse=True)
 
     def _read(self, key: str) -> Saved:
+        """Read one workspace. Raise an error that names its file if that fails."""
         path = self.path_for(key)
         try:
             return Saved(key, path.stat().st_mtime, decode(path.read_bytes()))

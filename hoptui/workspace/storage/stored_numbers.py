@@ -1,4 +1,8 @@
-"""The settings as JSON, with given weights and thresholds and their originals."""
+"""Writes and reads the settings as JSON, with any given weights and thresholds.
+
+An "original" records what the file of those numbers held. A large matrix of weights that its own
+file still holds is not copied: only its shape is stored.
+"""
 
 from base64 import b64decode, b64encode
 from dataclasses import replace
@@ -20,7 +24,7 @@ class Unread(Numbers):
 
 
 def encode_settings(setup: Setup) -> tuple[Json, Json]:
-    """Return the settings and the originals."""
+    """Return the JSON of the setup's settings, and the JSON of its originals."""
     settings: Json = {}
     for name, value in vars(setup.settings).items():
         if isinstance(value, Numbers):
@@ -35,6 +39,7 @@ def encode_settings(setup: Setup) -> tuple[Json, Json]:
 
 
 def decode_settings(stored: Json, stored_originals: Json) -> tuple[Settings, Originals]:
+    """Read what `encode_settings` wrote. A large matrix comes back as `Unread`."""
     values = dict(stored)
     for name in GIVEN:
         if isinstance(stored.get(name), dict):
@@ -49,6 +54,7 @@ def decode_settings(stored: Json, stored_originals: Json) -> tuple[Settings, Ori
 
 
 def encode_array(values: Array, shape_only: bool = False) -> Json:
+    """Return an array's shape, and its values as little-endian doubles in base64."""
     text = None
     if not shape_only:
         text = b64encode(values.astype("<f8").tobytes()).decode()
@@ -60,7 +66,11 @@ def _is_large(numbers: Numbers) -> bool:
 
 
 def _encode_original(original: Original, in_use: object) -> Json:
-    """Its numbers are stored only if they differ from those in use. A large matrix never is."""
+    """Return the JSON of an original.
+
+    Its numbers are stored only if they differ from those in use. A large matrix is never stored,
+    and is marked as missing instead.
+    """
     missing = original.missing
     numbers = None
     if not original.holds(in_use):
@@ -78,6 +88,7 @@ def _encode_original(original: Original, in_use: object) -> Json:
 
 
 def _decode_original(name: str, stored: Json, in_use: Any) -> Original:
+    """Read an original. If it was stored with no numbers, it has the numbers `in_use`."""
     numbers = in_use
     if stored["numbers"] is not None:
         numbers = _decode_numbers(name, stored["numbers"])
@@ -87,6 +98,7 @@ def _decode_original(name: str, stored: Json, in_use: Any) -> Original:
 
 
 def _decode_numbers(name: str, stored: Json) -> Numbers:
+    """Read and check an array of weights or thresholds. `name` is the name of its setting."""
     shape = tuple(stored["shape"])
     if name == "weights":
         check_square(shape)

@@ -1,31 +1,62 @@
-"""Notices when a loaded file is saved."""
+"""Notices when another program changes a loaded file, and has the engine reload that file.
+
+A file's stamp is a number that changes whenever the file does.
+"""
 
 import time
 from collections.abc import Callable
+from typing import NamedTuple
 
 from hoptui.files.sources import Source
 from hoptui.workspace import memories, weights
 from hoptui.workspace.engine import Engine
 from hoptui.workspace.originals import GIVEN
+from hoptui.workspace.setup import Setup
 
-PERIOD = 0.25
+PERIOD = 0.25  # seconds between looks at the files
+LONGEST_PERIOD = 0.4
+
+
+class _Loaded(NamedTuple):
+    """The stamp that a file had when it was read, and the call that reloads the file."""
+
+    stamp: int
+    reload: Callable[..., None]
+    argument: object
 
 
 def watch_files(engine: Engine) -> None:
-    """Reload a file once it has changed and then held still, so never in mid-write."""
-    seen: dict[Source, int] = {}
+    """Look at the loaded files for ever, and reload each one that has changed.
+
+    A file must have the same new stamp at two looks in a row, so it is not read in mid-write.
+    """
+    last_stamps: dict[Source, int] = {}
     while True:
-        began, before, setup = time.monotonic(), seen, engine.view.setup
-        read: dict[Source, tuple[int, Callable[..., None], object]] = {}
-        for part in setup.memory_set.parts:
-            if part.source:
-                read[part.source] = part.stamp, memories.reload, part.source
-        for name in GIVEN:  # the thresholds come last, since resuming may leave them behind
-            original = setup.originals.get(name)
-            if original and original.path:
-                read[Source((original.path,))] = original.stamp, weights.reload, original.path
-        seen = {source: source.stamp() for source in read}
-        for source, (stamp, reload, what) in read.items():
-            if engine.idle and stamp != seen[source] == before.get(source):
-                engine.do(reload, what)
-        time.sleep(max(PERIOD, min(5 * (time.monotonic() - began), 0.4)))  # a large folder is slow
+        began = time.monotonic()
+        files = _loaded_files(engine.view.setup)
+        stamps = {source: source.stamp() for source in files}
+        for source, loaded in files.items():
+            has_changed = stamps[source] != loaded.stamp
+            is_steady = stamps[source] == last_stamps.get(source)
+            if engine.idle and has_changed and is_steady:
+                engine.do(loaded.reload, loaded.argument)
+        last_stamps = stamps
+        # Looking at a large folder is slow, so wait longer after a slow look.
+        seconds_taken = time.monotonic() - began
+        time.sleep(max(PERIOD, min(5 * seconds_taken, LONGEST_PERIOD)))
+
+
+def _loaded_files(setup: Setup) -> dict[Source, _Loaded]:
+    """Return the sources of the setup's memories, cues, weights and thresholds."""
+    files = {}
+    for part in setup.memory_set.parts:
+        if part.source:
+            files[part.source] = _Loaded(part.stamp, memories.reload, part.source)
+    # The thresholds come last, so their stamp is the one kept for a file that holds both.
+    # Resuming may read a large matrix again, and leave the thresholds with an older stamp.
+    for name in GIVEN:
+        original = setup.originals.get(name)
+        if original and original.path:
+            source = Source((original.path,))
+            files[source] = _Loaded(original.stamp, weights.reload, original.path)
+    return files
