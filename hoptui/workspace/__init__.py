@@ -1,1 +1,1 @@
-"""What the user has on the setup, and everything that can be done to it."""
+"""The setup that the user is working on, and every change that can be made to it."""

@@ -1,7 +1,8 @@
-"""The command line that makes again what the simulator shows, for a figure's caption.
+"""Writes the command line that makes again what the simulator shows, for a figure's caption.
 
 The options for the memories and the cue are tried before they are written down. Whatever no option
-gives again has a placeholder in capitals, and a note that says how to save it.
+can give has a placeholder in capitals, and a note that says how to save it. An "original" records
+the file that some weights or thresholds came from.
 """
 
 import os
@@ -24,8 +25,8 @@ from hoptui.workspace.memory_set import MemorySet, Part
 from hoptui.workspace.originals import GIVEN, Originals, share_a_file
 from hoptui.workspace.setup import Setup
 
-LONGEST_STATE = 100  # cells that are typed out after --state
-MOST_TYPED = 64  # weights or thresholds that are typed out
+LONGEST_STATE = 100  # Up to this many cells are typed out after --state.
+MOST_TYPED = 64  # Up to this many weights or thresholds are typed out.
 PLACEHOLDERS = {"weights": "WEIGHTS", "threshold": "THRESHOLDS"}
 HOW_TO_SAVE = {
     "MEMORIES": "save the memories with s",
@@ -37,13 +38,13 @@ FLAGS = MEMORIES | TYPED | START
 
 
 class CommandLine:
-    """It is built in steps: the memories and the settings, and then perhaps the cue."""
+    """A command line that is built in steps: the memories, the settings, and perhaps the cue."""
 
     def __init__(self, name: str, settings: Settings) -> None:
         self.name = name
         self.settings = settings
         self.options: Options = {"sources": [], "seed": settings.seed}
-        self.more: list[str] = []  # words of the command's own
+        self.more: list[str] = []  # more words, for the options that only this command has
         self.placeholders: list[str] = []
         self._stored: MemorySet | None = None  # the memories that the options give
 
@@ -55,6 +56,7 @@ class CommandLine:
         return "\n".join(lines)
 
     def add_settings(self, deciding: tuple[str, ...], originals: Originals) -> None:
+        """Add the settings that differ from their defaults, in the groups named in `deciding`."""
         values = self.settings.in_force(*deciding)
         for name, value in values.items():
             if value != SETTINGS[name].default:
@@ -64,6 +66,7 @@ class CommandLine:
         self._add_numbers(originals)
 
     def add_memories(self, stored: MemorySet) -> None:
+        """Add the simplest options that give these memories, or else a placeholder."""
         for options in _ways_to_name(stored):
             made = self._memories_from(options)
             if made and made.memories == stored.memories:
@@ -74,6 +77,11 @@ class CommandLine:
         self._stored = MemorySet.of("", Part(stored.memories))
 
     def add_cue(self, setup: Setup) -> None:
+        """Add the simplest options that give the setup's cue.
+
+        Call `add_memories` first. If no options give the cue, type out its cells, or else use a
+        placeholder.
+        """
         cue = setup.start.cue(setup.named, self.settings.seed)
         for options in _ways_to_start(setup):
             if self._starts_at(cue, options):
@@ -88,7 +96,8 @@ class CommandLine:
         """Name the files of the weights and the thresholds, or else type out a few numbers."""
         weights = self.settings.weights
         for name in GIVEN:
-            if isinstance(value := self.options.get(name), Numbers):
+            value = self.options.get(name)
+            if isinstance(value, Numbers):
                 self.options[name] = self._as_typed(name, value, originals)
         if not isinstance(weights, Numbers) or not weights.path:
             return
@@ -103,8 +112,9 @@ class CommandLine:
         self.options.setdefault("threshold", 0.0)
 
     def _as_typed(self, name: str, numbers: Numbers, originals: Originals) -> Numbers:
-        original = originals.get(name)
-        if numbers.path and original and original.read_as == name:
+        """Return the numbers with the path to write: a file, a placeholder, or "" to type them."""
+        has_own_file = name in originals and originals[name].read_as == name
+        if numbers.path and has_own_file:
             return replace(numbers, path=_shortened(numbers.path))
         if numbers.values.size <= MOST_TYPED:
             return replace(numbers, path="")
@@ -116,16 +126,19 @@ class CommandLine:
             self.placeholders.remove("THRESHOLDS")
 
     def _placeholder(self, word: str) -> str:
+        """Record that the placeholder `word` needs a note, and return the word."""
         self.placeholders.append(word)
         return word
 
     def _memories_from(self, options: Options) -> MemorySet | None:
+        """Return the set that these options give, or None if they give an error."""
         with suppress(HoptuiError):
             typed = _as_read({"seed": self.settings.seed} | options)
             return recipe.memory_set(typed, self.settings)[0]
         return None
 
     def _starts_at(self, cue: State, options: Options) -> bool:
+        """Whether these options, with the memories that were added, give exactly this cue."""
         stored = self._stored
         if "cue" in options:
             stored = self._with_cue_file(options)
@@ -138,7 +151,7 @@ class CommandLine:
             return False
 
     def _with_cue_file(self, options: Options) -> MemorySet | None:
-        """The memories and the cues, if reading a file of cues leaves the memories as they are."""
+        """Return the set with its file of cues, or None if that would change the memories."""
         assert self._stored
         if "MEMORIES" in self.placeholders:
             return None
@@ -150,17 +163,22 @@ class CommandLine:
 
 
 def _ways_to_name(stored: MemorySet) -> Iterator[Options]:
-    """Options that may give these memories, with the simplest first."""
+    """Yield options that may give these memories, with the simplest first."""
     memories = stored.memories
     sources = []
     random_count = 0
     for part in stored.parts:
         if not part.source:
-            random_count += len(part.patterns) + len(part.cues or ())
+            random_count += len(part.patterns)
+            if part.cues:
+                random_count += len(part.cues)
         elif not part.source.as_cues:
             sources.append(part.source)
 
-    options: Options = {"sources": [_shortened(p) for source in sources for p in source.places]}
+    places: list[str] = []
+    for source in sources:
+        places.extend(_shortened(place) for place in source.places)
+    options: Options = {"sources": places}
     if sources:
         options |= {name: value for name, value in vars(sources[0].hints).items() if value}
     else:
@@ -173,7 +191,7 @@ def _ways_to_name(stored: MemorySet) -> Iterator[Options]:
 
 
 def _ways_to_start(setup: Setup) -> Iterator[Options]:
-    """Options that may give this cue, with the simplest first."""
+    """Yield options that may give this cue, with the simplest first."""
     start = setup.start
     damage: Options = {}
     if start.invert:
@@ -182,11 +200,14 @@ def _ways_to_start(setup: Setup) -> Iterator[Options]:
         damage["mask"] = start.side
     if start.noise:
         damage["noise"] = start.noise
-    if start.bits:
+    if start.bits:  # No name gives a cue that is kept as its cells, such as a drawing.
         return
 
     terms = [name if sign > 0 else f"-{name}" for sign, name in start.terms]
-    by_name = {"from": ",".join(terms) or "random"} | damage
+    origin = "random"
+    if terms:
+        origin = ",".join(terms)
+    by_name = {"from": origin} | damage
     yield by_name
     for part in setup.memory_set.parts:
         if part.source and part.cues:
@@ -198,17 +219,26 @@ def _ways_to_start(setup: Setup) -> Iterator[Options]:
 
 
 def _as_read(options: Options) -> Options:
-    """The options as the command line will read them back. A name with a comma would split."""
+    """Return the options as the command line would read them back.
+
+    They may differ: for example, a name with a comma is split in two.
+    """
     read = dict(options)
-    for name in options.keys() & FLAGS.keys() - {"invert"}:
+    flags_with_values = FLAGS.keys() - {"invert"}
+    for name in options.keys() & flags_with_values:
         kind = FLAGS[name].kind
         read[name] = kind.read(name, kind.show(options[name]))
     return read
 
 
 def _shortened(place: str) -> str:
-    """A path from the working folder, unless that would read as a bundled set or an option."""
+    """Return a path relative to the working folder, if the path is inside that folder.
+
+    If the result would be read as a bundled set or as an option, it begins with "./".
+    """
     short = place.removeprefix(f"{Path.cwd()}{os.sep}")
-    if short != place and (short in BUNDLED or short.startswith("-")):
+    if short == place:
+        return place
+    if short in BUNDLED or short.startswith("-"):
         return f".{os.sep}{short}"
     return short

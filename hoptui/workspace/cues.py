@@ -1,4 +1,9 @@
-"""Changing the cue and the settings. A change in mid-run starts a new run from there."""
+"""Changes the cue and the settings. A change in the middle of a run starts a new run from there.
+
+A `Start` is the recipe for a cue. It has either `terms`, which are pairs of a sign and a pattern's
+name, or the `bits` of a state. It may add noise, hide one side, or invert. "Given" weights and
+thresholds are numbers from the user, and their "originals" record the files that they came from.
+"""
 
 from dataclasses import replace
 from typing import Any
@@ -14,6 +19,7 @@ from hoptui.model.settings import MAX_TEMPERATURE, Settings
 from hoptui.model.start import Start, Term
 from hoptui.model.wiring import no_memories
 from hoptui.results.table import Row
+from hoptui.workspace import story
 from hoptui.workspace.lab import Plan
 from hoptui.workspace.memory_set import MemorySet, Part, new_key
 from hoptui.workspace.originals import GIVEN, Originals, of_options, share_a_file
@@ -22,68 +28,103 @@ from hoptui.workspace.workspace import Workspace
 
 
 def some_memories(setup: Setup) -> Patterns:
+    """Return the setup's memories. Raise an error if there are none."""
     if not setup.memories:
         raise HoptuiError("There are no memories yet. Press d to draw one, and a to add it.")
     return setup.memories
 
 
 def choose(ws: Workspace, word: str) -> None:
-    name = ws.setup.named.names[ws.setup.named.find(word)]
+    """Make a pattern the cue, with no noise. `word` is the pattern's name or its number."""
+    patterns = ws.setup.named
+    name = patterns.names[patterns.find(word)]
     _start(ws, Start(((1, name),)), f"The cue is {brief(name)}, clean. Press n to add noise.")
 
 
 def choose_next(ws: Workspace, direction: int) -> None:
-    memories, terms = ws.setup.named or some_memories(ws.setup), ws.setup.start.terms
-    here = memories.places[terms[0][1]] if terms else int(abs(memories.dots(ws.state)).argmax())
-    choose(ws, memories.names[(here + direction) % len(memories)])
+    """Make the next pattern the cue, or the previous pattern if `direction` is -1.
+
+    If the cue was made from no pattern, count from the pattern that is nearest to the state.
+    """
+    patterns = ws.setup.named
+    if not patterns:
+        patterns = some_memories(ws.setup)  # This raises the error for an empty set.
+    terms = ws.setup.start.terms
+    if terms:
+        _, name = terms[0]
+        current = patterns.places[name]
+    else:
+        current = int(abs(patterns.dots(ws.state)).argmax())
+    choose(ws, patterns.names[(current + direction) % len(patterns)])
 
 
 def add_noise(ws: Workspace) -> None:
+    """Flip another tenth of the cue's cells, or one more cell if a tenth is less than one."""
     start = from_here(ws)
     size = ws.network.size
-    noise: float | Cells = min(1.0, round(noise_share(start.noise, size) + 0.1, 6))
-    if size < 10:  # a tenth would be less than a cell
+    noise: float | Cells
+    if size < 10:
         noise = Cells(min(size, noise_count(start.noise, size) + 1))
+    else:
+        noise = min(1.0, round(noise_share(start.noise, size) + 0.1, 6))
     count = noise_count(noise, size)
     note = f"{noise_share(noise, size) * 100:.3g}% noise: {count:,} of {size:,} cells flipped."
-    inverse = " That is the inverse; r gives a random state." if count == size else ""
-    _start(ws, replace(start, noise=noise), note + inverse)
+    if count == size:
+        note += " That is the inverse; r gives a random state."
+    _start(ws, replace(start, noise=noise), note)
 
 
 def invert(ws: Workspace) -> None:
+    """Make the inverse of the current state the cue."""
     start = from_here(ws)
     _start(ws, replace(start, invert=not start.invert), "Inverted every cell.")
 
 
 def hide_half(ws: Workspace) -> None:
+    """Make the next half of the cue random. After the last half, hide nothing."""
     start = from_here(ws)
     sides = (None, *SIDES, None)
     side = sides[sides.index(start.side) + 1]
-    note = f"The {side} half is now random. Press h for another." if side else "Nothing is hidden."
+    if side:
+        note = f"The {side} half is now random. Press h to hide another half."
+    else:
+        note = "Nothing is hidden."
     _start(ws, replace(start, side=side), note)
 
 
 def superpose(ws: Workspace, terms: tuple[Term, ...]) -> None:
+    """Make the mixture of these signed memories the cue."""
     start = Start(terms)
+    note = f"Superposed {start}."
     ties = start.ties(ws.memories)
-    broken = f" The seed broke {counted(ties, 'tie')}." if ties else ""
-    _start(ws, start, f"Superposed {start}.{broken}")
+    if ties:
+        note += f" The seed broke {counted(ties, 'tie')}."
+    _start(ws, start, note)
 
 
 def randomise(ws: Workspace) -> None:
-    """A seed has one random state, so each further one takes a new seed, if the weights allow."""
-    settings, start = ws.settings, Start()
+    """Make a new random state the cue.
+
+    A seed has one random state, so each further state takes the next seed. But if the weights
+    depend on the seed, the seed must stay, and a higher count of restarts gives the new state.
+    """
+    settings = ws.settings
+    start = Start()
     setups = [ws.setup, *(moment.setup for moment in ws.past)]
-    if any(each.start.is_random and each.settings.seed == settings.seed for each in setups):
+    used_seeds = {setup.settings.seed for setup in setups if setup.start.is_random}
+    if settings.seed in used_seeds:
         if settings.is_seeded:
-            start = Start(restarts=max(each.start.restarts for each in setups) + 1)
+            start = Start(restarts=max(setup.start.restarts for setup in setups) + 1)
         else:
             settings = replace(settings, seed=settings.seed + 1)
     _start(ws, start, "A random state.", settings)
 
 
 def start_on_map(ws: Workspace, found: Landscape, x: float, y: float) -> None:
-    """The map keeps its two memories, whichever are now the nearest."""
+    """Make the state at a point of the map the cue.
+
+    The map keeps its two memories, even if others are now nearer.
+    """
     if found.slice.memories is not ws.memories:
         raise HoptuiError("The memories have changed since that map.")
     ws.look(pair=tuple(ws.memories.names[index] for index in found.slice.pair))
@@ -91,46 +132,59 @@ def start_on_map(ws: Workspace, found: Landscape, x: float, y: float) -> None:
 
 
 def start_at(ws: Workspace, start: Start) -> None:
-    _start(ws, start, f"The cue is {start}. Space runs, and . makes one update.")
+    """Start a new run from this start, and say how to play it."""
+    _start(ws, start, f"The cue is {start}. Press Space to run, or . for one update.")
 
 
 def reseed(ws: Workspace) -> None:
+    """Choose a new seed, and go back to the cue."""
     settings = replace(ws.settings, seed=short_seed())
-    ws.change("A new seed: other noise, and another order.", settings=settings)
+    ws.change("A new seed gives new noise, and a new order of updates.", settings=settings)
 
 
 def next_rule(ws: Workspace) -> None:
-    """From given weights, back to the rule that they stood in for."""
-    rule = ws.settings.rule if ws.settings.weights else rules_after(ws.settings.rule)[0]
-    note = f"The rule is {rule}. Same cue."
+    """Change to the next learning rule. From given weights, go back to the rule they replaced."""
+    rule = ws.settings.rule
+    if not ws.settings.weights:
+        rule = rules_after(rule)[0]
+    note = f"The rule is {rule}. The cue is the same."
     ws.change(note, settings=_changed(ws.setup, {"rule": rule}))
-    if ws.diagnosis and ws.diagnosis.all_held:
-        verdict = f"{ws.diagnosis.holder} holds all {ws.diagnosis.held:,}. The cue is the same."
-        ws.say(verdict + ws.note.removeprefix(note))
+    reminder = ws.note.removeprefix(note)  # `change` may have added one about unsaved work.
+    ws.say(note + story.all_stable(ws) + reminder)
 
 
 def warm(ws: Workspace, step: float) -> None:
+    """Add `step` to the temperature, but keep the temperature within its limits."""
     temperature = min(max(0.0, round(ws.settings.temperature + step, 6)), MAX_TEMPERATURE)
     configure(ws, {"temperature": temperature})
 
 
 def configure(ws: Workspace, changes: dict[str, Any]) -> None:
-    """A new temperature or cut goes on from here, and a new frame stays here. The rest restart."""
-    running = ws.running
+    """Change some settings, or the noise.
+
+    A new frame size leaves the run as it is. A new temperature or cut continues from the current
+    state. Any other change goes back to the cue.
+    """
     settings = _changed(ws.setup, changes)
     if changes.keys() - {"temperature", "cut", "frame"}:
-        note = "New settings. Back at the cue."
+        note = "New settings. The run is back at the cue."
         originals = _originals_after(ws.setup, changes)
         rewire(ws, note, settings, originals, _is_an_edit(changes), changes.get("noise"))
-    elif moved := [name for name in changes if name != "frame"]:
-        words = (f"The {name} is {SETTINGS[name].kind.show(changes[name])}." for name in moved)
-        _start(ws, from_here(ws), " ".join(words), settings)
-        ws.running = running
-    else:
+        return
+
+    was_running = ws.running
+    sentences = []
+    for name, value in changes.items():
+        if name != "frame":
+            sentences.append(f"The {name} is {SETTINGS[name].kind.show(value)}.")
+    if sentences:
+        _start(ws, from_here(ws), " ".join(sentences), settings)
+    elif settings.frame:
         frame = counted(ws.run.frame_size(settings.frame), "update")
-        note = f"A frame is {frame}." if settings.frame else "The frames span the run."
-        ws.amend(note, settings=settings)
-        ws.running = running
+        ws.amend(f"A frame is {frame}.", settings=settings)
+    else:
+        ws.amend("The frames are spread over the whole run.", settings=settings)
+    ws.running = was_running
 
 
 def rewire(
@@ -141,8 +195,12 @@ def rewire(
     on_purpose: bool,
     noise: float | Cells | None = None,
 ) -> None:
-    """Go back to the cue with other settings. Weights of another size begin a new set."""
-    if size := settings.misfits(ws.network.size).get("weights"):
+    """Go back to the cue with other settings.
+
+    Weights of another size begin a new, empty set. `Workspace.visit` explains `on_purpose`.
+    """
+    size = settings.misfits(ws.network.size).get("weights")
+    if size:
         empty = MemorySet.of("weights", Part(no_memories(settings, None)))
         setup = Setup(empty, settings.fitted(size), Start(), originals=originals)
         ws.visit(Moment(setup), f"{note} The weights are for {size:,} cells, so this is a new set.")
@@ -154,62 +212,89 @@ def rewire(
 
 
 def _changed(setup: Setup, changes: dict[str, Any]) -> Settings:
-    """A chosen rule takes over from given weights. Thresholds leave with their weights' file."""
+    """Return the settings after these changes.
+
+    Choosing a rule drops any given weights. Thresholds that came in a file of weights are dropped
+    when the weights no longer come from that file.
+    """
     changes = {name: value for name, value in changes.items() if name != "noise"}
     if "rule" in changes:
         changes.setdefault("weights", None)
-    leaves_the_file = "weights" in changes and not _is_typed(changes["weights"])
-    has_a_list = isinstance(setup.settings.threshold, Numbers)
-    if leaves_the_file and has_a_list and share_a_file(setup.originals):
+    if _drops_the_file_of_thresholds(setup, changes):
         changes.setdefault("threshold", None)
     return setup.settings.changed(**changes)
 
 
+def _drops_the_file_of_thresholds(setup: Setup, changes: dict[str, Any]) -> bool:
+    """Whether the changes replace a file of weights that the thresholds came from too."""
+    if "weights" not in changes:
+        return False
+    if _is_typed(changes["weights"]):  # Typing over the weights only edits them.
+        return False
+    has_a_list = isinstance(setup.settings.threshold, Numbers)
+    return has_a_list and share_a_file(setup.originals)
+
+
 def _originals_after(setup: Setup, changes: dict[str, Any]) -> Originals:
-    """Thresholds that have a file of their own keep it, unless new weights bring others."""
+    """Return the originals after these changes.
+
+    Thresholds that have a file of their own keep it, unless the changes bring other thresholds.
+    """
     originals = setup.originals | of_options(changes)
     own_file = setup.originals.get("threshold")
-    if own_file and own_file.read_as == "threshold" and "threshold" not in changes:
-        weights = changes.get("weights")
-        if isinstance(weights, Numbers) and weights.thresholds is None:
-            originals["threshold"] = own_file
+    if own_file is None or own_file.read_as != "threshold":
+        return originals
+    if "threshold" in changes:
+        return originals
+    weights = changes.get("weights")
+    if isinstance(weights, Numbers) and weights.thresholds is None:
+        originals["threshold"] = own_file
     return originals
 
 
 def _is_an_edit(changes: dict[str, Any]) -> bool:
     """Whether the user typed numbers over the weights or thresholds, and dropped neither."""
     given = [changes[name] for name in GIVEN if name in changes]
-    if not given or ("rule" in changes and "weights" not in changes):
+    if not given:
         return False
-    return all(map(_is_typed, given))
+    if "rule" in changes and "weights" not in changes:  # The new rule drops the given weights.
+        return False
+    return all(_is_typed(value) for value in given)
 
 
 def _is_typed(value: object) -> bool:
+    """Whether a setting's value is an array of numbers that came from no file."""
     return isinstance(value, Numbers) and not value.path
 
 
 def from_here(ws: Workspace) -> Start:
-    """The start that gives the state on screen."""
+    """Return a start that gives the state on screen. A recalled memory keeps its name."""
     start = ws.setup.start
     if not ws.position:
         return start
-    if ws.at_end and ws.run.outcome.kind in ("memory", "inverse"):
+    if ws.at_end:
         outcome = ws.run.outcome
-        terms, inverse = ((1, outcome.names[0]),), outcome.kind == "inverse"
-        return Start(terms, invert=inverse)
+        if outcome.kind in ("memory", "inverse"):
+            terms = ((1, outcome.names[0]),)
+            return Start(terms, invert=outcome.kind == "inverse")
     return Start(bits=pack(ws.state), origin="earlier state", restarts=start.restarts + 1)
 
 
 def recall_drawing(ws: Workspace) -> None:
+    """Make the last unsaved drawing the cue again."""
     if not ws.setup.drawing:
         raise HoptuiError("There is no unsaved drawing. Press d to draw.")
     _start(ws, Start(bits=ws.setup.drawing, origin=DRAWING, restarts=1), "Your last drawing.")
 
 
 def _start(ws: Workspace, start: Start, note: str, settings: Settings | None = None) -> None:
-    if ws.setup.drawing and ws.setup.start.origin == DRAWING != start.origin:
+    """Start a new run. If that takes an unsaved drawing off the screen, say how to get it back."""
+    leaves_drawing = ws.setup.start.origin == DRAWING and start.origin != DRAWING
+    if ws.setup.drawing and leaves_drawing:
         note += " D brings back your drawing."
-    ws.change(note, settings=settings or ws.settings, start=start)
+    if settings is None:
+        settings = ws.settings
+    ws.change(note, settings=settings, start=start)
 
 
 def load_result(ws: Workspace, plan: Plan, row: Row) -> None:
@@ -224,4 +309,4 @@ def load_result(ws: Workspace, plan: Plan, row: Row) -> None:
     elif memory_set.memories == ws.memories:
         ws.change(note, settings=settings, start=start)
     else:
-        raise HoptuiError("The memories have changed since that result. Press e for new ones.")
+        raise HoptuiError("The memories have changed since that result. Press e for new results.")

@@ -1,4 +1,7 @@
-"""Energy and overlaps along a run, for the charts and the trail on the map."""
+"""Samples the energy and the overlaps along a run, for the charts and the trail on the map.
+
+A position, or place, is a count of updates from the cue.
+"""
 
 from functools import lru_cache
 from typing import NamedTuple
@@ -7,11 +10,11 @@ import numpy as np
 
 from hoptui.model import Array, Network, Run
 
-WIDEST = 32  # sweeps that a chart spans; a run keeps a few more than this at hand
+WIDEST = 32  # A chart spans at most this many sweeps. A run keeps a few more than this at hand.
 
 
 class Sample(NamedTuple):
-    """The run at one position."""
+    """The energy and the overlaps at one position of the run."""
 
     energy: float | None
     overlaps: Array
@@ -19,44 +22,62 @@ class Sample(NamedTuple):
 
 
 class Curves:
-    """A short run sets the scales from its start, so that its curves grow and never jump."""
+    """The samples that the charts draw, when the run is at `position`.
+
+    A short run is sampled to its end from the start. So the scales of the charts stay fixed, and
+    the curves grow without jumping. A long run is sampled only up to `position`.
+    """
 
     def __init__(self, network: Network, run: Run, position: int) -> None:
         widest = WIDEST * run.size
         if run.end is not None and run.end <= widest:
-            right = known = run.end
+            right = run.end
+            last_sampled = run.end
         else:
-            page = 4 * run.size
-            right, known = max(1, -(-position // page)) * page, position
-        self.span = max(0, right - widest), right
-        points = 64 if network.work < 2e6 else 16
-        step = run.stride * max(1, (right - self.span[0]) // (points * run.stride))
-        first = -(-self.span[0] // step) * step
-        self.places = np.array(sorted({*range(first, known, step), known, position}))
+            page = 4 * run.size  # The chart moves on by four sweeps at a time.
+            right = max(page, _round_up(position, page))
+            last_sampled = position
+        left = max(0, right - widest)
+        self.span = (left, right)
+
+        points = 64 if network.work < 2e6 else 16  # Each sample of a large network is slow.
+        step = run.stride * max(1, (right - left) // (points * run.stride))
+        regular_places = range(_round_up(left, step), last_sampled, step)
+        self.places = np.array(sorted({*regular_places, last_sampled, position}))
         self.past = self.places <= position
-        samples = [_at(run, place) for place in self.places.tolist()]
-        self.energies = np.array([each.energy for each in samples]) if network.symmetric else None
-        self.overlaps = np.array([each.overlaps for each in samples])  # (places, memories)
-        self._plain_overlaps = np.array([each.plain_overlaps for each in samples])
+
+        samples = [_sample_at(run, place) for place in self.places.tolist()]
+        self.energies: Array | None = None  # Only symmetric weights have an energy.
+        if network.symmetric:
+            self.energies = np.array([sample.energy for sample in samples])
+        self.overlaps = np.array([sample.overlaps for sample in samples])  # (places, memories)
+        self._plain_overlaps = np.array([sample.plain_overlaps for sample in samples])
 
     def trail(self, pair: tuple[int, int]) -> Array:
-        """The usual overlaps with two memories, up to now. They place the run on the map."""
+        """Return the plain overlaps with two memories, up to now. They place the run on the map."""
         trail: Array = self._plain_overlaps[self.past][:, pair]
         return trail
 
 
-def _at(run: Run, position: int) -> Sample:
-    known = _samples(run)
-    if position not in known:
-        if len(known) > 400:
-            known.clear()
-        overlaps = plain = run.overlaps_at(position)
+def _round_up(number: int, multiple: int) -> int:
+    return (number + multiple - 1) // multiple * multiple
+
+
+def _sample_at(run: Run, position: int) -> Sample:
+    """Return the sample at a position. It is cached, because each view needs most of the same."""
+    cache = _samples(run)
+    if position not in cache:
+        if len(cache) > 400:
+            cache.clear()
+        overlaps = run.overlaps_at(position)
+        plain_overlaps = overlaps
         if run.settings.traits.is_sparse:
-            plain = run.memories.dots(run.spins_at(position)) / run.size
-        known[position] = Sample(run.energy_at(position), overlaps, plain)
-    return known[position]
+            plain_overlaps = run.memories.dots(run.spins_at(position)) / run.size
+        cache[position] = Sample(run.energy_at(position), overlaps, plain_overlaps)
+    return cache[position]
 
 
 @lru_cache(maxsize=1)
 def _samples(run: Run) -> dict[int, Sample]:
+    """Return the cache of this run's samples, by position. Only the latest run has a cache."""
     return {}

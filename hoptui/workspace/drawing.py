@@ -1,4 +1,7 @@
-"""The cursor, and drawing the state."""
+"""Moves the cursor, and lets the user draw on the state.
+
+The cursor is the index of a cell, counted row by row. Each edit makes the edited state the new cue.
+"""
 
 import numpy as np
 
@@ -18,81 +21,113 @@ HINTS = {
 
 
 def introduce_tool(ws: Workspace, tool: str) -> None:
-    """Explaining opens on the last flip, or else on a cell that is unstable or wrong."""
+    """Pause the run, and say how to use the tool.
+
+    The explain tool opens on the last flip, or else on a cell that is unstable or wrong.
+    """
     ws.running = False
     ws.say(HINTS[tool])
     if tool != "explain":
         ws.look(mark_flip=False)
-    elif (cell := last_flip(ws)) is not None:
-        ws.look(cursor=cell)
-    elif cells := _of_interest(ws):
+        return
+    flipped = last_flip(ws)
+    if flipped is not None:
+        ws.look(cursor=flipped)
+        return
+    cells = _cells_of_interest(ws)
+    if cells:
         ws.look(cursor=cells[0])
 
 
 def next_unstable(ws: Workspace) -> None:
-    if not (cells := _of_interest(ws)):
+    """Move the cursor to the next cell that is unstable or wrong. After the last, start again."""
+    cells = _cells_of_interest(ws)
+    if not cells:
         raise HoptuiError("No cell would flip, and none is wrong.")
-    ws.look(cursor=next((cell for cell in cells if cell > ws.focus.cursor), cells[0]))
+    later_cells = (cell for cell in cells if cell > ws.focus.cursor)
+    ws.look(cursor=next(later_cells, cells[0]))
 
 
-def _of_interest(ws: Workspace) -> list[int]:
+def _cells_of_interest(ws: Workspace) -> list[int]:
+    """List the cells that would flip. If none would, list those that differ from the target."""
     unstable = ws.network.couplings.unstable(ws.state[None], ws.settings.tie)
+    if unstable.any():
+        return np.flatnonzero(unstable).tolist()
     target = story.wanted(ws)
-    return np.flatnonzero(unstable).tolist() or (story.wrong_cells(ws, target) if target else [])
+    if target:
+        return story.wrong_cells(ws, target)
+    return []
 
 
 def move_cursor(ws: Workspace, down: int, right: int) -> None:
+    """Move the cursor by that many rows and columns. Negative numbers go up and left."""
     row, col = divmod(ws.focus.cursor, folded(ws.network.shape)[1])
     point(ws, row + down, col + right)
 
 
 def swap_chart(ws: Workspace) -> None:
+    """Switch between the chart of the energy and the chart of the overlaps."""
     ws.look(chart_overlaps=not ws.focus.chart_overlaps)
 
 
 def mark_unstable(ws: Workspace) -> None:
+    """Show or hide the marks on the cells that would flip."""
     ws.look(mark_unstable=not ws.focus.mark_unstable)
-    marked = "Marked the cells that would flip: ++ to ink, -- to background."
-    ws.say(marked if ws.focus.mark_unstable else "Took the marks off.")
+    if ws.focus.mark_unstable:
+        ws.say("Marked the cells that would flip: ++ would turn on, and -- would turn off.")
+    else:
+        ws.say("Took the marks off.")
 
 
 def point(ws: Workspace, row: int, col: int) -> None:
+    """Put the cursor on that row and column of the picture, or on the nearest cell to them."""
     rows, cols = folded(ws.network.shape)
-    cell = min(max(row, 0), rows - 1) * cols + min(max(col, 0), cols - 1)
-    ws.look(cursor=min(cell, ws.network.size - 1))
+    row = min(max(row, 0), rows - 1)
+    col = min(max(col, 0), cols - 1)
+    last_cell = ws.network.size - 1  # A long line is folded, so its last row may be short.
+    ws.look(cursor=min(row * cols + col, last_cell))
 
 
 def toggle(ws: Workspace) -> None:
+    """Flip the cell under the cursor."""
     state = ws.state
     state[ws.focus.cursor] *= -1
     _draw(ws, state, HINTS["draw"])
 
 
 def drag(ws: Workspace, row: int, col: int) -> None:
-    """Carry on a stroke, in a line from the cursor: a quick hand skips cells."""
+    """Continue a stroke of the mouse, with the value of the cell under the cursor.
+
+    A quick hand skips cells, so this fills a straight line from the cursor to the new cell.
+    """
     grid = as_grid(ws.state, ws.network.shape)
     start = divmod(ws.focus.cursor, grid.shape[1])
     point(ws, row, col)
     stop = divmod(ws.focus.cursor, grid.shape[1])
-    line = np.linspace(start, stop, abs(np.subtract(start, stop)).max() + 1).round().astype(int)
-    grid[*line.T] = grid[start]
+    length = abs(np.subtract(start, stop)).max() + 1
+    line_rows, line_cols = np.linspace(start, stop, length).round().astype(int).T
+    grid[line_rows, line_cols] = grid[start]
     _draw(ws, grid.ravel()[: ws.network.size], HINTS["draw"], merge=True)
 
 
 def clear(ws: Workspace) -> None:
+    """Turn every cell off, and drop the unsaved drawing."""
     note = "Cleared. Press u to undo."
     ws.change(note, on_purpose=True, start=blank(ws.network.size), drawing=b"")
 
 
 def shift(ws: Workspace, down: int, right: int) -> None:
+    """Move the whole picture by that many rows and columns. It wraps round at the edges."""
     grid = np.roll(ws.state.reshape(ws.network.shape), (down, right), (0, 1))
     _draw(ws, grid, "Shifted. What leaves one edge enters the other.")
 
 
 def blank(size: int) -> Start:
+    """Return a start in which all `size` cells are off."""
     return Start(bits=pack(np.zeros(size)), origin="blank")
 
 
 def _draw(ws: Workspace, state: Array, note: str, merge: bool = False) -> None:
+    """Make `state` both the cue and the unsaved drawing. `merge` joins it to the last undo step."""
     start = Start(bits=pack(state), origin=DRAWING, restarts=ws.setup.start.restarts + 1)
     ws.change(note, merge, on_purpose=True, start=start, drawing=start.bits)

@@ -1,4 +1,8 @@
-"""The thread that changes the workspace, so that no key waits for the model."""
+"""The engine is the thread that changes the workspace, so that no key waits for the model.
+
+Other threads put tasks in its queue, and read the `View` that it makes. While the run is playing
+and the queue is empty, the engine gives itself a task at each tick, which advances the run.
+"""
 
 import time
 from collections.abc import Callable
@@ -16,96 +20,119 @@ from hoptui.workspace.playback import advance
 from hoptui.workspace.view import View
 from hoptui.workspace.workspace import Workspace
 
-TICK = 1 / 33
+TICK = 1 / 33  # seconds
 # A run with no end may be left playing on a shared machine, and painting is most of its cost.
 ENDLESS_TICK = 1 / 12
-PATIENCE = 0.1  # seconds of work that make a long job: it shows progress, and can be cancelled
-LAST_CALL = 1.0  # seconds that quitting gives to the keys before it
+PATIENCE = 0.1  # After this many seconds a task is long: it shows progress and can be cancelled.
+LAST_CALL = 1.0  # Quitting waits this many seconds for the keys that were pressed before it.
 DIAGNOSIS_SECONDS = 10
 
 
 @dataclass(eq=False)
 class Task:
+    """One action that the engine performs on the workspace."""
+
     action: Callable[[Workspace], object]
     is_save: bool = False
-    began: float = inf
+    began: float = inf  # the time when the engine started the task; infinite while it waits
     cancelled: bool = False
     progress: Progress | None = None
 
     @property
     def is_long(self) -> bool:
+        """Whether the task started more than `PATIENCE` seconds ago."""
         return time.monotonic() - self.began > PATIENCE
 
 
 class Engine:
-    """Does actions in turn, and keeps `view` and `progress` fresh. `tell` is called after each.
+    """Performs actions one after another, and keeps `view` and `progress` up to date.
 
-    `after` sees the workspace after every action, even those whose view is skipped.
+    It calls `tell` whenever there is something new to show. It calls `after` with the workspace
+    after every action, even an action whose view is skipped.
     """
 
     def __init__(
         self, ws: Workspace, tell: Tell, after: Callable[[Workspace], object] | None = None
     ) -> None:
-        self.ws, self._after = ws, after or _nothing
-        self.failure: Exception | None = None  # a fault of ours, which ends the thread
+        self.ws = ws
+        if after is None:
+            after = _nothing
+        self._after = after
+        self.failure: Exception | None = None  # a bug in hoptui, which ends the thread
         self.has_thread = True  # if not, `catch_up` does the work
-        self.last_words: list[str] = []  # what the saves said that quitting waited for
-        ws.tell = self._tell = tell
+        self.last_words: list[str] = []  # the notes of the saves that quitting waited for
+        ws.tell = tell
+        self._tell = tell
         self.view = View(ws)
         self._queue: SimpleQueue[Task] = SimpleQueue()
-        self._unshown: list[Task] = []  # waiting, in hand, or done since the last view
+        self._unshown: list[Task] = []  # tasks that wait, run, or ended since the last view
         self._task = Task(_nothing)
-        self._told = self._ticked = 0.0
+        self._told = 0.0  # when `tell` was last called
+        self._ticked = 0.0  # when the playing run last advanced
         self._quitting = False
         self._checks: Slot[Diagnosis] = Slot(partial(self.do, _nothing))
 
     @property
     def idle(self) -> bool:
-        """Whether the view shows all that was asked for."""
+        """Whether the view shows the result of every task that was asked for."""
         return not self._unshown
 
     @property
     def progress(self) -> Progress | None:
         """How far the long job has got, if there is one."""
         task = self._task
-        if self.idle or not task.is_long:
+        if self.idle:
             return None
-        return task.progress or Progress("Working", None, None)
+        if not task.is_long:
+            return None
+        if task.progress is None:
+            return Progress("Working", None, None)
+        return task.progress
 
     def do(self, change: Callable[..., object], *arguments: object, is_save: bool = False) -> None:
-        """Call `change(workspace, *arguments)` in its turn."""
+        """Queue a call of `change(workspace, *arguments)`. Quitting never cancels a save."""
         task = Task(lambda ws: change(ws, *arguments), is_save)
         self._unshown.append(task)
         self._queue.put(task)
 
     def cancel(self) -> bool:
-        """Stop the long job, and nothing else. False if there is none."""
-        task, long = self._task, self.progress is not None
-        task.cancelled |= long
-        return long
+        """Stop the long task, and no other. Return False if there is no long task."""
+        task = self._task
+        if self.progress is None:
+            return False
+        task.cancelled = True
+        return True
 
     def catch_up(self) -> None:
-        """Let the keys before take effect, unless they have started a long job."""
-        while not (self.has_thread or self._queue.empty()):
-            self._step()
+        """Wait until the earlier keys have taken effect, unless they have started a long task."""
+        if not self.has_thread:
+            while not self._queue.empty():
+                self._step()
         deadline = time.monotonic() + 3 * PATIENCE
-        while not (self.idle or self.progress) and time.monotonic() < deadline:
+        while time.monotonic() < deadline:
+            if self.idle or self.progress:
+                return
             time.sleep(0.001)
 
     def finish(self) -> None:
-        """Before quitting: stop long jobs, and wait for the quick ones and for every save."""
+        """Prepare to quit: stop long tasks, and wait for the quick tasks and for every save."""
         deadline = time.monotonic() + LAST_CALL
         self._quitting = True
-        while (tasks := self._unshown.copy()) and not self.failure:
-            late = time.monotonic() > deadline
+        while not self.failure:
+            tasks = self._unshown.copy()
+            is_late = time.monotonic() > deadline
             for task in tasks:
-                task.cancelled |= not task.is_save and (late or task.is_long)
-            if all(task.cancelled for task in tasks):
+                if task.is_save:
+                    continue
+                if is_late or task.is_long:
+                    task.cancelled = True
+            if all(task.cancelled for task in tasks):  # This is true too if no task is left.
                 break
             time.sleep(0.002)
         self._quitting = False
 
     def serve(self) -> None:
+        """Perform tasks for ever, on the engine's thread. An unexpected error goes to `failure`."""
         try:
             with compiler.with_patience(compiler.BETWEEN_KEYS):
                 self._check_memories()
@@ -116,16 +143,20 @@ class Engine:
             self._tell()
 
     def _step(self) -> None:
-        task, was_running = self._next_task(), self.ws.running
+        """Wait for the next task and perform it."""
+        task = self._next_task()
+        was_running = self.ws.running
         task.began = time.monotonic()
         self._task = task
         self._perform(task)
         if not was_running:
             self._ticked = time.monotonic()
-        if self._queue.empty() or time.monotonic() - self._told > TICK:  # skip views, never steps
+        # When many tasks are waiting, some views are skipped. A task is never skipped.
+        if self._queue.empty() or time.monotonic() - self._told > TICK:
             self._show()
 
     def _perform(self, task: Task) -> None:
+        """Run the task's action. If the action fails or is cancelled, say so in the note."""
         ws = self.ws
         try:
             with watching(self._watch):
@@ -142,6 +173,7 @@ class Engine:
             self.last_words.append(ws.note)
 
     def _show(self) -> None:
+        """Make a new view, forget the tasks that it shows, and tell the app."""
         self._check_memories()
         self.view = View(self.ws)
         for task in self._unshown.copy():
@@ -152,6 +184,7 @@ class Engine:
         self._tell()
 
     def _next_task(self) -> Task:
+        """Wait for a task. While the run is playing, return a tick if no task comes in time."""
         wait = None
         if self.ws.running:
             tick = ENDLESS_TICK if self.ws.run.is_endless else TICK
@@ -162,12 +195,16 @@ class Engine:
             return Task(self._tick)
 
     def _tick(self, ws: Workspace) -> None:
+        """Play the run for the time since the last tick, but for half a second at most."""
         now = time.monotonic()
-        seconds, self._ticked = min(now - self._ticked, 0.5), now
+        seconds = min(now - self._ticked, 0.5)
+        self._ticked = now
         advance(ws, seconds)
 
     def _watch(self, progress: Progress) -> None:
-        task, now = self._task, time.monotonic()
+        """Take a report of progress from the current task, or stop the task if it is cancelled."""
+        task = self._task
+        now = time.monotonic()
         if task.cancelled:
             raise Cancelled
         if not task.progress or progress.outranks(task.progress):
@@ -180,11 +217,13 @@ class Engine:
         """Finish in the background a diagnosis that was too slow to wait for."""
         ws = self.ws
         if ws.diagnosis and ws.diagnosis.complete:
-            return self._checks.clear()
-        subject = ws.network, ws.run.settings.tie
-        job = self._checks.job(subject, partial(diagnose, *subject, DIAGNOSIS_SECONDS))
-        ws.diagnosis = job.result() or ws.diagnosis
-        return None
+            self._checks.clear()
+            return
+        tie = ws.run.settings.tie
+        work = partial(diagnose, ws.network, tie, DIAGNOSIS_SECONDS)
+        diagnosis = self._checks.job((ws.network, tie), work).result()
+        if diagnosis:
+            ws.diagnosis = diagnosis
 
 
 def _nothing(_: Workspace) -> None:

@@ -1,43 +1,69 @@
-"""The simulator's frames: those in the strip, and where → and ← go."""
+"""Chooses the frames: the states of a run that the strip shows, and that → and ← step to.
+
+A position is a count of updates from the cue. A run's stride is the number of updates in its
+smallest step: N if all the cells update together, and otherwise 1.
+"""
+
+from math import ceil
 
 import numpy as np
 
 from hoptui.model import Run
 
-STEPS = 6
+STEPS = 6  # The strip shows this many frames after its first one.
 MOST_IN_FIGURE = 40
 
 
 def frame_size(run: Run) -> int | None:
-    """None where the frames span the run. One with no end in sight goes by sweeps."""
+    """Return the number of updates in a frame, or None if the frames are spread over the run.
+
+    If a run may never end, as at a temperature above 0, each frame is by default one sweep.
+    """
     settings = run.settings
-    if settings.frame or settings.temperature or not run.couplings.descends:
+    may_never_end = bool(settings.temperature) or not run.couplings.descends
+    if settings.frame or may_never_end:
         return run.frame_size(settings.frame)
-    return run.frame_size(-(-run.size // 3)) if run.end is None else None
+    if run.end is None:  # The run will end, but its end has not been found yet.
+        return run.frame_size(ceil(run.size / 3))
+    return None
 
 
 def strip(run: Run, position: int) -> list[int]:
-    """The positions of the frames on show: all of them, or the page that `position` is on."""
+    """Return the positions of the frames on show: all of them, or the page with `position`."""
     size = frame_size(run)
     if size is None:
-        steps = np.linspace(0, run.updates // run.stride, STEPS + 1).round().astype(int)
-        return sorted(set((steps * run.stride).tolist()))
-    first = max(0, position - 1) // (STEPS * size) * STEPS
-    places = [number * size for number in range(first, first + STEPS + 1)]
-    return places if run.end is None else sorted({min(place, run.end) for place in places})
+        return _spread(run, run.updates, STEPS + 1)
+    page = max(0, position - 1) // (STEPS * size)
+    first_frame = page * STEPS
+    places = [number * size for number in range(first_frame, first_frame + STEPS + 1)]
+    if run.end is None:
+        return places
+    return sorted({min(place, run.end) for place in places})
 
 
 def next_frame(run: Run, position: int, direction: int) -> int:
+    """Return the position of the next frame, or of the previous one if `direction` is negative."""
     if direction < 0:
-        return max((place for place in strip(run, position) if place < position), default=0)
-    return min((place for place in strip(run, position + 1) if place > position), default=position)
+        earlier = [place for place in strip(run, position) if place < position]
+        return max(earlier, default=0)
+    later = [place for place in strip(run, position + 1) if place > position]
+    return min(later, default=position)
 
 
 def for_figure(run: Run, last: int) -> list[int]:
-    """From the cue to `last`: by --frame if that is set, and else spanning it."""
+    """Return the positions of a figure's frames, from the cue to the position `last`.
+
+    They follow --frame if that is set. Otherwise they are spread evenly.
+    """
     if run.settings.frame:
         return run.frames(run.settings.frame, MOST_IN_FIGURE, last)
-    steps = np.linspace(
-        0, last // run.stride, 8 if run.stride == 1 else min(last // run.stride + 1, 16)
-    )
-    return sorted(set((steps.round().astype(int) * run.stride).tolist()))
+    if run.stride == 1:
+        return _spread(run, last, 8)
+    states = last // run.stride + 1
+    return _spread(run, last, min(states, 16))
+
+
+def _spread(run: Run, last: int, count: int) -> list[int]:
+    """Return up to `count` evenly spaced positions from 0 to `last`, each at a whole step."""
+    steps = np.linspace(0, last // run.stride, count).round().astype(int)
+    return sorted(set((steps * run.stride).tolist()))

@@ -1,18 +1,17 @@
-"""What a change of setup would drop of the user's unsaved work."""
-
-import numpy as np
+"""Finds the unsaved work that a change of setup would drop."""
 
 from hoptui.model import pack
 from hoptui.model.given import Numbers
+from hoptui.workspace.originals import same_values
 from hoptui.workspace.setup import Setup
 
 
 def dropped_work(old: Setup, new: Setup) -> list[str]:
-    """The kinds of work that `old` holds unsaved and `new` lacks, as a user would name them."""
+    """List the kinds of unsaved work that `old` has and `new` lacks, in the user's words."""
     dropped = []
     if _drops_memories(old, new):
         dropped.append("memories")
-    if old.drawing and old.drawing != new.drawing and old.drawing not in _pictures(new):
+    if _drops_drawing(old, new):
         dropped.append("drawing")
     if old.weights_unsaved and not _same(old.settings.weights, new.settings.weights):
         dropped.append("weights")
@@ -22,17 +21,29 @@ def dropped_work(old: Setup, new: Setup) -> list[str]:
 
 
 def _drops_memories(old: Setup, new: Setup) -> bool:
-    if old.memories is new.memories or not old.memory_set.drawn:
+    """Whether a memory that was drawn in `old` is neither a memory nor a cue in `new`."""
+    if old.memories is new.memories:
+        return False
+    if not old.memory_set.drawn:
         return False
     drawn = {pack(old.memories.cells[index]) for index in old.memory_set.drawn}
-    return not drawn <= _pictures(new)
+    return not drawn.issubset(_pictures(new))
+
+
+def _drops_drawing(old: Setup, new: Setup) -> bool:
+    """Whether `old` has a drawing that `new` keeps neither as its drawing nor as a pattern."""
+    if old.drawing in (b"", new.drawing):
+        return False
+    return old.drawing not in _pictures(new)
 
 
 def _pictures(setup: Setup) -> set[bytes]:
+    """Return the packed cells of every memory and cue."""
     return {pack(cells) for cells in setup.named.cells}
 
 
 def _same(old: object, new: object) -> bool:
+    """Whether two values of a setting are both arrays of numbers, and are equal."""
     if not isinstance(old, Numbers) or not isinstance(new, Numbers):
         return False
-    return old.values is new.values or np.array_equal(old.values, new.values)
+    return same_values(old, new)

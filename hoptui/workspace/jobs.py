@@ -1,4 +1,4 @@
-"""Side work on a thread of its own, so that no key waits for it."""
+"""A job does work on a thread of its own, such as an experiment, so that no key waits for it."""
 
 import time
 from collections.abc import Callable
@@ -15,7 +15,10 @@ REFRESH = 0.15  # seconds between looks at the results so far
 
 
 class Job(Generic[T]):
-    """Once cancelled, it stops at its next report and keeps what it had."""
+    """Work that starts at once on a new thread, and may give partial results as it goes.
+
+    A cancelled job stops at its next report of progress, and keeps the result that it had.
+    """
 
     def __init__(self, work: Callable[[], T], tell: Tell) -> None:
         self.cancelled = False
@@ -23,24 +26,30 @@ class Job(Generic[T]):
         self._progress = Progress("Working", None, None)
         self._result: T | None = None
         self._error: Exception | None = None
-        self._tell, self._due, self._began = tell, 0.0, time.monotonic()
+        self._tell = tell
+        self._due = 0.0  # when to take the next partial result
+        self._began = time.monotonic()
         Thread(target=self._run, args=[work], daemon=True).start()
 
     @property
     def progress(self) -> Progress | None:
-        return None if self.cancelled or self.done.is_set() else self._progress
+        """How far the work has got, or None if it has ended or was cancelled."""
+        if self.cancelled or self.done.is_set():
+            return None
+        return self._progress
 
     def result(self) -> T | None:
-        """The result, or what there is of it so far. The work's error is raised here."""
+        """Return the result, or what there is of it so far. If the work failed, raise its error."""
         if self._error:
             raise self._error
         return self._result
 
     def cancel(self) -> bool:
-        """False if there was nothing left to stop."""
-        busy = self.progress is not None
-        self.cancelled |= busy
-        return busy
+        """Ask the work to stop. Return False if there was nothing left to stop."""
+        if self.progress is None:
+            return False
+        self.cancelled = True
+        return True
 
     def _run(self, work: Callable[[], T]) -> None:
         try:
@@ -56,17 +65,26 @@ class Job(Generic[T]):
         self._tell()
 
     def _watch(self, progress: Progress) -> None:
+        """Take a report of progress from the work, and a partial result if one is due."""
         if self.cancelled:
             raise Cancelled
-        if progress.so_far and (began := time.monotonic()) > self._due:
-            self._result, self._progress = progress.so_far(), progress.timed(began - self._began)
-            self._tell()
-            now = time.monotonic()
-            self._due = now + max(REFRESH if self._result else 0.02, 10 * (now - began))
+        if not progress.so_far:
+            return
+        look_began = time.monotonic()
+        if look_began <= self._due:
+            return
+        self._result = progress.so_far()
+        self._progress = progress.timed(look_began - self._began)
+        self._tell()
+
+        now = time.monotonic()
+        pause = REFRESH if self._result else 0.02  # The first result should appear soon.
+        # Looking at partial results must take no more than about a tenth of the time.
+        self._due = now + max(pause, 10 * (now - look_began))
 
 
 class Slot(Generic[T]):
-    """Holds the job for one question at a time, so no answer outlives its question."""
+    """Holds the job for one question at a time. A new question drops the old answer."""
 
     def __init__(self, tell: Tell) -> None:
         self._tell = tell
@@ -74,16 +92,23 @@ class Slot(Generic[T]):
         self._job: Job[T] | None = None
 
     def job(self, question: object, work: Callable[[], T]) -> Job[T]:
+        """Return the job for this question. If the question is new, start `work` to answer it."""
         if self._job is None or question != self._question:
             self.clear()
-            self._question, self._job = question, Job(work, self._tell)
+            self._job = Job(work, self._tell)
+            self._question = question
         return self._job
 
     def stop(self) -> None:
-        """Keep a whole answer, and forget a part of one."""
-        if self._job and (self._job.cancel() or self._job.cancelled):
+        """Cancel and forget a job that has not finished. A finished job keeps its answer."""
+        if self._job is None:
+            return
+        self._job.cancel()
+        if self._job.cancelled:
             self._job = None
 
     def clear(self) -> None:
+        """Stop the job, and forget both the question and its answer."""
         self.stop()
-        self._question = self._job = None
+        self._question = None
+        self._job = None

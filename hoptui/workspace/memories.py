@@ -1,4 +1,9 @@
-"""Changing the memories: by hand, or from files."""
+"""Changes the memories, by hand or from files.
+
+A set of memories is made of parts. Each `Part` records what one source held when it was last read.
+A set may also have cues, which are patterns that a run can start from but that are not stored. A
+source's stamp is a number that changes whenever its files do.
+"""
 
 from dataclasses import replace
 
@@ -15,99 +20,130 @@ from hoptui.workspace.workspace import Workspace
 
 
 def store(ws: Workspace, name: str) -> None:
-    """Keep the state as a memory, in place of any of that name."""
-    did = "Replaced" if name in ws.memories else "Added"
+    """Store the current state as a memory. It replaces any memory of that name."""
+    verb = "Replaced" if name in ws.memories else "Added"
+    drawing = ws.setup.drawing
+    if pack(ws.state) == drawing:
+        drawing = b""  # The memory now keeps the drawing.
     ws.change(
-        f"{did} the memory {brief(name)}. Press s to save the set.",
+        f"{verb} the memory {brief(name)}. Press s to save the set.",
         on_purpose=True,
         memory_set=ws.setup.memory_set.with_memory(name, ws.state),
         start=Start(((1, name),), restarts=ws.setup.start.restarts + 1),
-        drawing=b"" if pack(ws.state) == ws.setup.drawing else ws.setup.drawing,
+        drawing=drawing,
     )
 
 
 def rename(ws: Workspace, old: str, new: str) -> None:
-    start, renamed = ws.setup.start, ws.setup.memory_set.renamed(old, new)
-    terms = tuple((sign, new if name == old else name) for sign, name in start.terms)
+    """Rename a memory, both in the set and in the recipe for the cue."""
+    start = ws.setup.start
+    renamed = ws.setup.memory_set.renamed(old, new)
+    terms = []
+    for sign, name in start.terms:
+        if name == old:
+            terms.append((sign, new))
+        else:
+            terms.append((sign, name))
     note = f"Renamed {brief(old)} to {brief(new)}."
-    ws.amend(note, memory_set=renamed, start=replace(start, terms=terms))
+    ws.amend(note, memory_set=renamed, start=replace(start, terms=tuple(terms)))
 
 
 def forget(ws: Workspace, name: str) -> None:
+    """Remove a memory from the set."""
     note = f"Forgot {brief(name)}. Press u to undo."
     _restock(ws, ws.setup.memory_set.without(name), note, on_purpose=True)
 
 
 def add_random(ws: Workspace, count: int, density: float) -> None:
+    """Add `count` random memories, in which a share `density` of the cells are on."""
     more = ws.setup.memory_set.with_random(count, ws.settings.seed, density)
     _restock(ws, more, f"Added {counted(count, 'random memory')}.")
 
 
 def keep_unlike(ws: Workspace, count: int) -> None:
-    found = most_unlike(ws.setup.named, count)
-    kept = ws.setup.memory_set.storing(found.names)
-    note = f"Stored {found}: {', '.join(kept.memories.labels[:12])}. The rest are cues."
+    """Store only the `count` patterns that are least alike. The other patterns become cues."""
+    choice = most_unlike(ws.setup.named, count)
+    kept = ws.setup.memory_set.storing(choice.names)
+    note = f"Stored {choice}: {', '.join(kept.memories.labels[:12])}. The rest are cues."
     ws.change(note, memory_set=kept, start=opening_start(kept, ws.settings))
 
 
 def store_or_drop(ws: Workspace, name: str) -> None:
-    """A memory becomes a cue, or a cue a memory."""
-    names, drop = ws.memories.names, name in ws.memories
-    kept = [each for each in names if each != name] if drop else [*names, name]
-    note = f"{brief(name)} is now {'only a cue' if drop else 'stored'}. Press u to undo."
+    """Turn the named memory into a cue, or the named cue into a memory."""
+    if name in ws.memories:
+        kept = [other for other in ws.memories.names if other != name]
+        note = f"{brief(name)} is now only a cue. Press u to undo."
+    else:
+        kept = [*ws.memories.names, name]
+        note = f"{brief(name)} is now stored. Press u to undo."
     _restock(ws, ws.setup.memory_set.storing(kept), note)
 
 
 def start_blank(ws: Workspace, shape: Shape) -> None:
+    """Begin a new set of that shape, with no memories and with every cell off."""
     empty = MemorySet.empty("new set", shape)
     note = f"A blank {size_text(shape)} set. Draw, then press a to add a memory."
-    settings, start = ws.settings.fitted(empty.memories.size), blank(empty.memories.size)
+    settings = ws.settings.fitted(empty.memories.size)
+    start = blank(empty.memories.size)
     ws.change(note, memory_set=empty, settings=settings, start=start, drawing=b"")
 
 
 def open_source(ws: Workspace, source: Source, add: bool = False) -> None:
-    part, said = Part.read(source)
+    """Read a source as a new set. Its patterns join the current set if they are cues, or `add`."""
+    part, summary = Part.read(source)
     if source.as_cues:
-        more = ws.setup.memory_set.extended(source.title, part)
-        first = more.named.names[min(len(ws.setup.named), len(more.named) - 1)]
-        note = f"Read {said}, as cues. ↓ and ↑ go through them."
-        ws.change(note, memory_set=more, start=Start(((1, first),)))
+        extended = ws.setup.memory_set.extended(source.title, part)
+        # The new cues come last. If each is a memory already, start from the last pattern.
+        first_new = min(len(ws.setup.named), len(extended.named) - 1)
+        start = Start(((1, extended.named.names[first_new]),))
+        note = f"Read {summary}, as cues. ↓ and ↑ go through them."
+        ws.change(note, memory_set=extended, start=start)
     elif add:
-        _restock(ws, ws.setup.memory_set.extended(source.title, part), f"Added {said}.")
+        _restock(ws, ws.setup.memory_set.extended(source.title, part), f"Added {summary}.")
     else:
         opened = MemorySet.of(source.title, part)
         settings = ws.settings.fitted(part.patterns.size)
-        if ws.settings.weights:  # or the new memories would have no part in the network
+        if ws.settings.weights:  # With given weights, the network would ignore the new memories.
             settings = settings.changed(weights=None, threshold=None, units=DEFAULTS.units)
         start = opening_start(opened, settings)
         setup = Setup(opened, settings, start, originals=ws.setup.originals)
-        ws.visit(Moment(setup), f"Read {said}.\n{invitation(setup)}")
+        ws.visit(Moment(setup), f"Read {summary}.\n{invitation(setup)}")
 
 
 def read_again(ws: Workspace, source: Source) -> None:
-    """The set's first file, in another way. In its old size, all that was added to it stays."""
-    stored, (part, said) = ws.setup.memory_set, Part.read(source)
-    if part.patterns.shape != stored.memories.shape:
-        return open_source(ws, source)
-    parts = replace(stored.parts[0], source=part.source), *stored.parts[1:]
-    return _restock(ws, replace(stored, parts=parts).reloaded(part), f"Read {said}.")
+    """Read the set's first file again, with the new hints in `source`.
+
+    If the patterns keep their shape, all that was added to the set stays. If not, a new set begins.
+    """
+    memory_set = ws.setup.memory_set
+    part, summary = Part.read(source)
+    if part.patterns.shape != memory_set.memories.shape:
+        open_source(ws, source)
+        return
+    first_part = replace(memory_set.parts[0], source=part.source)
+    memory_set = replace(memory_set, parts=(first_part, *memory_set.parts[1:]))
+    _restock(ws, memory_set.reloaded(part), f"Read {summary}.")
 
 
 def reload(ws: Workspace, source: Source) -> None:
-    memory_set, stamp = ws.setup.memory_set, source.stamp()
+    """Take the changes in a source that is in use. If it cannot be read, keep the memories."""
+    memory_set = ws.setup.memory_set
+    stamp = source.stamp()
     old = next((part for part in memory_set.parts if part.source == source), None)
-    if not old or old.stamp == stamp:
+    if old is None or old.stamp == stamp:
         return
     # If the reading fails or is cancelled, the memories may be in no file.
     ws.record(memory_set=memory_set.with_part(replace(old, stamp=stamp, missing=True)))
     try:
-        fresh, said = Part.read(source)
+        fresh, summary = Part.read(source)
         if (fresh.patterns, fresh.cues) != (old.patterns, old.cues):
-            _restock(ws, memory_set.reloaded(fresh), f"Reloaded {source.title}: {said}.")
+            _restock(ws, memory_set.reloaded(fresh), f"Reloaded {source.title}: {summary}.")
             return
+    except Question as question:
+        ws.say(f"Kept the last good memories. {question.summary} Press F to choose.", alarm=True)
+        return
     except HoptuiError as error:
-        why = f"{error.summary} Press F to choose." if isinstance(error, Question) else error
-        ws.say(f"Kept the last good memories. {why}", alarm=True)
+        ws.say(f"Kept the last good memories. {error}", alarm=True)
         return
     ws.record(memory_set=memory_set.with_part(fresh))
     if old.missing:
@@ -122,6 +158,7 @@ def _restock(ws: Workspace, memory_set: MemorySet, note: str, on_purpose: bool =
             raise HoptuiError("The size has changed. First save your drawing (s), or clear it (c).")
         start = opening_start(memory_set, ws.settings)
     elif any(name not in memory_set.named for _, name in start.terms):
+        # A pattern that the cue was made from has gone, so keep the cue's cells instead.
         start = Start(
             bits=pack(ws.run.spins_at(0)), origin="earlier cue", restarts=start.restarts + 1
         )

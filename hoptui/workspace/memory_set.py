@@ -1,4 +1,10 @@
-"""The memories in use, and the files that they came from."""
+"""A `MemorySet` holds the memories in use, and remembers the files that they came from.
+
+It has a `Part` for each source, which records what that source held when it was last read or saved.
+A memory that is in no part was drawn or edited in the simulator, and so is unsaved. A part may also
+have cues: patterns that a run can start from, but that the network does not store. A source's stamp
+is a number that changes whenever its files do.
+"""
 
 import os
 from collections.abc import Container, Sequence
@@ -17,60 +23,76 @@ from hoptui.model.patterns import Array, Patterns, Shape, clean_name, join, size
 
 
 def new_key() -> str:
+    """Return a random key, to name the file of a new workspace."""
     return os.urandom(6).hex()
 
 
 @dataclass(frozen=True)
 class Part:
-    """Patterns as they were last read or saved. Random and blank sets have no source."""
+    """The patterns of one source, as last read or saved. Random and blank sets have no source."""
 
     patterns: Patterns
     source: Source | None = None
     stamp: int = field(default=0, compare=False)
     missing: bool = False  # the file has changed since, and was not read
-    cues: Patterns | None = None  # those of the file that are not stored
+    cues: Patterns | None = None  # the file's patterns that are not stored
 
     @classmethod
     def read(cls, source: Source) -> tuple["Part", str]:
-        """The part, and a line that says what was read."""
+        """Read a source. Return the part, and a line that says what was read."""
         stamp = source.stamp()
-        patterns, cues, said = source.read()
-        kept = None if source.text else source.anchored()
-        return cls(patterns, kept, stamp, cues=cues or None), said
+        patterns, cues, summary = source.read()
+        kept_source = None  # A source that is only text has no file to follow.
+        if not source.text:
+            kept_source = source.anchored()
+        return cls(patterns, kept_source, stamp, cues=_none_if_empty(cues)), summary
 
     def setting_aside(self, pictures: Container[bytes]) -> "Part":
-        """With these of its patterns as cues."""
+        """Return the part with some patterns turned into cues: those whose cells are `pictures`."""
         names = [name for name, cells in self.patterns.items() if cells.tobytes() in pictures]
         if not names:
             return self
         kept = self.patterns.without(names)
-        source = self.source and replace(self.source, only=kept.names, as_cues=not kept)
-        cues = join([self.patterns.without(kept), *filter(None, [self.cues])])
-        cues = cues.take(
-            map(cues.find, sorted(cues.names, key=natural))
-        )  # not as they were dropped
+        source = None
+        if self.source:
+            source = replace(self.source, only=kept.names, as_cues=not kept)
+        groups = [self.patterns.without(kept)]
+        if self.cues:
+            groups.append(self.cues)
+        cues = join(groups)
+        # The cues go in the order of their names, and not in the order in which they were dropped.
+        sorted_names = sorted(cues.names, key=natural)
+        cues = cues.take(map(cues.find, sorted_names))
         return replace(self, patterns=kept, source=source, cues=cues)
 
     def as_on_disk(self, memories: Patterns) -> "Part":
-        """Only what the file still holds, of this part or of the memories."""
-        if not self.source or (self.stamp == self.source.stamp() and not self.missing):
+        """Return the part as its file is now, in case the file has changed.
+
+        The result has only those of the file's patterns that are also in this part or `memories`.
+        """
+        if not self.source:
+            return self
+        if self.stamp == self.source.stamp() and not self.missing:
             return self
         try:
-            fresh = Part.read(self.source)[0]
+            fresh, _ = Part.read(self.source)
         except HoptuiError:
             return replace(self, stamp=self.source.stamp(), missing=True)
-        now = fresh.patterns
-        held = [
-            index
-            for index, name in enumerate(now.names)
-            if same_in_both(name, now, self.patterns) or same_in_both(name, now, memories)
-        ]
-        kept = now.take(held) if held else self.patterns.take([])
-        return replace(fresh, patterns=kept, cues=self.cues)  # the start may be one of those
+        in_file = fresh.patterns
+        known = []
+        for index, name in enumerate(in_file.names):
+            if _same_in_any(name, in_file, [self.patterns, memories]):
+                known.append(index)
+        kept = self.patterns.take([])  # An empty part keeps its old shape.
+        if known:
+            kept = in_file.take(known)
+        return replace(fresh, patterns=kept, cues=self.cues)  # The run may start from an old cue.
 
 
 @dataclass(frozen=True)
 class MemorySet:
+    """The memories that the network stores, and the parts that they came from."""
+
     title: str
     memories: Patterns
     parts: tuple[Part, ...]
@@ -79,111 +101,141 @@ class MemorySet:
 
     @classmethod
     def of(cls, title: str, part: Part) -> "MemorySet":
+        """Make a set whose memories are the patterns of one part."""
         return cls(title, part.patterns, (part,))
 
     @classmethod
     def empty(cls, title: str, shape: Shape) -> "MemorySet":
+        """Make a set of that shape with no memories."""
         return cls.of(title, Part(Patterns(np.ones((0, *shape)))))
 
     @classmethod
     def random(cls, count: int, seed: int, only: Sequence[str] = (), **how: Any) -> "MemorySet":
-        drawn = random_patterns(count, seed=seed, **how)
-        stored = drawn.only(only) if only else drawn
-        return cls.of(f"random (seed {seed})", Part(stored, cues=drawn.without(stored) or None))
+        """Make a set of random patterns. `how` holds other keywords for `random_patterns`.
+
+        If `only` names some of the patterns, the others become cues.
+        """
+        patterns = random_patterns(count, seed=seed, **how)
+        stored = patterns
+        if only:
+            stored = patterns.only(only)
+        cues = _none_if_empty(patterns.without(stored))
+        return cls.of(f"random (seed {seed})", Part(stored, cues=cues))
 
     @cached_property
     def on_file(self) -> Patterns:
+        """The patterns of all the parts. These are the memories, unless the user changed some."""
         return join([part.patterns for part in self.parts])
 
     @cached_property
     def named(self) -> Patterns:
-        """All that a run can start from: the memories, and then the cues."""
-        cues = [part.cues for part in self.parts if part.cues]
-        stored = [{n for n in each.names if same_in_both(n, each, self.memories)} for each in cues]
-        return join([self.memories, *map(Patterns.without, cues, stored)])
+        """All that a run can start from: the memories, and then the cues that are not stored."""
+        groups = [self.memories]
+        for cues in self._cues_of_parts():
+            stored = {name for name in cues.names if same_in_both(name, cues, self.memories)}
+            groups.append(cues.without(stored))
+        return join(groups)
 
     @cached_property
     def drawn(self) -> list[int]:
-        """The memories that were made or changed here."""
+        """The indices of the memories that were made or changed in the simulator."""
         if self.memories is self.on_file:
             return []
-        held = [self.on_file, *(part.cues for part in self.parts if part.cues)]
-        return [
-            index
-            for index, name in enumerate(self.memories.names)
-            if not any(same_in_both(name, self.memories, each) for each in held)
-        ]
+        in_parts = [self.on_file, *self._cues_of_parts()]
+        indices = []
+        for index, name in enumerate(self.memories.names):
+            if not _same_in_any(name, self.memories, in_parts):
+                indices.append(index)
+        return indices
+
+    def _cues_of_parts(self) -> list[Patterns]:
+        return [part.cues for part in self.parts if part.cues]
+
+    def _is_a_cue(self, cells: Array) -> bool:
+        """Whether some part has a cue with exactly these cells, under any name."""
+        return any((cues.cells == cells).all(axis=1).any() for cues in self._cues_of_parts())
 
     @property
     def unsaved(self) -> bool:
-        """Whether some memory is in no file."""
-        return bool(self.drawn) or any(part.missing and part.patterns for part in self.parts)
+        """Whether some memory is in no file: it was drawn, or its file has changed."""
+        if self.drawn:
+            return True
+        return any(part.patterns for part in self.parts if part.missing)
 
     def with_part(self, new: Part) -> "MemorySet":
+        """Return the set with `new` in place of the part that has the same source."""
         parts = tuple(new if part.source == new.source else part for part in self.parts)
         return replace(self, parts=parts)
 
     def extended(self, title: str, part: Part) -> "MemorySet":
-        """With another file's patterns added."""
+        """Return the set with another part added. A part that has only cues adds no title."""
         memories = join([self.memories, part.patterns])
-        title = f"{self.title} + {title}" if part.patterns else self.title
-        return MemorySet(title, memories, (*self.parts, part), self.key)
+        new_title = self.title
+        if part.patterns:
+            new_title += f" + {title}"
+        return MemorySet(new_title, memories, (*self.parts, part), self.key)
 
     def with_random(self, count: int, seed: int, density: float = 0.5) -> "MemorySet":
-        """From the first seed that does not give a pattern that is there already."""
-        for other in range(seed, seed + 100):
-            drawn = random_patterns(count, self.memories.shape, density, other)
-            if self.named.dots(drawn.cells[0]).max(initial=0) < drawn.size:
+        """Return the set with `count` random memories added.
+
+        They come from the first seed, counting up from `seed`, whose first pattern is new.
+        """
+        for trial_seed in range(seed, seed + 100):
+            patterns = random_patterns(count, self.memories.shape, density, trial_seed)
+            # Only a copy of a pattern has a dot product of N with it.
+            if self.named.dots(patterns.cells[0]).max(initial=0) < patterns.size:
                 break
-        first = 1 + sum(name.startswith("random ") for name in self.named.names)
+        earlier = [name for name in self.named.names if name.startswith("random ")]
+        first = len(earlier) + 1
         names = [f"random {number}" for number in range(first, first + count)]
-        return self.extended(f"{count:,} random", Part(Patterns(drawn.grids, names)))
+        return self.extended(f"{count:,} random", Part(Patterns(patterns.grids, names)))
 
     def storing(self, names: Sequence[str]) -> "MemorySet":
-        """With just these of the named patterns as memories, and the rest as cues."""
+        """Return the set with only the named patterns as memories, and the others as cues.
+
+        A cue must belong to a part, so an unsaved memory cannot become a cue.
+        """
         for index in self.drawn:
-            name, cells = self.memories.labels[index], self.memories.cells[index]
-            is_a_cue = any(p.cues and (p.cues.cells == cells).all(axis=1).any() for p in self.parts)
-            if self.memories.names[index] not in names and not is_a_cue:
+            if self.memories.names[index] in names:
+                continue
+            if not self._is_a_cue(self.memories.cells[index]):
+                name = self.memories.labels[index]
                 raise HoptuiError(f"{name} is in no file yet. Save the memories (s), or forget it.")
-        pictures = {cells.tobytes() for cells in self.memories.without(names).cells}
-        parts = tuple(part.setting_aside(pictures) for part in self.parts)
-        return replace(self, memories=self.named.take(map(self.named.find, names)), parts=parts)
+        dropped = {cells.tobytes() for cells in self.memories.without(names).cells}
+        parts = tuple(part.setting_aside(dropped) for part in self.parts)
+        memories = self.named.take(map(self.named.find, names))
+        return replace(self, memories=memories, parts=parts)
 
     def saved_to(self, source: Source) -> "MemorySet":
-        """The memories are now that file's. Other files' cues stay."""
-        others = [
-            part.setting_aside({cells.tobytes() for cells in part.patterns.cells})
-            for part in self.parts
-            if part.cues and not (part.source and part.source.holds(Path(source.places[0])))
-        ]
-        return replace(self, title=source.title, parts=(Part.read(source)[0], *others))
+        """Return the set after its memories were saved to `source`.
+
+        Another part stays only if it has cues, and then all of its patterns become cues.
+        """
+        path = Path(source.places[0])
+        others = []
+        for part in self.parts:
+            is_overwritten = part.source is not None and part.source.holds(path)
+            if part.cues and not is_overwritten:
+                pictures = {cells.tobytes() for cells in part.patterns.cells}
+                others.append(part.setting_aside(pictures))
+        saved, _ = Part.read(source)
+        return replace(self, title=source.title, parts=(saved, *others))
 
     def reloaded(self, fresh: Part) -> "MemorySet":
-        """Take a file's changes, and keep those that were made here."""
+        """Return the set with a file's changes, and with the user's own changes kept."""
         parts = self.with_part(fresh).parts
-        old, new, mine = self.on_file, join([part.patterns for part in parts]), self.memories
-        if mine == old:
+        new = join([part.patterns for part in parts])
+        if self.memories == self.on_file:
             return replace(self, memories=new, parts=parts)
-        if self.drawn and new.shape != mine.shape:
+        if self.drawn and new.shape != self.memories.shape:
             raise HoptuiError(
                 f"The file is now {size_text(new.shape)}, but your unsaved drawings are "
-                f"{size_text(mine.shape)}. Save them elsewhere with s, then open it."
+                f"{size_text(self.memories.shape)}. Save them elsewhere with s, then open the file."
             )
-        rows: list[tuple[str, Array]] = []
-        for name, cells in zip(new.names, new.cells, strict=True):
-            if not same_in_both(name, new, old):
-                rows.append((name, cells))
-            elif name in mine:
-                rows.append((name, mine[name]))
-        for name in (name for name in mine.names if not same_in_both(name, mine, old)):
-            if not same_in_both(name, new, old) and not same_in_both(name, new, mine):
-                rows.append((name, mine[name]))
-        grids = np.array([cells for _, cells in rows], np.int8).reshape(-1, *new.shape)
-        return replace(self, memories=Patterns(grids, [name for name, _ in rows]), parts=parts)
+        return replace(self, memories=_merged(self.on_file, self.memories, new), parts=parts)
 
     def with_memory(self, name: str, state: Array) -> "MemorySet":
-        """Replace the memory of that name, or add one."""
+        """Return the set with `state` as the memory of that name, which may be a new name."""
         memories = self.memories
         grid = state.reshape(1, *memories.shape)
         if name not in memories:
@@ -193,15 +245,18 @@ class MemorySet:
         return replace(self, memories=Patterns(grids, memories.names))
 
     def renamed(self, old: str, new: str) -> "MemorySet":
+        """Return the set with the memory `old` called `new`."""
         names = [new if name == old else name for name in self.memories.names]
         return replace(self, memories=Patterns(self.memories.grids, names))
 
     def without(self, name: str) -> "MemorySet":
+        """Return the set without the memory of that name."""
         return replace(self, memories=self.memories.without([name]))
 
     def free_name(self, name: str) -> str:
-        """A name as it will be stored, if no memory has it."""
-        if not (name := clean_name(name)):
+        """Return a typed name as it will be stored. Raise an error if it is empty or in use."""
+        name = clean_name(name)
+        if not name:
             raise HoptuiError("Type a name.")
         if name in self.named:
             raise HoptuiError(f"There is already a pattern called '{name}'. Choose another name.")
@@ -209,8 +264,39 @@ class MemorySet:
 
 
 def same_in_both(name: str, one: Patterns, other: Patterns) -> bool:
-    return (
-        name in one
-        and name in other
-        and np.array_equal(one.grids[one.places[name]], other.grids[other.places[name]])
-    )
+    """Whether both sets have a pattern of this name, with the same cells."""
+    if name not in one or name not in other:
+        return False
+    return np.array_equal(one.grids[one.places[name]], other.grids[other.places[name]])
+
+
+def _same_in_any(name: str, one: Patterns, others: Sequence[Patterns]) -> bool:
+    """Whether any of `others` has the pattern of this name just as `one` has it."""
+    return any(same_in_both(name, one, other) for other in others)
+
+
+def _none_if_empty(patterns: Patterns | None) -> Patterns | None:
+    if not patterns:
+        return None
+    return patterns
+
+
+def _merged(old: Patterns, mine: Patterns, new: Patterns) -> Patterns:
+    """Join the changes that the user (`mine`) and the file (`new`) made to the `old` patterns.
+
+    If both changed a pattern in different ways, both versions are kept.
+    """
+    rows: list[tuple[str, Array]] = []
+    for name, cells in zip(new.names, new.cells, strict=True):
+        if not same_in_both(name, new, old):  # The file added or changed this pattern.
+            rows.append((name, cells))
+        elif name in mine:  # The file left it alone, and the user has not removed it.
+            rows.append((name, mine[name]))
+    for name in mine.names:
+        if same_in_both(name, mine, old):  # The user did not change this pattern.
+            continue
+        is_in_rows = _same_in_any(name, new, [old, mine])
+        if not is_in_rows:
+            rows.append((name, mine[name]))
+    grids = np.array([cells for _, cells in rows], np.int8).reshape(-1, *new.shape)
+    return Patterns(grids, [name for name, _ in rows])

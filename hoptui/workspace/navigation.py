@@ -1,4 +1,4 @@
-"""Where the user is: the tool in hand, the pages open over it, and the place on each."""
+"""Keeps track of where the user is: the tool in use, the open pages, and the place on each."""
 
 from collections import defaultdict
 from dataclasses import dataclass
@@ -17,16 +17,20 @@ TABS = {
 
 @dataclass
 class Place:
+    """The user's place on one page: the open tab, the scrolling, and the chosen item."""
+
     tab: int = 0
     top: int = 0  # how far it has scrolled
     left: int = 0
-    row: int = 0  # the one that is chosen
+    row: int = 0  # the item that is chosen
     column: int = 0
-    across: int = 1  # how many stand in a row, where they form a grid
-    names: tuple[str, ...] = ()  # the gallery's, in an order that stands while it is open
+    across: int = 1  # the number of items in a row, if the items form a grid
+    names: tuple[str, ...] = ()  # the gallery's patterns, whose order is fixed while it is open
 
 
 class Navigation:
+    """The tool in use, and the stack of pages that are open over it."""
+
     def __init__(self, tool: str) -> None:
         self.tool = tool
         self.pages: list[str] = []
@@ -34,12 +38,16 @@ class Navigation:
 
     @property
     def mode(self) -> str:
-        """It decides what each key means."""
-        return self.pages[-1] if self.pages else self.tool
+        """The top page, or the tool if no page is open. The mode decides what each key means."""
+        if self.pages:
+            return self.pages[-1]
+        return self.tool
 
     @property
     def place(self) -> Place:
+        """The user's place in the current mode."""
         return self.places[self.mode]
 
     def tab_of(self, page: str) -> str:
+        """Return the name of the tab that is chosen on that page."""
         return TABS[page][self.places[page].tab]

@@ -1,4 +1,7 @@
-"""The cue that a set of memories opens with, and what the first screen promises about it."""
+"""Chooses the cue that a set of memories opens with, and writes the first screen's note about it.
+
+A "cure" is another learning rule that hoptui suggests when some memories are not stable.
+"""
 
 import math
 
@@ -22,63 +25,81 @@ STEP_MEMORIES = 64  # about how many memories a step handles at once
 
 
 class _TooMuchWork(Exception):
-    pass
+    """Stops the search for a cure when the search has used up `CURE_WORK`."""
 
 
 def opening_start(memory_set: MemorySet, settings: Settings) -> Start:
-    """A memory with as much noise as it can bear, so that one press of Space shows a recall.
+    """Choose a memory with as much noise as it can bear, so that Space shows a recall.
 
-    The noise must suit the rule, if that holds the memory, and the cure, if one will be suggested.
+    The recall must work under the rule and under the cure, wherever the memory is stable.
     """
     memories = memory_set.memories
     if not memories:
         return Start()
-    name = memories.names[:2][-1]
+    name = memories.names[0]
+    if len(memories) > 1:
+        name = memories.names[1]
     terms = ((1, name),)
     if not _is_quick_to_try(memories, settings):
         return Start(terms, noise=UNTRIED_NOISE)
 
     networks = [Network.of(memories, settings)]
-    if cure := _cure(networks[0], settings):
+    cure = _cure(networks[0], settings)
+    if cure:
         networks.append(Network.of(memories, settings.changed(rule=cure)))
 
-    holding = [each for each in networks if each.is_stable(memories[name], settings.tie)]
-    cold = settings.changed(temperature=0.0, sweeps=None)
+    memory = memories[name]
+    stable_in = [network for network in networks if network.is_stable(memory, settings.tie)]
+    at_zero_temperature = settings.changed(temperature=0.0, sweeps=None)
     for noise in NOISES:
         start = Start(terms, noise=noise)
         cue = start.cue(memories, settings.seed)
-        if all(_ends_at(network.start(cue, cold), memories[name]) for network in holding):
+        runs = (network.start(cue, at_zero_temperature) for network in stable_in)
+        if all(_ends_at(run, memory) for run in runs):
             return start
     return Start(terms)
 
 
 def _ends_at(run: Run, memory: Array) -> bool:
+    """Finish the run, and return whether it came to rest exactly on the memory."""
     run.finish()
-    return run.converged and np.array_equal(run.spins_at(run.updates), memory)
+    if not run.converged:
+        return False
+    return np.array_equal(run.spins_at(run.updates), memory)
 
 
 def invitation(setup: Setup) -> str:
-    """It promises a recall only after it has tried that recall."""
+    """Say what to press first. The note promises a recall only if that recall was tried."""
     start = setup.start
     goal = "runs the network from the cue"
     if len(start.terms) == 1 and start.noise:
         name = start.terms[0][1]
-        if name in setup.memories and _recalls(setup, name):
+        if _recalls(setup, name):
             goal = f"recalls {brief(name)} from this noisy cue"
     return f"Space {goal}. > makes one flip, and says why."
 
 
 def _recalls(setup: Setup, name: str) -> bool:
+    """Whether the setup's run ends on this memory. A run that is too slow to try gives False."""
     settings = setup.settings
-    if settings.temperature or not _is_quick_to_try(setup.memories, settings):
+    if name not in setup.memories:
+        return False
+    if settings.temperature:  # Such a run never comes to rest.
+        return False
+    if not _is_quick_to_try(setup.memories, settings):
         return False
     memory = setup.memories[name]
     network = setup.network()
-    return network.is_stable(memory, settings.tie) and _ends_at(setup.run(network), memory)
+    if not network.is_stable(memory, settings.tie):
+        return False
+    return _ends_at(setup.run(network), memory)
 
 
 def _is_quick_to_try(memories: Patterns, settings: Settings) -> bool:
-    if not settings.traits.holds_still or settings.weights or settings.cut:
+    """Whether the network should recall its memories, and can be tried with no visible delay."""
+    if not settings.traits.holds_still:
+        return False
+    if settings.weights or settings.cut:
         return False
     passes = len(memories)
     if settings.traits.is_hebbian:
@@ -87,7 +108,7 @@ def _is_quick_to_try(memories: Patterns, settings: Settings) -> bool:
 
 
 def _cure(network: Network, settings: Settings) -> str:
-    """The rule that will be suggested, if there is one and it takes little work to find."""
+    """Return the rule that will be suggested, or "" if there is none or it is slow to find."""
     memories = network.memories
     at_once = min(len(memories), memories.size, STEP_MEMORIES)
     step_work = at_once * memories.cells.size + STEP_OVERHEAD

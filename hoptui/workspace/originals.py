@@ -1,7 +1,8 @@
-"""Weights and thresholds as they were last read, saved, or handed out by a lesson.
+"""An original records weights or thresholds as they were last read, saved, or given by a lesson.
 
 The settings own the numbers that are in use. Those numbers are unsaved if they differ from their
-original, just as a memory is unsaved if it differs from its `Part`.
+original, just as a memory is unsaved if it differs from its `Part`. A file of weights has two
+originals, because it holds the thresholds too.
 """
 
 from collections.abc import Mapping
@@ -31,21 +32,22 @@ class Original:
 
     @property
     def path(self) -> str:
+        """The file that the numbers came from, or "" if a lesson handed them out."""
         return self.numbers.path
 
     @property
     def stamp(self) -> int:
+        """The file's stamp when it was read. A stamp changes whenever its file does."""
         return self.numbers.stamp
 
     def holds(self, value: object) -> bool:
         """Whether a setting's value can be found again in this original."""
-        if self.missing or not isinstance(value, Numbers):
+        if self.missing:
             return False
-        values = self.numbers.values
-        return value.values is values or np.array_equal(value.values, values)
+        return isinstance(value, Numbers) and same_values(value, self.numbers)
 
     def outdated(self, stamp: int) -> "Original":
-        """The same, for a file that has changed and now has that stamp."""
+        """Return this original marked as missing, for a file that now has another stamp."""
         numbers = replace(self.numbers, stamp=stamp)
         return Original(numbers, self.read_as, missing=True)
 
@@ -53,8 +55,15 @@ class Original:
 Originals = dict[str, Original]  # by the name of the setting
 
 
+def same_values(one: Numbers, other: Numbers) -> bool:
+    """Whether two arrays of numbers are equal, whichever files they came from."""
+    if one.values is other.values:  # This spares comparing a large matrix with itself.
+        return True
+    return np.array_equal(one.values, other.values)
+
+
 def of_file(numbers: Numbers, read_as: str) -> Originals:
-    """What a file holds. Weights that come with no thresholds have thresholds of 0."""
+    """Return the originals of the numbers from one file. Absent thresholds are all 0."""
     if read_as == "threshold":
         return {"threshold": Original(numbers, read_as)}
     thresholds = numbers.thresholds
@@ -68,41 +77,55 @@ def of_file(numbers: Numbers, read_as: str) -> Originals:
 
 
 def read_again(original: Original) -> Originals:
-    """What the original's file holds now."""
+    """Read the original's file, and return the originals of what it holds now."""
     return of_file(read_numbers(original.path, original.read_as), original.read_as)
 
 
 def of_options(options: Mapping[str, Any], handed_out: bool = False) -> Originals:
-    """The originals of the options that name files. Typed numbers have one only in a lesson."""
-    found: Originals = {}
+    """Return the originals of the options that name files.
+
+    Typed numbers get an original only if a lesson has `handed_out` the options.
+    """
+    originals: Originals = {}
     for name in GIVEN:
         value = options.get(name)
-        if isinstance(value, Numbers) and (value.path or handed_out):
-            found |= of_file(value, name)
-    return found
+        if not isinstance(value, Numbers):
+            continue
+        if value.path or handed_out:
+            originals |= of_file(value, name)
+    return originals
 
 
 def still_in_use(originals: Originals, settings: Settings, size: int) -> Originals:
-    """An original lasts through edits. It goes when its setting no longer holds numbers."""
+    """Return the originals that still apply to a network of `size` cells.
+
+    An original lasts through edits. It goes when its setting no longer holds numbers, except that
+    thresholds from a file of weights stay for as long as the weights do.
+    """
     kept: Originals = {}
     for name, original in originals.items():
+        if len(original.numbers.values) != size:
+            continue
         has_numbers = isinstance(getattr(settings, name), Numbers)
         beside_weights = isinstance(settings.weights, Numbers) and share_a_file(originals)
-        if len(original.numbers.values) == size and (has_numbers or beside_weights):
+        if has_numbers or beside_weights:
             kept[name] = original
     return kept
 
 
 def share_a_file(originals: Originals) -> bool:
     """Whether the thresholds came with the weights."""
-    if "weights" not in originals or "threshold" not in originals:
+    weights = originals.get("weights")
+    thresholds = originals.get("threshold")
+    if weights is None or thresholds is None:
         return False
-    thresholds = originals["threshold"]
-    return thresholds.read_as == "weights" and thresholds.path == originals["weights"].path
+    if thresholds.read_as != "weights":  # The thresholds have a file of their own.
+        return False
+    return thresholds.path == weights.path
 
 
 def labelled(settings: Settings, originals: Originals) -> Settings:
-    """The same settings, in which numbers bear a file's name only while that file holds them."""
+    """Return the settings, in which numbers have a file's name only if that file holds them."""
     changes = {}
     for name in GIVEN:
         value = getattr(settings, name)
@@ -120,26 +143,32 @@ def labelled(settings: Settings, originals: Originals) -> Settings:
 
 
 def as_on_disk(earlier: Originals, settings: Settings, latest: Originals) -> Originals:
-    """The originals for settings from the past. Their files may have been saved since."""
-    found: Originals = {}
+    """Bring up to date the `earlier` originals of the settings that undo or redo goes to.
+
+    Their files may have been saved since. `latest` holds the originals of the current setup.
+    """
+    originals: Originals = {}
     for name in GIVEN:
         old = earlier.get(name)
         new = latest.get(name)
         if new and _stands_for(new, old, getattr(settings, name)):
-            found[name] = new
+            originals[name] = new
         elif old:
-            found[name] = _checked(name, old)
-    return found
+            originals[name] = _checked(name, old)
+    return originals
 
 
 def _stands_for(new: Original, old: Original | None, value: object) -> bool:
     """Whether the latest original is a later reading of the old one, or the value's first save."""
     if old is None:
         return new.holds(value)
-    return bool(old.path) and old.path == new.path and old.read_as == new.read_as
+    if not old.path:
+        return False
+    return old.path == new.path and old.read_as == new.read_as
 
 
 def _checked(name: str, original: Original) -> Original:
+    """Return the original, read again if its file has changed, or else marked as missing."""
     if not original.path:
         return original
     stamp = stamp_of([Path(original.path)])
@@ -154,7 +183,7 @@ def _checked(name: str, original: Original) -> Original:
 def merged(old: Array, mine: Array, new: Array) -> tuple[Array, int]:
     """Join the changes that the user and the file have each made to the old numbers.
 
-    Where both changed a number, the file's stands. Return the numbers, and how many of the
+    Where both changed a number, the file wins. Return the numbers, and how many of the
     user's changes they leave out.
     """
     edited = mine != old

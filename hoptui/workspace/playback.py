@@ -1,4 +1,9 @@
-"""Moving through the run: stepping, seeking and running."""
+"""Moves through the run: by steps, by jumps, or by playing it.
+
+A position is a count of updates from the cue. A `direction` is 1 for forwards and -1 for backwards.
+A run's stride is the number of updates in its smallest step: N if all the cells update together,
+and otherwise 1.
+"""
 
 import time
 from math import log
@@ -7,104 +12,155 @@ from hoptui.workspace import frames, story
 from hoptui.workspace.workspace import Workspace
 
 RECALL_SECONDS = 3
-SPEEDS = range(-16, 13)
+SPEEDS = range(-16, 13)  # doublings of the usual pace
 TICK_WORK = 0.02  # seconds of simulating between two paints, at most
 
 
 def step_frame(ws: Workspace, direction: int) -> None:
+    """Go to the next or the previous frame."""
     go_to(ws, frames.next_frame(ws.run, ws.position, direction))
 
 
 def step_update(ws: Workspace, direction: int) -> None:
+    """Go one update forwards or backwards, and explain the update."""
     go_to(ws, ws.position + direction * ws.run.stride, single=True)
 
 
 def step_flip(ws: Workspace, direction: int) -> None:
-    find = ws.run.next_flip if direction > 0 else ws.run.previous_flip
-    go_to(ws, find(ws.position), single=True)
+    """Go to the next or the previous update that flips a cell, and explain the update."""
+    if direction > 0:
+        go_to(ws, ws.run.next_flip(ws.position), single=True)
+    else:
+        go_to(ws, ws.run.previous_flip(ws.position), single=True)
 
 
 def to_cue(ws: Workspace) -> None:
+    """Go back to the start of the run."""
     go_to(ws, 0)
 
 
 def to_end(ws: Workspace) -> None:
+    """Go to the end of the run. At T > 0 there is no end, so go to the furthest place visited."""
     if ws.run.settings.temperature:
-        return go_to(ws, ws.furthest)
-    ws.run.finish()
-    return go_to(ws, ws.run.updates)
+        go_to(ws, ws.furthest)
+    else:
+        ws.run.finish()
+        go_to(ws, ws.run.updates)
 
 
 def run_or_pause(ws: Workspace) -> None:
+    """Start playing the run, or pause it. A run that is at its end plays again."""
     if ws.running:
         ws.running = False
-        return ws.say("Stopped for now. Space goes on, and the arrows step.")
-    if ws.at_end:  # a long cycle is a film, which plays round and round
-        ws.looping = (ws.run.period or 0) > 2
-        ws.seek(_cycle_start(ws) if ws.looping else 0)
+        ws.say("Stopped for now. Press Space to continue, or an arrow key to step.")
+        return
+    if ws.at_end:
+        # A long cycle is like a film, so it plays again and again.
+        ws.looping = _period(ws) > 2
+        if ws.looping:
+            ws.seek(_cycle_start(ws))
+        else:
+            ws.seek(0)
     ws.running = not ws.at_end
     ws.look(mark_flip=False)
-    return ws.say(
-        "Updating. Space stops; + and - change the speed." if ws.running else story.ending(ws)
-    )
+    if ws.running:
+        ws.say("Updating. Press Space to stop, or + and - to change the speed.")
+    else:
+        ws.say(story.ending(ws))
 
 
 def pause(ws: Workspace) -> None:
+    """Pause the run if it is playing."""
     if ws.running:
         run_or_pause(ws)
 
 
 def change_speed(ws: Workspace, direction: int) -> None:
+    """Double or halve the speed. Below one step a second, the speed is not halved again."""
     speed = ws.focus.speed + direction
-    if speed in SPEEDS and (direction > 0 or pace(ws) >= ws.run.stride):
+    if direction < 0 and pace(ws) < ws.run.stride:
+        speed = ws.focus.speed
+    if speed in SPEEDS:
         ws.look(speed=speed)
     ws.say(f"Speed: {pace_text(pace(ws))} updates a second.")
 
 
 def pace(ws: Workspace) -> float:
-    """Updates a second. At the usual speed, a recall takes a few seconds whatever N is."""
-    size, settings = ws.run.size, ws.settings
-    if settings.temperature or not ws.network.couplings.descends:
-        length = 12.0 * size
+    """Return how many updates to play in a second.
+
+    At the usual speed, a recall takes about `RECALL_SECONDS`, whatever the size of the network.
+    """
+    size = ws.run.size
+    if ws.settings.temperature or not ws.network.couplings.descends:
+        length = 12.0 * size  # The run may never end.
     elif ws.run.end is not None:
         length = max(ws.run.end, size / 2)
-    else:  # with replacement, it takes about ln N sweeps to visit every cell
-        length = max(ws.run.updates, size * (log(size) if settings.order == "random" else 2))
+    elif ws.settings.order == "random":
+        # Cells are picked with replacement, so it takes about ln N sweeps to visit them all.
+        length = max(ws.run.updates, size * log(size))
+    else:
+        length = max(ws.run.updates, size * 2)
     return length / RECALL_SECONDS * 2.0**ws.focus.speed
 
 
 def pace_text(updates: float) -> str:
-    return f"{updates:,.0f}" if updates >= 10 else f"{updates:.1f}"
+    """Format a pace. Only a pace below 10 has a decimal place."""
+    if updates >= 10:
+        return f"{updates:,.0f}"
+    return f"{updates:.1f}"
 
 
 def advance(ws: Workspace, seconds: float) -> None:
-    """Run for some time. A slow machine runs slower, but makes the same run."""
-    stride, deadline = ws.run.stride, time.monotonic() + TICK_WORK
-    steps, ws.owed = divmod(ws.owed + pace(ws) * seconds / stride, 1)
-    goal = ws.position + int(steps) * stride
-    while ws.position < goal and not ws.at_end and time.monotonic() < deadline:
+    """Play as many updates as fit in `seconds`. A slow machine plays fewer, of the same run."""
+    stride = ws.run.stride
+    deadline = time.monotonic() + TICK_WORK
+    steps_due = ws.owed + pace(ws) * seconds / stride
+    whole_steps, ws.owed = divmod(steps_due, 1)
+    goal = ws.position + int(whole_steps) * stride
+    while ws.position < goal:
+        if ws.at_end or time.monotonic() >= deadline:
+            break
         ws.seek(min(goal, ws.position + ws.run.size))
     _follow(ws)
-    if ws.at_end and ws.looping:
+    if not ws.at_end:
+        return
+    if ws.looping:
         ws.seek(_cycle_start(ws))
-    elif ws.at_end:
+    else:
         ws.running = False
         ws.say(story.ending(ws))
 
 
+def _period(ws: Workspace) -> int:
+    """Return the length of the run's final cycle in sweeps, or 0 if the run has not settled."""
+    if not ws.run.period:
+        return 0
+    return ws.run.period
+
+
 def _cycle_start(ws: Workspace) -> int:
-    return ws.run.updates - (ws.run.period or 0) * ws.run.size
+    """Return the position at which the last round of the cycle began."""
+    return ws.run.updates - _period(ws) * ws.run.size
 
 
 def go_to(ws: Workspace, update: int, single: bool = False) -> None:
+    """Pause at a position, and say what happened on the way.
+
+    With `single`, mark and explain the one update that led there, if there is such an update.
+    """
     before = ws.position
     ws.seek(update)
-    single = single and ws.run.stride == 1 and ws.position > 0
-    ws.running = ws.looping = False
+    if ws.run.stride != 1 or ws.position == 0:
+        single = False
+    ws.running = False
+    ws.looping = False
     ws.look(mark_flip=single)
     if single and ws.position != before:
         ws.look(cursor=ws.run.update_at(ws.position).cell)
-        ws.say(story.one_update(ws) + (f"\n{story.ending(ws)}" if ws.at_end else ""))
+        note = story.one_update(ws)
+        if ws.at_end:
+            note += f"\n{story.ending(ws)}"
+        ws.say(note)
         return
     _follow(ws)
     if ws.at_end:
@@ -116,13 +172,20 @@ def go_to(ws: Workspace, update: int, single: bool = False) -> None:
 
 
 def last_flip(ws: Workspace) -> int | None:
-    """The cell that flipped last, if any has."""
-    if not (position := ws.run.flips_at(ws.position) and ws.run.previous_flip(ws.position + 1)):
+    """Return the cell that flipped last, or None if no cell has flipped yet."""
+    if not ws.run.flips_at(ws.position):
+        return None
+    position = ws.run.previous_flip(ws.position + 1)
+    if not position:
         return None
     changed = ws.run.spins_at(position) != ws.run.spins_at(position - ws.run.stride)
     return int(changed.argmax())
 
 
 def _follow(ws: Workspace) -> None:
-    if ws.nav.tool == "explain" and (cell := last_flip(ws)) is not None:
+    """While the user is in the explain tool, keep the cursor on the cell that flipped last."""
+    if ws.nav.tool != "explain":
+        return
+    cell = last_flip(ws)
+    if cell is not None:
         ws.look(cursor=cell)

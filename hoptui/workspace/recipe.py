@@ -1,4 +1,8 @@
-"""From options to memories, settings and a start: for the command line, and for lessons."""
+"""Turns options into memories, settings and a start, for the command line and for lessons.
+
+`options` is a dictionary of the options that were given, by name. Its "sources" are the files or
+bundled sets to read. A `Start` is the recipe for a cue.
+"""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
@@ -29,71 +33,91 @@ class WrittenOut(str):
 
 
 def setup(options: Options) -> tuple[Setup, str]:
-    """What the simulator opens with, and a line that says what was read."""
-    chosen = settings(options)
-    stored, said = memory_set(options, chosen)
-    if START.keys() & options.keys():
-        first = start(options, stored)
+    """Return the setup that the simulator opens with, and a line that says what was read."""
+    chosen_settings = settings(options)
+    stored, summary = memory_set(options, chosen_settings)
+    if any(name in options for name in START):
+        first_start = start(options, stored)
     else:
-        first = opening_start(stored, chosen)
-    return Setup(stored, chosen, first, originals=of_options(options)), said
+        first_start = opening_start(stored, chosen_settings)
+    return Setup(stored, chosen_settings, first_start, originals=of_options(options)), summary
 
 
 def handed_out(options: Options) -> Setup:
-    """A lesson's weights and thresholds may be in no file, but they are not the student's work."""
+    """Return the setup for a lesson's options.
+
+    Its weights and thresholds may be in no file, but they do not count as the student's unsaved
+    work.
+    """
     opened, _ = setup(dict(options))
     return replace(opened, originals=of_options(options, handed_out=True))
 
 
 def picked(options: Options, names: Iterable[str]) -> Options:
-    """Those of these options that were given."""
+    """Return those of the named options that were given."""
     return {name: options[name] for name in names if name in options}
 
 
 def settings(options: Options) -> Settings:
-    """A seed that is drawn here joins the options, so that their command line repeats."""
+    """Return the settings that the options give.
+
+    If the options have no seed, this adds a random one to them, so that their command line repeats
+    the result.
+    """
     options.setdefault("seed", short_seed())
     return DEFAULTS.given(picked(options, SETTINGS), NETWORK, UPDATE, RUN)
 
 
 def memory_set(options: Options, settings: Settings) -> tuple[MemorySet, str]:
-    """The memories and the cues, and a line that says what they are."""
+    """Return the memories and the cues, and a line that says what they are."""
     if "density" in options and "random" not in options:
         raise HoptuiError("--density is for random memories. Add --random P, or leave it out.")
-    if options["sources"] or not ("random" in options or settings.weights):
-        stored, said = _from_files(options)
-    else:
+    needs_no_file = "random" in options or bool(settings.weights)
+    if needs_no_file and not options["sources"]:
         refuse_ink(options)
-        stored, said = _made(options, settings)
+        stored, summary = _without_files(options, settings)
+    else:
+        stored, summary = _from_files(options)
     if "unlike" in options:
-        found = most_unlike(stored.memories, options["unlike"])
-        stored, said = stored.storing(found.names), f"{said}, storing {found}"
+        choice = most_unlike(stored.memories, options["unlike"])
+        stored = stored.storing(choice.names)
+        summary += f", storing {choice}"
     if "cue" in options:
-        cues, cues_said = _cues(options, stored)
-        stored, said = stored.extended("", cues), f"{said}; cues: {cues_said}"
-    return stored, said
+        cues, cues_summary = _cues(options, stored)
+        stored = stored.extended("", cues)
+        summary += f"; cues: {cues_summary}"
+    return stored, summary
 
 
 def _from_files(options: Options) -> tuple[MemorySet, str]:
+    """Read the sources, or else the first bundled set, and add any random memories."""
     hints = Hints(options.get("shape"), options.get("ink"), options.get("layout"))
-    source = _source(options["sources"] or BUNDLED[:1], hints, only=tuple(options.get("only", ())))
-    part, said = _read(source) if "cue" in options else Part.read(source)
+    places = options["sources"]
+    if not places:
+        places = BUNDLED[:1]
+    source = _source(places, hints, only=tuple(options.get("only", ())))
+    if "cue" in options:
+        part, summary = _read_with_optional_ink(source)
+    else:
+        part, summary = Part.read(source)
     stored = MemorySet.of(source.title, part)
-    if count := options.get("random"):
+    count = options.get("random")
+    if count:
         stored = stored.with_random(count, options["seed"], **picked(options, ["density"]))
-        said += f", and {counted(count, 'random one')}"
-    return stored, f"{source.title}: {said}"
+        summary += f", and {counted(count, 'random one')}"
+    return stored, f"{source.title}: {summary}"
 
 
 def _source(places: Sequence[str], hints: Hints, **how: Any) -> Source:
+    """Make a source from paths, or from a lesson's written patterns. `how` goes to `Source`."""
     if isinstance(places[0], WrittenOut):
         text = "\n\n".join(map(unindented, places)).encode(errors="replace")
         return Source(("the written patterns",), hints, text=text, **how)
     return Source(tuple(places), hints, **how)
 
 
-def _made(options: Options, settings: Settings) -> tuple[MemorySet, str]:
-    """Random memories, or none."""
+def _without_files(options: Options, settings: Settings) -> tuple[MemorySet, str]:
+    """Make a set of random memories, or an empty set to go with given weights."""
     shape = no_memories(settings, options.get("shape")).shape
     if "random" in options:
         how = picked(options, ("density", "only"))
@@ -107,12 +131,17 @@ def _made(options: Options, settings: Settings) -> tuple[MemorySet, str]:
 
 
 def _cues(options: Options, stored: MemorySet) -> tuple[Part, str]:
+    """Read the file of --cue, in the shape of the memories."""
     hints = Hints(stored.memories.shape, options.get("ink"))
-    inked = any(part.source and part.source.hints.ink for part in stored.parts)
-    return (_read if inked else Part.read)(_source([options["cue"]], hints, as_cues=True))
+    source = _source([options["cue"]], hints, as_cues=True)
+    memories_used_ink = any(part.source.hints.ink for part in stored.parts if part.source)
+    if memories_used_ink:
+        return _read_with_optional_ink(source)
+    return Part.read(source)
 
 
 def refuse_ink(options: Options) -> None:
+    """Raise an error if --ink or --layout was given, but has no file to apply to."""
     if "ink" in options and "cue" not in options:
         raise HoptuiError("--ink is for reading a file, and none is read.")
     if "layout" in options:
@@ -120,33 +149,54 @@ def refuse_ink(options: Options) -> None:
 
 
 def start(options: Options, stored: MemorySet) -> Start:
-    named, wanted = stored.named, options.get("from")
+    """Return the start that the options ask for, with its mask, inversion and noise."""
+    clean = _clean_start(options, stored)
+    return replace(clean, side=options.get("mask"), **picked(options, ("invert", "noise")))
+
+
+def _clean_start(options: Options, stored: MemorySet) -> Start:
+    """Take the start from --state, --cue or --from. By default, take the first pattern."""
+    patterns = stored.named
+    wanted = options.get("from")
     if "state" in options:
-        chosen = parse_state(options["state"], named.size)
-    elif "cue" in options and (name := _in_cue_file(stored, wanted)):
-        chosen = Start(((1, name),))
-    elif wanted is not None:
-        chosen = Start(parse_terms(wanted, named))
-    else:
-        chosen = Start(((1, named.names[0]),)) if named else Start()
-    return replace(chosen, side=options.get("mask"), **picked(options, ("invert", "noise")))
+        return parse_state(options["state"], patterns.size)
+    if "cue" in options:
+        name = _in_cue_file(stored, wanted)
+        if name:
+            return Start(((1, name),))
+    if wanted is not None:
+        return Start(parse_terms(wanted, patterns))
+    if patterns:
+        return Start(((1, patterns.names[0]),))
+    return Start()  # With no patterns, the cue is a random state.
 
 
 def _in_cue_file(stored: MemorySet, word: str | None) -> str:
-    """The name that one of its patterns goes by, which differs if a memory has the same."""
-    cues, named = stored.parts[-1].cues, stored.named
+    """Find the pattern `word` in the file of cues, or its first pattern if `word` is None.
+
+    Return the name that the pattern has in the whole set, or "" if the file has no such pattern.
+    """
+    cues = stored.parts[-1].cues
     assert cues
-    try:
-        place = 0 if word is None else cues.find(word)
-    except HoptuiError:
-        return ""
-    if same_in_both(cues.names[place], cues, named):
+    place = 0
+    if word is not None:
+        try:
+            place = cues.find(word)
+        except HoptuiError:
+            return ""
+    if same_in_both(cues.names[place], cues, stored.named):
         return cues.names[place]
-    return named.names[int(np.flatnonzero((named.cells == cues.cells[place]).all(axis=1))[-1])]
+    # A memory has the same name, so the cue was renamed. Find the cue by its cells.
+    is_copy = (stored.named.cells == cues.cells[place]).all(axis=1)
+    last_copy = int(np.flatnonzero(is_copy)[-1])
+    return stored.named.names[last_copy]
 
 
-def _read(source: Source) -> tuple[Part, str]:
-    """There is one --ink for the memories and the cue, so it is for whichever of them needs it."""
+def _read_with_optional_ink(source: Source) -> tuple[Part, str]:
+    """Read a source with --ink, or without --ink if the source lacks that symbol.
+
+    There is one --ink for the memories and the cue, and only one of them may need it.
+    """
     try:
         return Part.read(source)
     except InkNotFound:

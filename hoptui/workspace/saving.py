@@ -1,4 +1,9 @@
-"""Writing the memories, the state, the weights or the thresholds to a file."""
+"""Writes the memories, the state, the weights or the thresholds to a file.
+
+An "original" records which file some given weights or thresholds came from. Numbers "follow" that
+file: they are reloaded when it changes. A save is refused if it would overwrite a loaded file with
+something of another kind.
+"""
 
 from contextlib import suppress
 from dataclasses import replace
@@ -16,27 +21,38 @@ from hoptui.model.given import Numbers
 from hoptui.model.patterns import Patterns, join, pack
 from hoptui.workspace.memory_set import MemorySet, same_in_both
 from hoptui.workspace.originals import Originals, of_file
+from hoptui.workspace.setup import Setup
 from hoptui.workspace.workspace import Workspace
 
 
 def save_memories(ws: Workspace, path: Path) -> None:
-    """In their own file, they take their places among the patterns that were not loaded."""
+    """Save the memories. In their own file, any patterns that were not loaded are kept too."""
     memory_set = ws.setup.memory_set
-    memories, old = memory_set.memories, _own_file(memory_set, path)
-    others = old.take(_not_loaded(memory_set, old))
-    whole = _in_order_of(old, join([memories, others])) if memories and others else memories
-    backup = write_patterns(whole, path, dropped=old.names)
-    source = Source((str(path.absolute()),), only=memories.names if others else ())
-    with shielded():  # the file is written, so the workspace must learn of it
+    memories = memory_set.memories
+    in_file = _own_file(memory_set, path)
+    not_loaded = in_file.take(_not_loaded(memory_set, in_file))
+    to_write = memories
+    if memories and not_loaded:
+        to_write = _in_order_of(in_file, join([memories, not_loaded]))
+    backup = write_patterns(to_write, path, dropped=in_file.names)
+
+    source = Source((str(path.absolute()),))
+    if not_loaded:
+        source = replace(source, only=memories.names)
+    with shielded():  # The file is written, so the user must not be able to cancel this step.
         ws.record(memory_set=memory_set.saved_to(source))
+
     note = f"Saved {counted(len(memories), 'memory')} to {printable(str(path))}"
-    note += f", beside the {len(others):,} not loaded." if others else "."
+    if not_loaded:
+        note += f", beside the {len(not_loaded):,} not loaded"
+    note += "."
     if ws.setup.drawing:
         note += " Your last drawing is not one of them: add it, or save the state."
     ws.say(note + backup_note(backup))
 
 
 def save_state(ws: Workspace, path: Path) -> None:
+    """Save the current state as one pattern, which takes its name from the file."""
     refuse_loaded(path, ws.loaded)
     state = ws.state.reshape(1, *ws.network.shape)
     backup = write_patterns(Patterns(state, [path.stem]), path)
@@ -46,24 +62,27 @@ def save_state(ws: Workspace, path: Path) -> None:
 
 
 def save_weights(ws: Workspace, path: Path) -> None:
-    """The thresholds go into the same file. Given weights, if uncut, follow it from now on."""
+    """Save the weights and the thresholds in one file.
+
+    Given weights follow that file from now on, unless some of them are cut.
+    """
     network = ws.network
     is_cut = ws.settings.cut > 0
-    is_whole = isinstance(ws.settings.weights, Numbers) and not is_cut
+    is_given_whole = isinstance(ws.settings.weights, Numbers) and not is_cut
     own = _originals_in(ws, path, "weights")
-    if not own or ("weights" in own and is_cut):
+    would_damage_own = is_cut and "weights" in own
+    if not own or would_damage_own:
         refuse_loaded(path, ws.setup.sources)
 
-    revising = is_whole and "weights" in own and _is_last_save(own, path)
+    revising = False  # A revision of the simulator's own last save needs no new backup.
+    if is_given_whole and "weights" in own:
+        revising = _is_last_save(own, path)
     backup = weights_writer.write_weights(network.weights, network.thresholds, path, revising)
     saved = _just_saved(Numbers(network.weights, network.thresholds), path, "weights")
-    if not is_whole:
+    if not is_given_whole:
         del saved["weights"]
-    elsewhere = ws.setup.originals.get("threshold")
-    if elsewhere and "threshold" not in own and not ws.setup.thresholds_unsaved:
-        moves_with_weights = is_whole and elsewhere.read_as == "weights"
-        if not moves_with_weights:
-            del saved["threshold"]  # they go on following the file that holds them already
+    if "threshold" not in own and _thresholds_keep_their_file(ws.setup, is_given_whole):
+        del saved["threshold"]
     ws.record(originals=ws.setup.originals | saved)
 
     note = f"Saved the weights to {printable(str(path))}."
@@ -72,13 +91,26 @@ def save_weights(ws: Workspace, path: Path) -> None:
     ws.say(note + backup_note(backup))
 
 
+def _thresholds_keep_their_file(setup: Setup, weights_move: bool) -> bool:
+    """Whether the thresholds go on following a file that holds them already.
+
+    Thresholds that came in a file of weights move to the new file if the weights move.
+    """
+    original = setup.originals.get("threshold")
+    if original is None or setup.thresholds_unsaved:
+        return False
+    if original.read_as == "weights":
+        return not weights_move
+    return True
+
+
 def save_thresholds(ws: Workspace, path: Path) -> None:
-    """A list of thresholds follows its file from now on."""
+    """Save the thresholds alone. A given list of thresholds follows that file from now on."""
     own = _originals_in(ws, path, "threshold")
     if not own:
         refuse_loaded(path, ws.setup.sources)
     thresholds = ws.network.thresholds
-    revising = bool(own) and _is_last_save(own, path)
+    revising = _is_last_save(own, path)
     backup = weights_writer.write_thresholds(thresholds, path, revising)
     if isinstance(ws.settings.threshold, Numbers):
         saved = _just_saved(Numbers(thresholds), path, "threshold")
@@ -87,28 +119,41 @@ def save_thresholds(ws: Workspace, path: Path) -> None:
 
 
 def _originals_in(ws: Workspace, path: Path, read_as: str) -> Originals:
-    """The originals that came from this file, if it was read as that kind of file."""
-    found: Originals = {}
+    """Return the originals that came from this file, if it was read as that kind of file."""
+    originals: Originals = {}
     for name, original in ws.setup.originals.items():
-        if original.path and original.read_as == read_as and Source((original.path,)).holds(path):
-            found[name] = original
-    return found
+        if not original.path or original.read_as != read_as:
+            continue
+        if Source((original.path,)).holds(path):
+            originals[name] = original
+    return originals
 
 
 def _is_last_save(own: Originals, path: Path) -> bool:
     """Whether the simulator wrote this file, and nobody has changed it since."""
+    if not own:
+        return False
     stamp = stamp_of([path])
-    return all(original.saved_here and original.stamp == stamp for original in own.values())
+    for original in own.values():
+        if not original.saved_here:
+            return False
+        if original.stamp != stamp:
+            return False
+    return True
 
 
 def _just_saved(numbers: Numbers, path: Path, read_as: str) -> Originals:
+    """Return the originals of numbers that the simulator has just written to `path`."""
     in_file = replace(numbers, path=str(path.absolute()), stamp=stamp_of([path]))
     originals = of_file(in_file, read_as)
     return {name: replace(original, saved_here=True) for name, original in originals.items()}
 
 
 def _own_file(memory_set: MemorySet, path: Path) -> Patterns:
-    """All that the file holds now, if the memories came from it and still fit it."""
+    """Return all the patterns in the file, if the memories came from it and still fit it.
+
+    Otherwise, return no patterns.
+    """
     for part in memory_set.parts:
         if part.source and part.source.holds(path):
             with suppress(HoptuiError):
@@ -118,18 +163,25 @@ def _own_file(memory_set: MemorySet, path: Path) -> Patterns:
     return memory_set.memories.take([])
 
 
-def _not_loaded(memory_set: MemorySet, old: Patterns) -> list[int]:
-    loaded = {cells.tobytes() for cells in memory_set.on_file.cells}
-    # Read among other files, a pattern may have got another name. Under --only, names matter.
-    by_name = any(part.source and part.source.only for part in memory_set.parts)
-    return [
-        index
-        for index, name in enumerate(old.names)
-        if old.cells[index].tobytes() not in loaded or (by_name and name not in memory_set.on_file)
-        if not same_in_both(name, old, memory_set.memories)
-    ]
+def _not_loaded(memory_set: MemorySet, in_file: Patterns) -> list[int]:
+    """Return the indices of the file's patterns that were not loaded and are not memories."""
+    loaded_pictures = {cells.tobytes() for cells in memory_set.on_file.cells}
+    # A pattern that was read among other files may have got another name, so compare the cells.
+    # But --only picks by name, so then a copy under another name was not loaded.
+    names_matter = any(part.source.only for part in memory_set.parts if part.source)
+    indices = []
+    for index, name in enumerate(in_file.names):
+        was_loaded = in_file.cells[index].tobytes() in loaded_pictures
+        if names_matter and name not in memory_set.on_file:
+            was_loaded = False
+        if was_loaded:
+            continue
+        if not same_in_both(name, in_file, memory_set.memories):
+            indices.append(index)
+    return indices
 
 
 def _in_order_of(old: Patterns, new: Patterns) -> Patterns:
+    """Sort the `new` patterns into the order that their names have in `old`. New names go last."""
     places = [old.places.get(name, len(old)) for name in new.names]
     return new.take(np.argsort(places, kind="stable"))

@@ -1,4 +1,7 @@
-"""Everything that decides a run. It never changes, so undo is a list of these."""
+"""A `Setup` holds everything that decides a run. It never changes, so undo is a list of setups.
+
+Weights and thresholds that came from a file have an "original", which records what the file held.
+"""
 
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -11,12 +14,14 @@ from hoptui.workspace.memory_set import MemorySet
 from hoptui.workspace.originals import Originals, labelled, still_in_use
 
 DRAWING = "drawing"  # the origin of a cue that the user drew
-MOST_EDITED = 256  # cells, whose weights can be edited in the simulator
-QUICK_WORK = 5e7  # multiplications that pass unnoticed between a key and its paint
+MOST_EDITED = 256  # The simulator can edit the weights of a network with up to this many cells.
+QUICK_WORK = 5e7  # This many multiplications between a key and its paint cause no visible delay.
 
 
 @dataclass(frozen=True)
 class Setup:
+    """The memories, the settings and the cue, with any unsaved drawing."""
+
     memory_set: MemorySet
     settings: Settings
     start: Start
@@ -25,28 +30,38 @@ class Setup:
 
     @property
     def unsaved(self) -> bool:
-        """Whether it holds a drawing, a memory, weights or thresholds that are in no file."""
+        """Whether the setup has a drawing, a memory, weights or thresholds that are in no file."""
         if self.memory_set.unsaved or self.drawing:
             return True
         return self.weights_unsaved or self.thresholds_unsaved
 
     @cached_property
     def weights_unsaved(self) -> bool:
+        """Whether the weights were given as numbers, and no original holds those numbers."""
         return self._is_unsaved("weights")
 
     @cached_property
     def thresholds_unsaved(self) -> bool:
-        """One threshold for all the cells is a setting like any other, and needs no file."""
+        """Whether the thresholds are a list of numbers that no original holds.
+
+        One threshold for all the cells is a setting like any other, and needs no file.
+        """
         return self._is_unsaved("threshold")
 
     def _is_unsaved(self, name: str) -> bool:
         value = getattr(self.settings, name)
         if not isinstance(value, Numbers):
             return False
-        return name not in self.originals or not self.originals[name].holds(value)
+        if name not in self.originals:
+            return True
+        return not self.originals[name].holds(value)
 
     def in_step(self) -> "Setup":
-        """The same setup, with its settings and its originals made to agree."""
+        """Return the same setup, with its settings and its originals made to agree.
+
+        Originals that are no longer in use are dropped. Numbers keep a file's name only if the file
+        holds them.
+        """
         originals = still_in_use(self.originals, self.settings, self.memories.size)
         settings = labelled(self.settings, originals)
         if settings is self.settings and len(originals) == len(self.originals):
@@ -55,14 +70,17 @@ class Setup:
 
     @property
     def named(self) -> Patterns:
+        """All the patterns that a run can start from: the memories, and then the cues."""
         return self.memory_set.named
 
     @property
     def memories(self) -> Patterns:
+        """The patterns that the network stores."""
         return self.memory_set.memories
 
     @property
     def key(self) -> str:
+        """The key that names the file in which this setup's workspace is stored."""
         return self.memory_set.key
 
     @property
@@ -75,35 +93,42 @@ class Setup:
         return sources
 
     def with_key(self, key: str) -> "Setup":
-        """The same setup, to be kept in the workspace of that key."""
+        """Return the same setup, to be stored in the workspace of that key."""
         return replace(self, memory_set=replace(self.memory_set, key=key))
 
     def network(self, old: Network | None = None) -> Network:
-        """The trained network: `old`, if that is still it."""
-        wanted = self.settings.network
-        if old and old.memories is self.memories and old.settings.network == wanted:
-            return old
+        """Return the trained network. That is `old`, if `old` has these memories and settings."""
+        if old is not None:
+            same_memories = old.memories is self.memories
+            if same_memories and old.settings.network == self.settings.network:
+                return old
         return Network.of(self.memories, self.settings)
 
     def run(self, network: Network) -> Run:
-        return network.start(self.start.cue(self.named, self.settings.seed), self.settings)
+        """Start a run of the network from this setup's cue."""
+        cue = self.start.cue(self.named, self.settings.seed)
+        return network.start(cue, self.settings)
 
 
 class HasSetup:
+    """A base class that gives short names to the memories and the settings of `self.setup`."""
+
     setup: Setup
 
     @property
     def memories(self) -> Patterns:
+        """The patterns that the network stores."""
         return self.setup.memories
 
     @property
     def settings(self) -> Settings:
+        """The settings of the setup."""
         return self.setup.settings
 
 
 @dataclass(frozen=True)
 class Moment:
-    """A setup, and a place in its run."""
+    """A setup, and a position in its run. The bookmarks spare a long replay to that position."""
 
     setup: Setup
     position: int = 0
@@ -112,19 +137,19 @@ class Moment:
 
 @dataclass(frozen=True)
 class Study:
-    """The place in a lesson."""
+    """The step that the student has reached in a lesson, and the answer given there."""
 
     lesson: str
     step: int
-    edition: int = 0  # which of the simulator's lessons: a file may change between two readings
+    edition: int = 0  # This tells two readings of a lesson apart, because its file may change.
     guess: str = ""
-    met: bool = False
-    wrong: bool = False  # whether the guess, as a prediction, turned out so
+    met: bool = False  # whether the step's goal has been reached
+    wrong: bool = False  # whether the guess was a prediction that turned out wrong
 
 
 @dataclass(frozen=True)
 class Focus:
-    """How the user is looking at the run. Undo leaves it alone."""
+    """How the user is looking at the run. Undo does not change the focus."""
 
     cursor: int = 0
     mark_unstable: bool = False

@@ -1,4 +1,10 @@
-"""What happened, in a plain sentence: one update, a stretch of them, or the run's end."""
+"""Writes the notes that say what happened: in one update, in a stretch of updates, or in a run.
+
+A cue usually stands for one memory, which is the run's target. A run has failed if it ends anywhere
+else. A note has two lines of 78 columns. The note about a failure must begin with "Failed", because
+the screen looks for that word. A "cure" is another learning rule, under which the memories would be
+stable.
+"""
 
 from math import isclose
 from typing import NamedTuple
@@ -13,110 +19,195 @@ from hoptui.model.cues import noise_share
 from hoptui.model.rules import rules_after
 from hoptui.workspace.workspace import Workspace
 
+NOTE_WIDTH = 78  # columns
+# A cue that was not made from a memory stands for the nearest memory only if the overlap is at
+# least LEAST_OVERLAP, and is ahead of the next memory's overlap by at least LEAST_LEAD.
+LEAST_OVERLAP = 0.5
+LEAST_LEAD = 0.2
+FALSE_MEMORIES = ("blank", "mixture", "spin-glass", "near")  # kinds of outcome
+
 
 class Wanted(NamedTuple):
+    """The target of a run: the index of a memory, and 1 for that memory or -1 for its inverse."""
+
     memory: int
     sign: int
 
 
 def wanted(ws: Workspace) -> Wanted | None:
-    """The memory that the cue stands for: the one it was made from, or else one that it is like."""
-    start, memories = ws.setup.start, ws.memories
-    if not memories or len(start.terms) > 1 or start.is_random:
+    """Return the memory that the cue was made from, or else one that the cue is clearly like.
+
+    A mixture and a random state have no target.
+    """
+    start = ws.setup.start
+    memories = ws.memories
+    if not memories:
         return None
-    if not ws.settings.traits.holds_still:
+    if not ws.settings.traits.holds_still:  # This rule moves on from one memory to the next.
         return None
-    if start.terms and start.terms[0][1] in memories:
+    is_mixture = len(start.terms) > 1
+    if is_mixture or start.is_random:
+        return None
+    if start.terms:
         sign, name = start.terms[0]
-        inverted = start.invert != (noise_share(start.noise, memories.size) > 0.5)
-        return Wanted(memories.places[name], -sign if inverted else sign)
+        if name in memories:
+            if start.invert:
+                sign = -sign
+            if noise_share(start.noise, memories.size) > 0.5:  # Most of the cells are flipped.
+                sign = -sign
+            return Wanted(memories.places[name], sign)
+
     overlaps = ws.run.overlaps_at(0)
-    first, second = np.sort([0, *abs(overlaps)])[:-3:-1]
-    if first < 0.5 or first - second < 0.2:
+    ascending = np.sort([0, *abs(overlaps)])  # With one memory, the 0 is the second largest.
+    largest = ascending[-1]
+    lead = largest - ascending[-2]
+    if largest < LEAST_OVERLAP:  # The cue is like no memory.
         return None
-    best = int(abs(overlaps).argmax())
-    return Wanted(best, int(np.sign(overlaps[best])))
+    if lead < LEAST_LEAD:  # The cue is about as like two memories.
+        return None
+    nearest = int(abs(overlaps).argmax())
+    return Wanted(nearest, int(np.sign(overlaps[nearest])))
 
 
 def wrong_cells(ws: Workspace, target: Wanted) -> list[int]:
+    """List the cells in which the current state differs from the target."""
     memory = target.sign * ws.memories.cells[target.memory]
     return np.flatnonzero(ws.state != memory).tolist()
 
 
 def has_failed(ws: Workspace) -> bool:
-    target = wanted(ws) if ws.at_end and not ws.settings.temperature else None
-    return bool(target and (wrong_cells(ws, target) or not ws.run.converged))
+    """Whether a run at T = 0 is at its end, and has not come to rest on its target."""
+    if not ws.at_end or ws.settings.temperature:
+        return False
+    target = wanted(ws)
+    if target is None:
+        return False
+    if wrong_cells(ws, target):
+        return True
+    return not ws.run.converged
 
 
 def cell_name(cell: int, shape: Shape) -> str:
+    """Name a cell, counting from 1: "row 2, column 5", or "cell 7" if the cells form one line."""
+    if 1 in shape:
+        return f"cell {cell + 1:,}"
     row, column = divmod(cell, shape[1])
-    return f"cell {cell + 1:,}" if 1 in shape else f"row {row + 1}, column {column + 1}"
+    return f"row {row + 1}, column {column + 1}"
 
 
 def presses(rule: object, cure: str) -> str:
+    """Say how many presses of the key l change `rule` to `cure`."""
     count = rules_after(rule).index(cure) + 1
-    return "Press l" if count == 1 else f"Press l {count} times"
+    if count == 1:
+        return "Press l"
+    return f"Press l {count} times"
 
 
 def one_update(ws: Workspace) -> str:
-    network, (cell, field, old, new) = ws.network, ws.run.update_at(ws.position)
-    before, energy = ws.run.spins_at(ws.position - 1), _energy(ws, ws.position - 1) * (old != new)
-    by_chance = ws.settings.temperature and field and (field > 0) != (new > 0)
-    if said := written_sum(network, before, cell):
-        was, now = (value_text(value, network.units) for value in (old, new))
-        link = "but by chance" if by_chance else "so" if field else "a tie, so"
-        return f"{said}, {link} {was} {'stayed' if old == new else f'became {now}'}.{energy}"
-    why = Explanation(network, before, cell)
-    reason = f"its field is {field:+z.2f}" if field else "its field is 0, a tie"
-    if field and why.nearest is not None and abs(why.signal) > 0:
-        name = brief(ws.memories.names[why.nearest])
-        others = "others" if isclose(field, why.signal + why.crosstalk) else "the rest"
-        reason = f"{name} pulls {why.signal:+z.2f}, {others} {field - why.signal:+z.2f}"
-    did = f"{'stayed' if old == new else 'turned'} {'on' if new > 0 else 'off'}"
-    did += " by chance" if by_chance else ""
-    return f"{cell_name(cell, network.shape).capitalize()} {did}: {reason}.{energy}"
+    """Say what the latest update did to its cell, and why.
+
+    If the sum that gives the cell's field is short enough, the note shows that sum.
+    """
+    network = ws.network
+    cell, field, old, new = ws.run.update_at(ws.position)
+    before = ws.run.spins_at(ws.position - 1)
+    energy = ""
+    if old != new:
+        energy = _energy_change(ws, ws.position - 1)
+    by_chance = False
+    if ws.settings.temperature and field:
+        by_chance = (field > 0) != (new > 0)  # The cell went against its field.
+
+    field_sum = written_sum(network, before, cell)
+    if field_sum:
+        if by_chance:
+            link = "but by chance"
+        elif field:
+            link = "so"
+        else:
+            link = "a tie, so"
+        return f"{field_sum}, {link} {_change_of_value(network, old, new)}.{energy}"
+
+    verb = "stayed" if old == new else "turned"
+    value = "on" if new > 0 else "off"
+    event = f"{cell_name(cell, network.shape).capitalize()} {verb} {value}"
+    if by_chance:
+        event += " by chance"
+    return f"{event}: {_reason(network, before, cell, field)}.{energy}"
+
+
+def _change_of_value(network: Network, old: int, new: int) -> str:
+    """Say what happened to a cell's value in the network's own units, as in "0 became 1"."""
+    old_text = value_text(old, network.units)
+    if old == new:
+        return f"{old_text} stayed"
+    return f"{old_text} became {value_text(new, network.units)}"
+
+
+def _reason(network: Network, state: Array, cell: int, field: float) -> str:
+    """Give a cell's field. If possible, split it into the nearest memory's pull and the rest."""
+    if not field:
+        return "its field is 0, a tie"
+    why = Explanation(network, state, cell)
+    if why.nearest is None or why.signal == 0:
+        return f"its field is {field:+z.2f}"
+    name = brief(network.memories.names[why.nearest])
+    others = "the rest"  # This includes what comes from no memory, such as a threshold.
+    if isclose(field, why.signal + why.crosstalk):
+        others = "others"
+    return f"{name} pulls {why.signal:+z.2f}, {others} {field - why.signal:+z.2f}"
 
 
 def stretch(ws: Workspace, before: int) -> str:
-    run, now = ws.run, ws.position
-    flips = counted(abs(run.flips_at(now) - run.flips_at(before)), "flip")
+    """Say how many flips lie between the position `before` and the current position."""
+    now = ws.position
+    flips = counted(abs(ws.run.flips_at(now) - ws.run.flips_at(before)), "flip")
+    length = _length(ws, abs(now - before))
+    energy = _energy_change(ws, before)
     if now < before:
-        return f"Back {_length(ws, before - now)}, undoing {flips}.{_energy(ws, before)}"
-    return f"{_length(ws, now - before)} made {flips}.{_energy(ws, before)}"
+        return f"Went back {length}, which undid {flips}.{energy}"
+    return f"{length} made {flips}.{energy}"
 
 
 def ending(ws: Workspace) -> str:
-    run, length, target = ws.run, _length(ws, ws.position), wanted(ws)
+    """Say how the run ended. The workspace must be at the end of its run."""
+    run = ws.run
+    length = _length(ws, ws.position)
+    target = wanted(ws)
     if target and has_failed(ws):
-        return _failure(ws, target)
+        return f"{_failure(ws, target)}\n{_advice(ws, target)}"
     if not run.period:
-        return f"It has not settled after {length}, the limit for this run."
+        return f"The network has not settled after {length}, the limit for this run."
     if not run.converged:
         return _cycle(ws, run.period)
     if not ws.position:
-        return f"The cue is already a fixed point: {run.outcome}. Press n for noise."
+        return f"The cue is already a fixed point: {run.outcome}. Press n to add noise."
     if target:
         return f"Recalled: {run.outcome}, exactly. After {length}, no cell would flip."
-    if run.outcome.kind in ("blank", "mixture", "spin-glass", "near"):
-        return f"Never stored: {run.outcome}. It came to rest there after {length}."
-    return f"Fixed point after {length}: {run.outcome}.".replace(": fixed point", "")
+    if run.outcome.kind in FALSE_MEMORIES:
+        return f"After {length}, the run ended in a false memory: {run.outcome}."
+    if run.outcome.kind == "fixed-point":
+        return f"After {length}, the run reached a fixed point."
+    return f"After {length}, the run reached a fixed point: {run.outcome}."
 
 
 def _cycle(ws: Workspace, period: int) -> str:
+    """Describe a run that ended in a cycle of `period` sweeps."""
     run = ws.run
     length = _length(ws, ws.position)
-    if run.stride > 1:
-        said = f"After {length}, {period:,} states take turns for ever ({run.outcome})."
+    if run.stride > 1:  # All the cells update together, so each sweep gives one state.
+        note = f"After {length}, {period:,} states take turns for ever ({run.outcome})."
     else:
-        flips = run.flips_at(run.updates) - run.flips_at(run.updates - period * run.size)
-        said = f"After {length}, the same {flips:,} flips repeat for ever ({run.outcome})."
+        cycle_start = run.updates - period * run.size
+        flips = run.flips_at(run.updates) - run.flips_at(cycle_start)
+        note = f"After {length}, the same {flips:,} flips repeat for ever ({run.outcome})."
     if period > 2:
-        said += " Space plays it round and round."
-    return said
+        note += " Press Space to play the cycle."
+    return note
 
 
 def _was_stable_uncut(ws: Workspace, memory: Array) -> bool:
-    """Whether the cut is what made a memory unstable."""
+    """Whether some weights are cut, and the memory would be stable if none were cut."""
     if not ws.settings.network["cut"]:
         return False
     whole = Network.of(ws.memories, ws.settings.changed(cut=0.0))
@@ -124,36 +215,81 @@ def _was_stable_uncut(ws: Workspace, memory: Array) -> bool:
 
 
 def _failure(ws: Workspace, target: Wanted) -> str:
-    name = "the inverse of " * (target.sign < 0) + ws.memories.labels[target.memory]
-    wrong = counted(len(wrong_cells(ws, target)), "cell")
-    found = ws.diagnosis
-    memory = target.sign * ws.memories[target.memory]
-    if not ws.run.period:
-        advice = "It did not settle in time."
-    elif ws.network.is_stable(memory, ws.settings.tie):
-        advice = "The cue was too far from it. Try less noise (t), or another seed (S)."
-    elif found and found.cure:
-        advice = f"It is not stable. {presses(ws.settings.rule, found.cure)} for {found.cure}."
-    elif _was_stable_uncut(ws, memory):
-        advice = "The cut has made it unstable. Press u to heal the weights."
-    elif ws.settings.weights:
-        advice = "These weights do not hold it. Press l to go back to a learning rule."
+    """Say where a failed run ended, and how far that is from its target."""
+    name = ws.memories.labels[target.memory]
+    if target.sign < 0:
+        name = f"the inverse of {name}"
+    distance = counted(len(wrong_cells(ws, target)), "cell")
+    outcome = ws.run.outcome
+    if outcome.kind == "unsettled":
+        return f"Failed: the run stopped {distance} away from {name}."
+
+    end = str(outcome)
+    if outcome.kind == "near":
+        end = end.partition(",")[0]  # Drop its own count of wrong cells.
+    if outcome.kind in FALSE_MEMORIES:
+        place = f"a false memory ({end})"
+    elif outcome.kind == "inverse":
+        place = f"the {end}"
+    elif outcome.kind == "cycle":
+        place = f"a {end}"
     else:
-        advice = "It is not stable here. Try another rule (l), or store fewer (g)."
-    end = ws.run.outcome
-    where = str(end).partition(",")[0] if end.kind == "near" else str(end)
-    return f"Failed: wanted {name}, got {where} ({wrong} wrong).\n{advice}"
+        place = end
+    sentence = f"Failed: the run ended in {place}, {distance} away from {name}."
+    if len(sentence) > NOTE_WIDTH:  # The advice needs the second line of the note.
+        return f"Failed: the end is {end}, {distance} from {name}."
+    return sentence
+
+
+def _advice(ws: Workspace, target: Wanted) -> str:
+    """Say why the run did not recall its target, and what the user can try."""
+    if not ws.run.period:
+        return "The network did not settle within the limit for this run."
+    memory = target.sign * ws.memories[target.memory]
+    if ws.network.is_stable(memory, ws.settings.tie):
+        return "The cue was too far from the memory. Try less noise (t), or another seed (S)."
+    if ws.diagnosis and ws.diagnosis.cure:
+        cure = ws.diagnosis.cure
+        keys = presses(ws.settings.rule, cure)
+        return f"The memory is not stable under this rule. {keys} for {cure}."
+    if _was_stable_uncut(ws, memory):
+        return "The cut has made the memory unstable. Press u to undo the cut."
+    if ws.settings.weights:
+        return "The memory is not stable under these weights. Press l to use a learning rule."
+    return "The memory is not stable. Try another rule (l), or store fewer memories (g)."
 
 
 def _length(ws: Workspace, updates: int) -> str:
+    """Write a number of updates. If all the cells update together, count the steps instead."""
     stride = ws.run.stride
-    return counted(updates // stride, "step" if stride > 1 else "update")
+    if stride > 1:
+        return counted(updates // stride, "step")
+    return counted(updates, "update")
 
 
-def _energy(ws: Workspace, before: int) -> str:
-    then, now = ws.run.energy_at(before), ws.run.energy_at(ws.position)
+def _energy_change(ws: Workspace, before: int) -> str:
+    """Say how the energy has changed since the position `before`, or "" if there is no energy.
+
+    The sentence begins with a space, so that it can follow another sentence.
+    """
+    then = ws.run.energy_at(before)
+    now = ws.run.energy_at(ws.position)
     if then is None or now is None:
         return ""
     if isclose(then, now, rel_tol=1e-9):
         return " Energy is the same."
-    return f" Energy {'fell' if now < then else 'rose'} {abs(now - then):.2f}."
+    verb = "fell" if now < then else "rose"
+    return f" Energy {verb} {abs(now - then):.2f}."
+
+
+def all_stable(ws: Workspace) -> str:
+    """Say that all the memories are stable, or return "" if that is not known to be true.
+
+    The sentence begins with a space, so that it can follow another sentence.
+    """
+    diagnosis = ws.diagnosis
+    if diagnosis is None or not diagnosis.all_held:
+        return ""
+    if diagnosis.held == 1:
+        return " The memory is stable."
+    return f" All {diagnosis.held:,} memories are stable."

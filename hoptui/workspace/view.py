@@ -1,4 +1,7 @@
-"""A picture of the workspace at one moment: all that a screen needs, and nothing to work out."""
+"""A `View` holds all that a screen needs from the workspace at one moment.
+
+The engine's thread makes it, so that the thread that paints has nothing to work out.
+"""
 
 from functools import lru_cache
 
@@ -11,46 +14,67 @@ from hoptui.workspace.curves import Curves
 from hoptui.workspace.setup import HasSetup
 from hoptui.workspace.workspace import Workspace
 
-LEVELS = 4  # memories whose energies are marked
+LEVELS = 4  # The energy chart marks the energies of this many memories.
 
 
 class View(HasSetup):
+    """A copy of what the workspace shows now, with the values that follow from it."""
+
     def __init__(self, ws: Workspace) -> None:
-        run, position, state = ws.run, ws.position, ws.state
-        self.setup, self.moment, self.left = ws.setup, ws.moment, ws.left
-        self.network, self.diagnosis = ws.network, ws.diagnosis
-        self.nav, self.focus = ws.nav, ws.focus
-        self.note, self.alarm = ws.note, ws.alarm
-        self.position, self.end, self.stride = position, run.end, run.stride
-        self.status, self.failed = _status(ws), story.has_failed(ws)
+        run = ws.run
+        position = ws.position
+        state = ws.state
+
+        self.setup = ws.setup
+        self.moment = ws.moment
+        self.left = ws.left
+        self.network = ws.network
+        self.diagnosis = ws.diagnosis
+        self.nav = ws.nav
+        self.focus = ws.focus
+        self.note = ws.note
+        self.alarm = ws.alarm
+
+        self.position = position
+        self.end = run.end
+        self.stride = run.stride
+        self.status = _status(ws)
+        self.failed = story.has_failed(ws)
         self.outcome = run.outcome if ws.at_end else None
-        self.state, self.unstable = state, _unstable(run, position)
-        self.energy, self.flips = run.energy_at(position), run.flips_at(position)
+        self.state = state
+        self.unstable = _unstable(run, position)
+        self.energy = run.energy_at(position)
+        self.flips = run.flips_at(position)
         self.curves = Curves(ws.network, run, position)
         self.overlaps = run.overlaps_at(position)
-        closeness = abs(self.overlaps) + 1e-9 * self.overlaps  # a memory before its inverse
-        self.nearest = int(closeness.argmax()) if run.memories else None
+
+        self.nearest = _nearest(self.overlaps)
         self.ranking = _ranking(ws, self.curves)
-        self.levels = {each: _level(ws.network, each) for each in self.ranking[:LEVELS]}
-        shown = position if ws.focus.study else run.updates  # a lesson asks what will come
-        self.frames = {
-            place: run.spins_at(place) if place <= shown else None
-            for place in frames.strip(run, position)
-        }
-        self.last_update = run.update_at(position) if ws.focus.mark_flip and position else None
-        explaining = ws.nav.tool == "explain"
-        self.explanation = Explanation(ws.network, state, ws.focus.cursor) if explaining else None
+        self.levels = {memory: _level(ws.network, memory) for memory in self.ranking[:LEVELS]}
+        self.frames = _frames(ws)
+        self.last_update = None
+        if ws.focus.mark_flip and position:
+            self.last_update = run.update_at(position)
+        self.explanation = None
+        if ws.nav.tool == "explain":
+            self.explanation = Explanation(ws.network, state, ws.focus.cursor)
 
     def foremost(self, count: int) -> list[int]:
-        """The memories to show, in their own order. The nearest is always one of them."""
+        """Return the `count` memories to show, in their own order. The nearest is one of them."""
         chosen = self.ranking[:count]
-        if chosen and self.nearest is not None and self.nearest not in chosen:
+        if not chosen or self.nearest is None:
+            return sorted(chosen)
+        if self.nearest not in chosen:
             chosen[-1] = self.nearest
         return sorted(chosen)
 
     @property
     def pair(self) -> tuple[int, int] | None:
-        """The map's memories: those that the user chose, or else those that matter most here."""
+        """The map's two memories: those that the user chose, or else those that matter most.
+
+        The second memory must not be a copy or the inverse of the first. If no such pair exists,
+        this is None.
+        """
         memories = self.memories
         chosen = [memories.places[name] for name in self.focus.pair if name in memories]
         candidates = [*chosen, *self.ranking]
@@ -60,22 +84,52 @@ class View(HasSetup):
         return None
 
 
-@lru_cache(maxsize=1)  # many keys leave the state alone, and on a large set this is most of a view
+def _nearest(overlaps: Array) -> int | None:
+    """Return the memory with the largest overlap of either sign, or None if there is no memory."""
+    if not len(overlaps):
+        return None
+    closeness = abs(overlaps) + 1e-9 * overlaps  # In a tie, a memory wins over an inverse.
+    return int(closeness.argmax())
+
+
+def _frames(ws: Workspace) -> dict[int, Array | None]:
+    """Return the state of each frame in the strip, by position. A hidden frame has None."""
+    last_shown = ws.run.updates
+    if ws.focus.study:
+        last_shown = ws.position  # A lesson may ask the student to predict what comes next.
+    states: dict[int, Array | None] = {}
+    for place in frames.strip(ws.run, ws.position):
+        if place <= last_shown:
+            states[place] = ws.run.spins_at(place)
+        else:
+            states[place] = None
+    return states
+
+
+# Many keys leave the state as it is, and on a large set this function is most of a view's work.
+@lru_cache(maxsize=1)
 def _unstable(run: Run, position: int) -> Array:
+    """Return True for each cell that would flip if it were updated at this position."""
     return run.couplings.unstable(run.spins_at(position)[None], run.settings.tie).ravel()
 
 
 def _ranking(ws: Workspace, curves: Curves) -> list[int]:
-    """The memories that matter most to this run. It stands while the run plays, to be calm."""
+    """List up to 60 memories, beginning with those that matter most to this run.
+
+    The order depends only on the cue and the end, so the screen stays calm while the run plays.
+    """
     closeness = abs(ws.run.overlaps_at(0))
     if ws.run.period == 1 and curves.places[-1] == ws.run.end:
         closeness = np.maximum(closeness, abs(curves.overlaps[-1]))
-    if target := story.wanted(ws):
-        closeness[target.memory] = 2
-    return list(map(int, np.argsort(-closeness, kind="stable")[:60]))
+    target = story.wanted(ws)
+    if target:
+        closeness[target.memory] = 2  # This is above any overlap, so the target comes first.
+    closest_first = np.argsort(-closeness, kind="stable")
+    return [int(memory) for memory in closest_first[:60]]
 
 
 def _level(network: Network, memory: int) -> float | None:
+    """Return the energy of a memory, or None if the network has no energy."""
     known = _levels(network)
     if memory not in known:
         known[memory] = network.energy(network.memories.cells[memory])
@@ -84,10 +138,16 @@ def _level(network: Network, memory: int) -> float | None:
 
 @lru_cache(maxsize=1)
 def _levels(network: Network) -> dict[int, float | None]:
+    """Return the cache of the memories' energies. Only the latest network has a cache."""
     return {}
 
 
 def _status(ws: Workspace) -> str:
+    """Return the word that the screen shows for what the run is doing."""
     if ws.at_end and ws.run.period:
-        return "converged" if ws.run.converged else "cycle"
-    return "running" if ws.running else "paused"
+        if ws.run.converged:
+            return "converged"
+        return "cycle"
+    if ws.running:
+        return "running"
+    return "paused"

@@ -1,4 +1,8 @@
-"""Cutting, editing and reloading the weights and the thresholds."""
+"""Cuts, edits and reloads the weights and the thresholds.
+
+An "original" records what a file of weights or thresholds held when it was last read or saved. A
+file's stamp is a number that changes whenever the file does.
+"""
 
 from pathlib import Path
 
@@ -10,6 +14,7 @@ from hoptui.files.places import stamp_of
 from hoptui.model import Array, Settings
 from hoptui.model.given import Numbers
 from hoptui.model.wiring import thresholds_of
+from hoptui.workspace import story
 from hoptui.workspace.cues import configure, rewire
 from hoptui.workspace.originals import Originals, merged, read_again
 from hoptui.workspace.setup import MOST_EDITED
@@ -17,17 +22,17 @@ from hoptui.workspace.workspace import Workspace
 
 
 def cut_more(ws: Workspace) -> None:
-    ws.network.pairwise()  # refuses a rule that has no weights
+    """Set another tenth of the weights to 0."""
+    ws.network.pairwise()  # This raises an error if the rule has no weights.
     if ws.settings.cut == 1:
-        raise HoptuiError("Every weight is cut. Press u to heal some.")
+        raise HoptuiError("Every weight is cut. Press u to undo the last cut.")
     cut = min(1.0, round(ws.settings.cut + 0.1, 6))
     configure(ws, {"cut": cut})
-    found = ws.diagnosis
-    survive = f" All {found.held:,} memories survive." if found and found.all_held else ""
-    ws.say(f"{cut:.0%} of the weights are cut.{survive} Press u to heal them.")
+    ws.say(f"{cut:.0%} of the weights are cut.{story.all_stable(ws)} Press u to undo.")
 
 
 def check_editable(ws: Workspace) -> None:
+    """Raise an error if the network has no weights, or too many to edit in the simulator."""
     ws.network.pairwise()
     if ws.network.size > MOST_EDITED:
         raise HoptuiError(
@@ -39,7 +44,11 @@ def check_editable(ws: Workspace) -> None:
 def edit(
     ws: Workspace, cells: tuple[int, int], weight: float, both: bool, threshold: float
 ) -> None:
-    """Learnt or cut weights become given ones, as they stand."""
+    """Set the weight at `cells`, which is a row and a column, and the threshold of the row's cell.
+
+    With `both`, set the weight in the opposite direction too. Weights that were learnt or cut
+    become given weights, with the values that they have now.
+    """
     row, column = cells
     values = ws.network.weights.copy()
     values[row, column] = weight
@@ -64,7 +73,7 @@ def edit(
 
 
 def reload(ws: Workspace, path: str) -> None:
-    """Take the changes in a file of weights or thresholds, and keep those that were made here."""
+    """Take the changes in a file of weights or thresholds, and keep the user's own edits."""
     stamp = stamp_of([Path(path)])
     old: Originals = {}
     for name, original in ws.setup.originals.items():
@@ -83,15 +92,18 @@ def reload(ws: Workspace, path: str) -> None:
 
 
 def _take_changes(ws: Workspace, old: Originals, title: str) -> None:
+    """Read again the one file that the `old` originals came from, and merge its numbers in."""
     on_disk = read_again(next(iter(old.values())))
     originals = ws.setup.originals | {name: on_disk[name] for name in old}
     changes = {}
-    left_out = 0
+    left_out = 0  # the number of the user's edits that the file replaced
     for name, original in old.items():
         before = original.numbers.values
         now = on_disk[name].numbers.values
-        no_thresholds = name == "threshold" and not before.any() and not now.any()
-        if no_thresholds or np.array_equal(before, now):
+        if np.array_equal(before, now):
+            continue
+        stays_zero = not before.any() and not now.any()
+        if name == "threshold" and stays_zero:  # Only the number of cells has changed.
             continue
         values, count = merged(before, _in_use(ws.settings, name, len(before)), now)
         changes[name] = Numbers(values)
@@ -111,7 +123,8 @@ def _take_changes(ws: Workspace, old: Originals, title: str) -> None:
 
 
 def _in_use(settings: Settings, name: str, size: int) -> Array:
+    """Return the numbers that the setting "weights" or "threshold" has now."""
     if name == "threshold":
         return thresholds_of(size, settings)
-    assert isinstance(settings.weights, Numbers)  # or they would have no original
+    assert isinstance(settings.weights, Numbers)  # Only given weights have an original.
     return settings.weights.values

@@ -1,4 +1,9 @@
-"""The setup in use: its run, the place in it, and undo."""
+"""The workspace holds the setup in use, its run, the place in that run, and the undo history.
+
+A `Setup` is everything that decides a run, and a `Moment` is a setup with a position in its run. A
+position is a count of updates from the cue. Each set of memories has a key, which names the file
+that its workspace is stored in. Work is unsaved if none of the user's own files holds it.
+"""
 
 from dataclasses import replace
 from typing import Any
@@ -18,15 +23,17 @@ from hoptui.workspace.setup import QUICK_WORK, Focus, HasSetup, Moment
 
 UNDO_STEPS = 1000
 UNDO_BYTES = 256 * 2**20
-LEFT_SETS = 3  # kept at hand to be written, besides those with unsaved work
-LONGEST_NOTE = 600
+LEFT_SETS = 3  # How many earlier sets are kept for autosave, besides those with unsaved work.
+LONGEST_NOTE = 600  # characters
 
 
 class Workspace(HasSetup):
-    """A change either happens whole or, if it fails or is cancelled, not at all.
+    """All that the simulator is working on.
 
-    The engine's thread makes every change but those to `nav` and `lab`. They decide what the
-    next key means, so the thread that reads keys changes them, at once.
+    A change either happens whole or, if it fails or is cancelled, not at all.
+
+    The engine's thread makes every change, except changes to `nav` and `lab`. Those two decide what
+    the next key means, so the thread that reads the keys changes them at once.
     """
 
     def __init__(
@@ -35,44 +42,56 @@ class Workspace(HasSetup):
         self.nav = Navigation(tool)
         self.tell: Tell = lambda: None
         self.lab = Lab(lambda: self.tell())
-        self.loaded: frozenset[Source] = frozenset()  # all that were ever read
-        self.focus = focus or Focus()
+        self.loaded: frozenset[Source] = frozenset()  # all the files that were ever read
+        if focus is None:
+            focus = Focus()
+        self.focus = focus
         self.past: list[Moment] = []
         self.future: list[Moment] = []
         self.left: tuple[Moment, ...] = ()  # other sets, as they were when replaced
         self.before_lesson: Moment | None = None
-        self.lessons_own_key = moment.setup.key if self.focus.study else ""  # of its set
+        self.lessons_own_key = ""  # the key of the set that the lesson opened
+        if self.focus.study:
+            self.lessons_own_key = moment.setup.key
         self.running = False
         self.owed = 0.0  # the part of an update that running has yet to make
-        self.position = self.furthest = 0
+        self.position = 0
+        self.furthest = 0  # the latest position that the user has visited in this run
         self.diagnosis: Diagnosis | None = None
         self._enter(moment, None)
         self.say(note)
 
     @property
     def plan(self) -> Plan:
-        """That of the experiment whose tab is open."""
+        """The plan of the experiment whose tab is open."""
         return self.lab.plan(self.nav.tab_of("lab"), self.setup)
 
     @property
     def state(self) -> State:
+        """The state of the cells at the current position, as ±1."""
         return self.run.spins_at(self.position)
 
     @property
     def moment(self) -> Moment:
+        """The current setup and position, in the form that undo and autosave keep."""
         return Moment(self.setup, self.position, self.run.bookmarks(self.position))
 
     @property
     def at_end(self) -> bool:
+        """Whether the current position is the end of the run."""
         return self.position == self.run.end
 
     def say(self, note: str, alarm: bool = False) -> None:
-        self.note, self.alarm = note[:LONGEST_NOTE], alarm
+        """Set the note that the screen shows. An `alarm` is shown as a warning."""
+        self.note = note[:LONGEST_NOTE]
+        self.alarm = alarm
 
     def look(self, **changes: Any) -> None:
+        """Change some fields of the `Focus`, such as the cursor. Undo ignores this change."""
         self.focus = replace(self.focus, **changes)
 
     def seek(self, update: int) -> None:
+        """Go to that position in the run, or to the end of the run if that comes first."""
         self.position = self.run.reach(update)
         self.furthest = max(self.furthest, self.position)
         _look_ahead(self.network, self.run, self.position)
@@ -80,26 +99,33 @@ class Workspace(HasSetup):
     def change(
         self, note: str, merge: bool = False, on_purpose: bool = False, **changes: Any
     ) -> None:
-        """Change the setup and start anew. `visit` explains `merge` and `on_purpose`."""
+        """Change some fields of the setup, and start a new run from its cue.
+
+        `visit` explains `merge` and `on_purpose`.
+        """
         self.visit(Moment(replace(self.setup, **changes)), note, merge, on_purpose)
 
     def amend(self, note: str, **changes: Any) -> None:
-        """Make a change that leaves the run as it is."""
+        """Change some fields of the setup that do not affect the run, and keep the position."""
         self.visit(replace(self.moment, setup=replace(self.setup, **changes)), note)
 
     def record(self, **changes: Any) -> None:
-        """Note what the files hold now. That is no step to undo, since the files stay."""
+        """Update what the setup knows about its files.
+
+        This adds no step to undo, because undo does not change the files.
+        """
         self.setup = replace(self.setup, **changes).in_step()
         self.loaded |= self.setup.sources
 
     def visit(
         self, moment: Moment, note: str, merge: bool = False, on_purpose: bool = False
     ) -> None:
-        """Every change of setup passes through here, so this is where unsaved work is guarded.
+        """Go to another moment, show the note, and keep the old moment for undo.
 
-        A setup that would drop such work gets a new key. The old setup then stays in its own
-        workspace. A change is `on_purpose` if it is the user's own edit of that work, which needs
-        no copy. With `merge`, undo takes the change together with the one before it.
+        Every change of setup passes through here, so this is where unsaved work is guarded. A setup
+        that would drop such work gets a new key. The old setup then stays in its own workspace. A
+        change is `on_purpose` if it is the user's own edit of that work, which needs no copy. With
+        `merge`, undo takes the change together with the one before it.
         """
         before = self.moment
         dropped = []
@@ -119,81 +145,108 @@ class Workspace(HasSetup):
         self.say(note)
 
     def begin(self, moment: Moment, note: str) -> None:
-        """Start there, with nothing before it to go back to."""
+        """Go to a first moment. Add no step to undo, and forget the sets that were left."""
         self.visit(moment, note, merge=True)
         self.left = ()
 
     def travel(self, step: int) -> None:
-        """Undo, or with a step forward, redo."""
-        source, other = (self.past, self.future) if step < 0 else (self.future, self.past)
-        verb = "undo" if step < 0 else "redo"
+        """Undo one change if `step` is negative. Otherwise, redo one change."""
+        if step < 0:
+            self._restore_last(self.past, self.future, "undo")
+        else:
+            self._restore_last(self.future, self.past, "redo")
+
+    def _restore_last(self, source: list[Moment], other: list[Moment], verb: str) -> None:
+        """Go to the last moment of `source`, and add the current moment to `other`."""
         if not source:
             self.say(f"Nothing to {verb}.")
             return
-        here = self.moment
+        current = self.moment
         self._enter(self._as_on_disk(source[-1]), self.network)
-        source.pop()
-        other.append(here)
-        self.say(f"{verb.capitalize()}ne. The cue is {self.setup.start}.")
+        source.pop()  # This comes after `_enter`, which may fail or be cancelled.
+        other.append(current)
+        done = f"{verb.capitalize()}ne"  # "Undone" or "Redone"
+        self.say(f"{done}. The cue is {self.setup.start}.")
 
     def _as_on_disk(self, moment: Moment) -> Moment:
-        """A moment from the past may be wrong about what its files hold."""
+        """Correct what an earlier moment knows about its files, which may have changed since."""
         memory_set = moment.setup.memory_set
-        seen = {part.source: part.stamp for part in self.setup.memory_set.parts}
-        for old in memory_set.parts:
-            if (part := old.as_on_disk(memory_set.memories)) is not old:
-                # A change that has not been reloaded yet must still look new.
-                memory_set = memory_set.with_part(
-                    replace(part, stamp=seen.get(part.source, part.stamp))
-                )
+        seen_stamps = {part.source: part.stamp for part in self.setup.memory_set.parts}
+        for old_part in memory_set.parts:
+            part = old_part.as_on_disk(memory_set.memories)
+            if part is not old_part:
+                # A change that has not been reloaded yet must still look new to the watcher.
+                stamp = seen_stamps.get(part.source, part.stamp)
+                memory_set = memory_set.with_part(replace(part, stamp=stamp))
         originals = as_on_disk(moment.setup.originals, moment.setup.settings, self.setup.originals)
         setup = replace(moment.setup, memory_set=memory_set, originals=originals)
         return replace(moment, setup=setup)
 
-    def _enter(self, moment: Moment, old: Network | None) -> None:
+    def _enter(self, moment: Moment, old_network: Network | None) -> None:
+        """Build the moment's network and run, and then make them the ones in use.
+
+        `old_network` is used again if it still fits. It is None when the workspace first opens.
+        """
         setup = moment.setup.in_step()
-        network = setup.network(old)
+        network = setup.network(old_network)
         tie = setup.settings.tie
         run = setup.run(network)
         run.adopt(moment.bookmarks)
         position = run.reach(moment.position)
         _look_ahead(network, run, position)
-        if network is not old or tie != self.setup.settings.tie:
-            quick = len(network.memories) * network.work < QUICK_WORK
-            self.diagnosis = diagnose(network, tie, seconds=0.03) if quick else None
+        if network is not old_network or tie != self.setup.settings.tie:
+            if len(network.memories) * network.work < QUICK_WORK:
+                self.diagnosis = diagnose(network, tie, seconds=0.03)
+            else:
+                self.diagnosis = None  # The engine will make it in the background.
+
         # Nothing below can fail or be cancelled.
-        if old and setup.key != self.setup.key:
+        if old_network and setup.key != self.setup.key:
             self._leave_for(setup.key)
         self.setup = setup
         self.record()
-        self.network, self.run = network, run
-        self.position = self.furthest = position
-        self.running, self.looping, self.owed = False, False, 0.0
-        self.look(
-            cursor=self.focus.cursor % network.size, mark_flip=self.focus.mark_flip and not old
-        )
+        self.network = network
+        self.run = run
+        self.position = position
+        self.furthest = position
+        self.running = False
+        self.looping = False
+        self.owed = 0.0
+        self.look(cursor=self.focus.cursor % network.size)
+        if old_network:
+            self.look(mark_flip=False)
 
     def _leave_for(self, key: str) -> None:
+        """Add the current moment to the sets that were left, before going to the set of `key`."""
         if self.before_lesson and self.before_lesson.setup.key == self.setup.key:
-            self.before_lesson = self.moment  # undo had brought it back
-        others = [each for each in (*self.left, self.moment) if each.setup.key != key]
-        older = [each for each in others[:-LEFT_SETS] if each.setup.unsaved]
-        self.left = (*older, *others[-LEFT_SETS:])
+            self.before_lesson = self.moment  # Undo had brought this set back.
+        others = [moment for moment in (*self.left, self.moment) if moment.setup.key != key]
+        older_unsaved = [moment for moment in others[:-LEFT_SETS] if moment.setup.unsaved]
+        self.left = (*older_unsaved, *others[-LEFT_SETS:])
 
     def _forget_the_oldest(self) -> None:
-        held, kept, newer = 0, 0, self.setup.memories
-        matrices = {id(getattr(self.settings.weights, "values", None))}
+        """Shorten the undo history until it fits in `UNDO_STEPS` and `UNDO_BYTES`.
+
+        Memories and weights that several moments share are counted once.
+        """
+        total_bytes = 0
+        kept = 0
+        newer_memories = self.setup.memories
+        counted_matrices = {id(getattr(self.settings.weights, "values", None))}
         for moment in reversed(self.past):
             memories = moment.setup.memories
-            held += memories.cells.nbytes * (memories is not newer)
+            if memories is not newer_memories:
+                total_bytes += memories.cells.nbytes
             weights = moment.setup.settings.weights
-            if isinstance(weights, Numbers) and id(weights.values) not in matrices:
-                matrices.add(id(weights.values))
-                held += weights.values.nbytes
-            held += memories.size // 8 * (1 + len(moment.bookmarks))
-            if held > UNDO_BYTES or kept == UNDO_STEPS:
+            if isinstance(weights, Numbers) and id(weights.values) not in counted_matrices:
+                counted_matrices.add(id(weights.values))
+                total_bytes += weights.values.nbytes
+            # The cue and each bookmark take one bit for each cell.
+            total_bytes += memories.size // 8 * (1 + len(moment.bookmarks))
+            if total_bytes > UNDO_BYTES or kept == UNDO_STEPS:
                 break
-            kept, newer = kept + 1, memories
+            kept += 1
+            newer_memories = memories
         del self.past[: len(self.past) - kept]
 
 
@@ -205,9 +258,16 @@ def _with_reminder(note: str, dropped: list[str]) -> str:
 
 
 def _look_ahead(network: Network, run: Run, position: int) -> None:
-    """Find the end early where that is cheap: it sets the frames, the pace and the scales."""
-    sweeps = int(QUICK_WORK // (10 * network.work + 1000 * network.size))
-    if run.settings.temperature or not network.couplings.descends:  # there may be no end to find
-        sweeps = min(sweeps, 7 if position or run.settings.temperature else 20)
+    """Run some sweeps past `position`, to find the end of the run where that is cheap.
+
+    The end decides the frames, the pace and the scales of the charts.
+    """
+    sweep_work = 10 * network.work + 1000 * network.size
+    sweeps = int(QUICK_WORK // sweep_work)
+    # Unless the energy always falls, there may be no end to find, so look only a little way.
+    if run.settings.temperature:
+        sweeps = min(sweeps, 7)
+    elif not network.couplings.descends:
+        sweeps = min(sweeps, 7 if position else 20)
     if run.end is None:
         run.reach(position + sweeps * run.size)

@@ -36,8 +36,10 @@ def test_a_failure_names_what_was_wanted_what_came_and_what_to_try():
     wrong = (ws.state != ws.memories["B"]).sum()
     assert View(ws).failed
     verdict, advice = ws.note.split("\n")
-    assert verdict == f"Failed: wanted B, got spin glass ({wrong} cells wrong)."
-    assert advice == "It is not stable. Press l for projection."
+    assert verdict == (
+        f"Failed: the run ended in a false memory (spin glass), {wrong} cells away from B."
+    )
+    assert advice == "The memory is not stable under this rule. Press l for projection."
     cues.next_rule(ws)
     playback.to_end(ws)
     assert (View(ws).failed, ws.note[:18]) == (False, "Recalled: memory B")
@@ -48,7 +50,7 @@ def test_a_mixture_or_a_random_start_cannot_fail():
     cues.superpose(ws, ((1, "ring"), (1, "cross"), (1, "arrow")))
     cues.add_noise(ws)
     playback.to_end(ws)
-    assert (View(ws).failed, "Never stored: mixture" in ws.note) == (False, True)
+    assert (View(ws).failed, "ended in a false memory: mixture" in ws.note) == (False, True)
 
 
 @pytest.mark.parametrize("seed", range(12))
