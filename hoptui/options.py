@@ -19,7 +19,8 @@ from hoptui.model.given import GENERATORS, Numbers, Thresholds, Weights
 from hoptui.model.patterns import MAX_MEMORIES, Shape, size_text
 from hoptui.model.start import NOISE
 
-# What is no name of a file: "0,1;1,0", "- 1", "nan", or a text with a list, such as "2*[0 1;1 0]'".
+# This matches numbers that are typed out in place of a file's name, such as "0,1;1,0", "- 1" or
+# "nan". It also matches any text that has a list in it, such as "2*[0 1;1 0]'".
 _TYPED_NUMBERS = re.compile(
     r"""[-+−–\d\s.,;/*()\[\]eE]+ | nan | -?inf
     | (?!.*\.[a-z]{1,5}\Z) .* [\[{] [-+−–.\s]* \d .*  # A name such as w[1].txt has a suffix.""",
@@ -28,26 +29,34 @@ _TYPED_NUMBERS = re.compile(
 
 
 class Size(Kind):
+    """The size of a pattern. Users type columns by rows, and the value is (rows, columns)."""
+
     value_name = "WxH"
 
     def parse(self, what: str, text: str) -> Shape:
+        """Read a size such as 10x16."""
         return parse_size(text)
 
     def show(self, value: Shape) -> str:
+        """Write a size as users type it."""
         return size_text(value)
 
 
 class Counts(Many):
-    """Numbers of memories, and ranges of them."""
+    """A list of numbers of memories, which may have ranges in it, as in 1-5,10."""
 
     def __init__(self) -> None:
         super().__init__(Whole(1))
 
     def parse(self, what: str, text: str) -> list[int]:
+        """Return every number in the text, with each range written out. `what` names the option."""
         counts: list[int] = []
         for word in text.split(","):
             low, dash, high = word.partition("-")
-            first, last = (Whole(0).read(what, each) for each in (low, high if dash else low))
+            first = Whole(0).read(what, low)
+            last = first
+            if dash:
+                last = Whole(0).read(what, high)
             if not 1 <= first <= last <= MAX_MEMORIES:
                 raise HoptuiError(
                     f"{what} takes counts from 1 to {MAX_MEMORIES:,}, as 1-17, not '{word}'."
@@ -57,39 +66,68 @@ class Counts(Many):
 
 
 class GivenWeights(Weights):
+    """Weights as users give them: typed out, in a file, or by the name of a generator."""
+
     def parse(self, what: str, text: str) -> Numbers | str:
-        return text if text in GENERATORS else _numbers(text, "weights")
+        """Return the generator's name, or else the numbers."""
+        if text in GENERATORS:
+            return text
+        return _numbers(text, "weights")
 
 
 class GivenThresholds(Thresholds):
+    """Thresholds as users give them: typed out, or in a file."""
+
     def parse(self, what: str, text: str) -> Numbers | float:
+        """Return one number for all the cells, or else a number for each cell."""
         numbers = _numbers(text, "threshold")
-        return float(numbers.values[0]) if numbers.values.size == 1 else numbers
+        if numbers.values.size == 1:
+            return float(numbers.values[0])
+        return numbers
 
 
 def _numbers(text: str, what: str) -> Numbers:
-    """Typed out, or else in a file."""
+    """Read the numbers that are typed in the text, or else those in the file that it names."""
     if _TYPED_NUMBERS.fullmatch(text) and not os.path.isfile(text):
         return parse_numbers(text, what)
     return read_numbers(text, what)
 
 
-# The settings as users type them: then weights and thresholds may name a file.
+# These are the settings as users type them. Here the weights and the thresholds may name a file.
 TYPED = SETTINGS | {
     "weights": SETTINGS["weights"]._replace(kind=GivenWeights()),
     "threshold": SETTINGS["threshold"]._replace(kind=GivenThresholds()),
 }
-SIZE = Setting((10, 10), Size(), "columns by rows, as 10x16: to scale images, or split a file")
-INK = Setting(
-    None, Text("SYMBOL"), "the symbol for +1, if the file leaves it open; light, in an image"
+SIZE = Setting(
+    (10, 10),
+    Size(),
+    "a pattern's size in columns by rows, such as 10x16. Images are scaled to this size, "
+    "and a text file is cut into patterns of this size",
 )
-LAYOUT = Setting(None, LAYOUTS, "where patterns stand, if --size fits in two ways")
-ONLY = Setting((), Many(Kind()), "names or numbers, as A,B or 1-3: the rest stay as cues")
-UNLIKE = Setting(None, Whole(2), "store only this many memories: those that overlap least")
-RANDOM = Setting(None, Whole(1), "this many random memories, of --size or added to a SOURCE")
+INK = Setting(
+    None,
+    Text("SYMBOL"),
+    'the character that means "on" in your file, such as X. '
+    "For light figures on a dark image, use light",
+)
+LAYOUT = Setting(
+    None, LAYOUTS, "how the patterns are arranged in your file, if --size fits in two ways"
+)
+ONLY = Setting(
+    (), Many(Kind()), "store only these patterns, such as A,B or 1-3. The others become cues"
+)
+UNLIKE = Setting(
+    None, Whole(2), "store only this many patterns, and choose those that overlap least"
+)
+RANDOM = Setting(
+    None,
+    Whole(1),
+    "store this many random memories. With a SOURCE, they are added to its patterns. "
+    "Without one, --size gives their size",
+)
 NO_CAPTION = Setting(False, Switch(), "write the figure with no text under it")
 DENSITY = Setting(0.5, SHARE, "the share of +1 cells in random memories")
-Options = dict[str, Any]
+Options = dict[str, Any]  # the value of each option that was given, by the option's name
 MEMORIES = {
     "shape": SIZE,
     "layout": LAYOUT,
@@ -101,32 +139,53 @@ MEMORIES = {
 }
 START = {
     "from": Setting(
-        None, Text("MEMORY"), "start at a memory or cue (2 or ring), a mixture (1,2,-3) or random"
+        None,
+        Text("MEMORY"),
+        "where the run starts: a memory or a cue (such as 2 or ring), "
+        "a mixture of memories (such as 1,2,-3), or the word random",
     ),
-    "cue": Setting(None, Text("FILE"), "a file of cues: start at its first, or as --from says"),
-    "state": Setting(None, Text("CELLS"), "start at a typed state: 1,-1,1 or 1,0,1 or #.#"),
-    "invert": Setting(False, Switch(), "invert the start"),
-    "mask": Setting(None, Choice(SIDES), "make one half random"),
+    "cue": Setting(
+        None,
+        Text("FILE"),
+        "a file of cues, which are patterns to start from that are not stored. "
+        "The run starts at the first cue, unless --from names another",
+    ),
+    "state": Setting(
+        None, Text("CELLS"), "start at a state that you type, such as 1,-1,1 or 1,0,1 or #.#"
+    ),
+    "invert": Setting(False, Switch(), "flip every cell of the starting state"),
+    "mask": Setting(
+        None, Choice(SIDES), "replace this half of the starting state with random cells"
+    ),
     "noise": NOISE,
 }
 
 
 def flag(name: str) -> str:
-    return "--size" if name == "shape" else "--" + name.replace("_", "-")
+    """Return an option's name as it is typed on the command line, such as --no-caption."""
+    if name == "shape":
+        return "--size"
+    return "--" + name.replace("_", "-")
 
 
 def flag_words(values: Mapping[str, Any], declared: Mapping[str, Setting]) -> list[str]:
-    """The flags that give these values."""
+    """Return the words of a command line that give these values, such as ["--rule", "hebb"]."""
     words = []
     for name, option in declared.items():
-        if name in values and isinstance(option.kind, Switch):
+        if name not in values:
+            continue
+        if isinstance(option.kind, Switch):
             words.append(flag(name))
-        elif name in values:
-            shown = option.kind.show(values[name])
-            for each in shown.split(";") if option.kind.repeats else [shown]:
-                words += [flag(name), each]
+            continue
+        typed = option.kind.show(values[name])
+        if option.kind.repeats:  # The flag is written again for each part of the value.
+            for part in typed.split(";"):
+                words += [flag(name), part]
+        else:
+            words += [flag(name), typed]
     return words
 
 
 def shell_line(words: list[str]) -> str:
+    """Join the words into a line for a shell, with quotes where needed and no empty words."""
     return printable(shlex.join(filter(None, words)))

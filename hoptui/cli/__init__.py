@@ -1,4 +1,4 @@
-"""The command line: arguments to calls, and results to tables, JSON or CSV."""
+"""The command line. It turns arguments into calls, and results into tables, JSON or CSV."""
 
 import gc
 import io
@@ -24,14 +24,17 @@ MODULES = {
 
 
 def program() -> int:
-    """Run the command line as a program of its own."""
+    """Run the command line as a program of its own, and return its exit status."""
     status = main()
     gc.freeze()  # Python would otherwise look through all of Numba for garbage, as it exits.
     return status
 
 
 def _run(name: str, options: Options) -> None:
-    """Import only the command that was asked for. Imports take most of a short command's time."""
+    """Import the module of one command, and run it. An empty name means the simulator.
+
+    No other command is imported, because imports take most of a short command's time.
+    """
     if not name:
         import_module("hoptui.cli.commands.simulate").simulate(options)
     elif name in MODULES:
@@ -43,13 +46,21 @@ def _run(name: str, options: Options) -> None:
 
 @one_thread
 def main(arguments: Sequence[str] | None = None) -> int:
-    sys.stderr = sys.stderr or io.StringIO()  # it may be closed
+    """Run the command that the arguments name, and return the exit status.
+
+    The status is 0 on success, 2 after an error and 130 after Ctrl+C. An error is printed as a
+    message, with no traceback.
+    """
+    if arguments is None:
+        arguments = sys.argv[1:]
+    if sys.stderr is None:  # The shell has closed it.
+        sys.stderr = io.StringIO()
     adapt(sys.stdout)
     adapt(sys.stderr)
     try:
         if sys.stdout is None:
             raise HoptuiError("Standard output is closed, so nothing can be printed.")
-        name, options = parse(sys.argv[1:] if arguments is None else arguments)
+        name, options = parse(arguments)
         _run(name, options)
         sys.stdout.flush()
     except HoptuiError as error:
@@ -60,8 +71,9 @@ def main(arguments: Sequence[str] | None = None) -> int:
         return 2
     except KeyboardInterrupt:
         return 130
-    except OSError as error:  # standard output is closed, or full
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # or exit flushes it again
+    except OSError as error:
+        # Standard output is closed or full. Python flushes it again at exit, so send it nowhere.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         if isinstance(error, BrokenPipeError):
             return 0
         print(f"hoptui: Cannot write the output: {error.strerror}.", file=sys.stderr)

@@ -1,4 +1,4 @@
-"""What a command reads."""
+"""The memories and the files that a command reads."""
 
 import sys
 
@@ -9,18 +9,25 @@ from hoptui.model.given import Numbers
 from hoptui.options import Options
 from hoptui.workspace import recipe
 from hoptui.workspace.memory_set import MemorySet
-from hoptui.workspace.recipe import picked
 
 
 def memory_set(options: Options, settings: Settings) -> tuple[MemorySet, str]:
-    stored, said = recipe.memory_set(options, settings)
-    if "csv" in options:  # which has no place for it
-        print(f"hoptui: Read {said}.", file=sys.stderr)
-    return stored, said
+    """Return the memories that the options ask for, and a description of what was read."""
+    stored, description = recipe.memory_set(options, settings)
+    if "csv" in options:  # A CSV table has no place for the description.
+        print(f"hoptui: Read {description}.", file=sys.stderr)
+    return stored, description
 
 
 def files_read(options: Options) -> Source:
-    given = (options.get(name) for name in ("weights", "threshold"))
-    others = [each.path for each in given if isinstance(each, Numbers) and each.path]
-    others += picked(options, ["cue"]).values()
-    return Source((*(options["sources"] or BUNDLED[:1]), *others)).anchored()
+    """Return every file that the command reads, so that --out can refuse to overwrite one."""
+    places = list(options["sources"])
+    if not places:
+        places.append(BUNDLED[0])
+    for name in ("weights", "threshold"):
+        value = options.get(name)
+        if isinstance(value, Numbers) and value.path:
+            places.append(value.path)
+    if "cue" in options:
+        places.append(options["cue"])
+    return Source(tuple(places)).anchored()

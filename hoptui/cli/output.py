@@ -1,4 +1,4 @@
-"""Results to standard output, and progress to standard error."""
+"""What a command writes. Results go to standard output, and progress to standard error."""
 
 import json
 import os
@@ -23,16 +23,22 @@ from hoptui.render.charts import bar
 from hoptui.render.lines import Line
 from hoptui.results.table import Row
 
-QUIET_SECONDS = 0.5  # a shorter job shows no progress
+QUIET_SECONDS = 0.5  # A job that is shorter than this shows no progress in a terminal.
+REDRAW_SECONDS = 0.1  # between two drawings of the bar in a terminal
+LOG_SECONDS = 5.0  # between two lines of progress in a log
 
 
 def width() -> int:
+    """Return the terminal's width in columns, but at least 40 and at most 200."""
     return min(max(shutil.get_terminal_size().columns, 40), 200)
 
 
 def print_lines(lines: Iterable[Line]) -> None:
+    """Print the lines. They keep their styles in a terminal, and are plain text elsewhere."""
     if not sys.stdout.isatty():
-        sys.stdout.writelines("".join(part.text for part in line).rstrip() + "\n" for line in lines)
+        for line in lines:
+            plain = "".join(part.text for part in line)
+            sys.stdout.write(plain.rstrip() + "\n")
         return
     from rich.console import Console
     from rich.segment import SegmentLines
@@ -41,18 +47,25 @@ def print_lines(lines: Iterable[Line]) -> None:
 
 
 def for_scripts(options: Options) -> bool:
+    """Return whether the user has asked for JSON or CSV."""
     return "json" in options or "csv" in options
 
 
 def facts(settings: Settings, *deciding: str) -> Row:
-    """The settings in force, and the seed."""
+    """Return the seed and the settings in force, to be written beside a result.
+
+    `deciding` names the groups of settings to include, such as NETWORK.
+    """
     return {"seed": settings.seed, "settings": as_data(settings.in_force(*deciding))}
 
 
 def print_data(
     command: str, options: Options, document: Row, rows: Iterable[Row], remark: str = ""
 ) -> None:
-    """The document as JSON, or the rows as CSV, each with the seed and the settings."""
+    """Print the document as JSON, or the rows as CSV. A remark goes to standard error.
+
+    JSON also gets the command line. Each CSV row gets the document's seed and settings.
+    """
     if remark:
         print(f"hoptui: {remark}", file=sys.stderr)
     if "json" in options:
@@ -62,8 +75,13 @@ def print_data(
 
 
 def check_out(options: Options, suffixes: Sequence[str] = USUAL) -> Path | None:
-    """Where --out will write. What can be known to fail is refused before any work."""
-    path = Path(options["out"]) if "out" in options else None
+    """Return the path that --out names, or None if there is no --out.
+
+    A path that is sure to fail is refused now, before the command does any work.
+    """
+    path = None
+    if "out" in options:
+        path = Path(options["out"])
     if "no_caption" in options:
         check_no_caption(path)
     if path is None:
@@ -76,7 +94,7 @@ def check_out(options: Options, suffixes: Sequence[str] = USUAL) -> Path | None:
 
 
 def caption(command: str, options: Options, about: str = "") -> Caption:
-    """What a figure shows, and then the line that makes it again."""
+    """Return a figure's caption: `about`, and then the command that makes the figure again."""
     of_the_figure = {name: value for name, value in options.items() if name not in ("json", "csv")}
     text = f"{about}\n{command_line(command, of_the_figure)}".strip()
     return Caption(text, is_shown="no_caption" not in options)
@@ -84,29 +102,49 @@ def caption(command: str, options: Options, about: str = "") -> Caption:
 
 @contextmanager
 def progress_bar() -> Iterator[None]:
-    """A terminal gets a bar that is wiped at the end. A log gets a line every few seconds."""
-    live = sys.stderr.isatty()
-    due = time.monotonic() + (QUIET_SECONDS if live else 5)
-    best: Progress | None = None
+    """Show the progress of the work inside the `with` block, on standard error.
+
+    A terminal gets a bar that is wiped at the end. A log gets a line every few seconds.
+    """
+    is_terminal = sys.stderr.isatty()
     began = time.monotonic()
-    drawn = 0
+    if is_terminal:
+        due = began + QUIET_SECONDS
+    else:
+        due = began + LOG_SECONDS
+    shown: Progress | None = None  # Jobs may be nested, so the report that ranks highest is shown.
+    widest = 0  # The bar is wiped with this many spaces, which any console understands.
 
     def watch(progress: Progress) -> None:
-        nonlocal due, drawn, best
-        if not best or progress.outranks(best):
-            best = progress
-        if (now := time.monotonic()) < due:
+        nonlocal due, widest, shown
+        if shown is None or progress.outranks(shown):
+            shown = progress
+        now = time.monotonic()
+        if now < due:
             return
-        task, share, *_ = best
-        due = now + (0.1 if live else 5)
-        left = best.timed(now - began).time_left if best.so_far else ""
-        words = f"{task}…" if share is None else f"{task} {bar(share, 30)}▏{share:.0%}{left}"
-        drawn = max(drawn, len(words))  # wiped with spaces, which any console understands
-        print(f"\r{words:{drawn}}" if live else f"{words}\n", end="", file=sys.stderr, flush=True)
+        words = _progress_text(shown, now - began)
+        widest = max(widest, len(words))
+        if is_terminal:
+            due = now + REDRAW_SECONDS
+            print(f"\r{words:{widest}}", end="", file=sys.stderr, flush=True)
+        else:
+            due = now + LOG_SECONDS
+            print(f"{words}\n", end="", file=sys.stderr, flush=True)
 
     try:
         with watching(watch):
             yield
     finally:
-        if drawn and live:
-            print(f"\r{'':{drawn}}\r", end="", file=sys.stderr, flush=True)
+        if widest and is_terminal:
+            print(f"\r{'':{widest}}\r", end="", file=sys.stderr, flush=True)
+
+
+def _progress_text(progress: Progress, seconds_spent: float) -> str:
+    """Return the task's name, with a bar and the time left if those are known."""
+    task, share, *_ = progress
+    if share is None:
+        return f"{task}…"
+    words = f"{task} {bar(share, 30)}▏{share:.0%}"
+    if progress.so_far:
+        words += progress.timed(seconds_spent).time_left
+    return words

@@ -1,4 +1,8 @@
-"""The commands and their flags. An option that is not given is absent, so defaults stand once."""
+"""The commands, their options and their --help.
+
+`parse` returns only the options that the user gave. It fills in no defaults, so each default is
+written in one place, beside its option. The command with the empty name opens the simulator.
+"""
 
 import argparse
 from collections.abc import Sequence
@@ -23,79 +27,99 @@ from hoptui.options import (
 
 
 class Command(NamedTuple):
+    """What --help says of a command: its summary, its options by name, and some examples."""
+
     summary: str
     options: dict[str, Setting]
     usage: tuple[str, ...]
 
 
 def _switch(about: str) -> Setting:
+    """Return an option that takes no value, such as --json."""
     return Setting(False, Switch(), about)
 
 
 def _settings(*names: str) -> dict[str, Setting]:
+    """Return the options for the named settings, and the option for the seed."""
     return {name: TYPED[name] for name in (*names, "seed")}
 
 
 def _writing(out: Setting) -> dict[str, Setting]:
+    """Return the options of a command that writes a file: --out and --no-caption."""
     return {"out": out, "no_caption": NO_CAPTION}
 
 
-DATA = {"json": _switch("print JSON"), "csv": _switch("print CSV")}
+DATA = {"json": _switch("print the result as JSON"), "csv": _switch("print the result as CSV")}
 OUT = Setting(
     None,
     Text("FILE"),
-    "write a figure (.png, .svg, .pdf), the frames (.csv, .gif) or the end (.txt)",
+    "write the run to this file: a figure (.png, .svg, .pdf), a film (.gif), "
+    "a table of its frames (.csv) or its final state (.txt)",
 )
 WEIGHTS_OUT = Setting(
-    None, Text("FILE"), "write the weights (.txt, .csv, .npy) or a figure (.png, .svg, .pdf)"
+    None,
+    Text("FILE"),
+    "write the weights to this file, as numbers (.txt, .csv, .npy) or a figure (.png, .svg, .pdf)",
 )
-FIGURE = Setting(None, Text("FILE"), "write a figure (.png, .svg, .pdf) or the rows (.csv)")
-SOURCE = f"a file, a folder, - for standard input, or a bundled set: {', '.join(BUNDLED)}"
-LESSON = "a bundled lesson's name, or a .toml file"
-RESUME = _switch("reopen the last workspace, of those in a folder if one is given")
+FIGURE = Setting(
+    None,
+    Text("FILE"),
+    "write the result to this file, as a figure (.png, .svg, .pdf) or a table (.csv)",
+)
+SOURCE = (
+    "the patterns to store as memories: a file, a folder, - for standard input, "
+    f"or one of the sets that come with hoptui: {', '.join(BUNDLED)}"
+)
+LESSON = "the name of a lesson that comes with hoptui (see --list), or your own .toml file"
+RESUME = _switch(
+    "continue where you left off. If you name a folder, hoptui looks there for the saved workspace"
+)
 COMMANDS = {
     "": Command(
-        "Open the simulator of the Hopfield associative memory. Press Space to recall, ? for help.",
+        "Open the simulator of the Hopfield network, an associative memory.\n"
+        "There, press Space to recall a memory, or ? for help.",
         MEMORIES | TYPED | START | {"resume": RESUME},
         ("letters --rule projection", "my-patterns.txt --from 2 --noise 20%", "--resume"),
     ),
     "learn": Command(
-        "a guided lesson in the simulator. Alone, it opens the list",
+        "take a guided lesson, or choose one from a list",
         {
-            "list": _switch("print the bundled lessons"),
-            "check": _switch("play a lesson's own solutions, or with no LESSON those of them all"),
+            "list": _switch("print the name and the title of each lesson"),
+            "check": _switch(
+                "check that the solution of each step meets the step's goal. "
+                "With no LESSON, check every lesson that comes with hoptui"
+            ),
         },
         ("recall", "week3.toml --check"),
     ),
     "show": Command(
-        "what was read, and which memories are stable",
+        "show the patterns that were read, and which memories are stable",
         MEMORIES | _settings(*names_of(NETWORK), "tie") | DATA,
         ("letters", "photos/ --size 32x32", "digits --rule projection --json"),
     ),
     "recall": Command(
-        "one run, as a filmstrip with energy, overlaps and outcome",
+        "run the network once; show its states, energy, overlaps and outcome",
         MEMORIES | TYPED | START | _writing(OUT) | DATA,
         ("--from ring --noise 30% --seed 7", "pictures --from cat --mask left --out cat.gif"),
     ),
     "weights": Command(
-        "the weights and thresholds, as numbers",
+        "print the network's weights and thresholds",
         MEMORIES | _settings(*names_of(NETWORK)) | _writing(WEIGHTS_OUT) | DATA,
         ("--random 2 --size 6x1 --unscaled", "letters --rule projection --out w.csv"),
     ),
     "states": Command(
-        "every state of a network of up to 16 cells, and its attractors",
+        "list the states and attractors of a network of up to 16 cells",
         MEMORIES | _settings(*names_of(NETWORK, UPDATE)) | _writing(FIGURE) | DATA,
         ("--random 3 --size 8x1", "--weights '0,1,-2;1,0,1;-2,1,0' --threshold 0.5 --units binary"),
     ),
-} | {
-    name: Command(
-        each.summary,
-        MEMORIES | _settings(*names_of(NETWORK, UPDATE)) | each.options | _writing(FIGURE) | DATA,
-        each.usage,
-    )
-    for name, each in EXPERIMENTS.items()
 }
-# The groups of --help. An option that none of them names is a command's own, and so everyday.
+for _name, _experiment in EXPERIMENTS.items():
+    _options = MEMORIES | _settings(*names_of(NETWORK, UPDATE)) | _experiment.options
+    _options |= _writing(FIGURE) | DATA
+    COMMANDS[_name] = Command(_experiment.summary, _options, _experiment.usage)
+
+# --help lists the everyday options first, and then the groups. An option that is in no group
+# belongs to one command, so it is listed with the everyday ones.
 EVERYDAY = ("from", "noise", "rule", "shape", "seed", "out", "resume")
 GROUPS = {
     "the memories": list(MEMORIES),
@@ -104,6 +128,7 @@ GROUPS = {
     "updates": names_of(UPDATE, RUN),
     "for scripts": list(DATA),
 }
+# The two options of each pair cannot be given together.
 EXCLUSIVE = (
     ("json", "csv"),
     ("from", "state"),
@@ -114,17 +139,30 @@ EXCLUSIVE = (
 
 
 class _Parser(argparse.ArgumentParser):
+    """An argument parser that reports mistakes as the rest of hoptui does."""
+
     def error(self, message: str) -> NoReturn:
+        """Raise argparse's complaint as a sentence that points to --help."""
         raise HoptuiError(f"{message[0].upper()}{message[1:]}. See {self.prog} --help.")
 
 
 def parse(arguments: Sequence[str]) -> tuple[str, Options]:
-    command = arguments[0] if arguments and arguments[0] in COMMANDS else ""
+    """Return the command's name, and the value of each option that was given.
+
+    The words that belong to no option, such as the names of files, are under "sources".
+    """
+    command = ""
+    if arguments and arguments[0] in COMMANDS:
+        command = arguments[0]
+    if command:
+        arguments = arguments[1:]
     declared = COMMANDS[command].options
-    words = _joined(arguments[bool(command) :], declared)
+    words = _joined(arguments, declared)
     given = vars(_parser(command).parse_intermixed_args(words))
     for name, value in given.items():
-        if name != "sources" and isinstance(value, list):
+        if name == "sources":
+            continue
+        if isinstance(value, list):  # This option may be given several times.
             value = ";".join(value)
         if isinstance(value, str):
             given[name] = declared[name].kind.read(flag(name), value)
@@ -135,59 +173,98 @@ def parse(arguments: Sequence[str]) -> tuple[str, Options]:
 
 
 def command_line(command: str, options: Options) -> str:
-    """The line that gives these options."""
-    return shell_line(
-        ["hoptui", command, *options["sources"], *flag_words(options, COMMANDS[command].options)]
-    )
+    """Return what a user would type in a shell to run this command with these options."""
+    flags = flag_words(options, COMMANDS[command].options)
+    return shell_line(["hoptui", command, *options["sources"], *flags])
 
 
 def _joined(arguments: Sequence[str], declared: dict[str, Setting]) -> list[str]:
-    """Tie each value to its option, so that it may start with a minus."""
+    """Join each option to its value, so that `--state -1,1` becomes `--state=-1,1`.
+
+    Otherwise argparse would take a value that starts with a minus for another option.
+    """
     kinds = {flag(name): option.kind for name, option in declared.items()}
-    joined, words = [], iter(arguments)
+    joined = []
+    words = iter(arguments)
     for word in words:
-        value = None if isinstance(kinds.get(word, Switch()), Switch) else next(words, None)
+        value = None
+        if word in kinds and not isinstance(kinds[word], Switch):
+            value = next(words, None)
         if value in kinds:
             raise HoptuiError(f"{word} needs a value before {value}.")
-        joined.append(word if value is None else f"{word}={value}")
+        if value is None:
+            joined.append(word)
+        else:
+            joined.append(f"{word}={value}")
     return joined
 
 
 def _parser(command: str) -> _Parser:
-    (summary, declared, usage), prog = COMMANDS[command], f"hoptui {command}".strip()
-    if not command:
-        summary += "\n\ncommands, each with its own --help:"
-        summary += "".join(
-            f"\n  {name:<10}{each.summary}" for name, each in COMMANDS.items() if name
-        )
-    given, about = ("LESSON", LESSON) if command == "learn" else ("SOURCE", SOURCE)
+    """Build the parser of one command, with its --help."""
+    program = f"hoptui {command}".strip()
+    if command == "learn":
+        source_name = "LESSON"
+        source_help = LESSON
+    else:
+        source_name = "SOURCE"
+        source_help = SOURCE
+    if command:
+        usage = f"hoptui {command} [{source_name}...] [options]"
+    else:
+        usage = f"hoptui [COMMAND] [{source_name}...] [options]"
+    examples = "".join(f"\n  {program} {example}" for example in COMMANDS[command].usage)
     parser = _Parser(
-        prog,
-        usage=f"hoptui {command or '[COMMAND]'} [{given}...] [options]",
-        description=summary,
-        epilog="examples:" + "".join(f"\n  {prog} {example}" for example in usage),
+        program,
+        usage=usage,
+        description=_description(command),
+        epilog=f"examples:{examples}",
         formatter_class=argparse.RawDescriptionHelpFormatter,
         argument_default=argparse.SUPPRESS,
         allow_abbrev=False,
         add_help=False,
     )
-    everyday = parser.add_argument_group("everyday")
-    everyday.add_argument("sources", nargs="*", metavar=given, default=[], help=about)
-    groups = {title: parser.add_argument_group(title) for title in GROUPS}
-    own = EXPERIMENTS[command].options.keys() - MEMORIES.keys() if command in EXPERIMENTS else ()
-    for name, option in declared.items():
-        titles = [title for title in GROUPS if name in GROUPS[title]]
-        group = everyday if name in (*EVERYDAY, *own) or not titles else groups[titles[0]]
-        about = option.about.replace("%", "%%")
+    groups = {title: parser.add_argument_group(title) for title in ("everyday", *GROUPS)}
+    groups["everyday"].add_argument(
+        "sources", nargs="*", metavar=source_name, default=[], help=source_help
+    )
+    for name, option in COMMANDS[command].options.items():
+        group = groups[_group_of(name, command)]
+        about = option.about.replace("%", "%%")  # argparse would read a single % as a format.
         if isinstance(option.kind, Switch):
             group.add_argument(flag(name), dest=name, action="store_true", help=about)
         else:
-            how = "append" if option.kind.repeats else "store"
+            action = "append" if option.kind.repeats else "store"
             group.add_argument(
-                flag(name), dest=name, action=how, metavar=option.kind.value_name, help=about
+                flag(name), dest=name, action=action, metavar=option.kind.value_name, help=about
             )
-    everyday.add_argument("-h", "--help", action="help", help="show this")
+    groups["everyday"].add_argument("-h", "--help", action="help", help="show this help")
     groups["for scripts"].add_argument(
         "--version", action="version", version=f"hoptui {__version__}"
     )
     return parser
+
+
+def _description(command: str) -> str:
+    """Return the text at the top of --help. With no command, it lists the commands too."""
+    description = COMMANDS[command].summary
+    if command:
+        return description
+    description += "\n\ncommands, each with its own --help:"
+    for name, other in COMMANDS.items():
+        if name:
+            description += f"\n  {name:<10}{other.summary}"
+    return description
+
+
+def _group_of(name: str, command: str) -> str:
+    """Return the title of the group under which this command's --help lists an option."""
+    if name in EVERYDAY:
+        return "everyday"
+    if command in EXPERIMENTS:
+        experiments_own = EXPERIMENTS[command].options.keys() - MEMORIES.keys()
+        if name in experiments_own:
+            return "everyday"
+    for title, names in GROUPS.items():
+        if name in names:
+            return title
+    return "everyday"

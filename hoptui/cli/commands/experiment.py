@@ -1,4 +1,8 @@
-"""The command of any experiment."""
+"""The command that runs any of the experiments, such as `hoptui capacity`.
+
+An experiment either stores the same memories in every trial, or draws new random memories for each
+trial. Its "own" options are those that it declares itself, such as --trials.
+"""
 
 from collections.abc import Callable
 from pathlib import Path
@@ -20,33 +24,45 @@ from hoptui.workspace import recipe
 
 
 def run_experiment(name: str, options: Options) -> None:
+    """Run the named experiment and print its table. After Ctrl+C, print the rows so far."""
     experiment = EXPERIMENTS[name]
-    options.setdefault("seed", experiment.seed or short_seed())
+    if experiment.seed:
+        options.setdefault("seed", experiment.seed)
+    else:
+        options.setdefault("seed", short_seed())
     own = recipe.picked(options, experiment.options)
-    settings = experiment.settings(recipe.picked(options, SETTINGS.keys() - own.keys()), own)
+    given_settings = recipe.picked(options, SETTINGS.keys() - own.keys())
+    settings = experiment.settings(given_settings, own)
     out = output.check_out(options)
-    latest: list[Callable[[], Table]] = []
+    table_so_far: Callable[[], Table] | None = None
 
     def remember(progress: Progress) -> None:
+        nonlocal table_so_far
         if progress.so_far:
-            latest[:] = [progress.so_far]
+            table_so_far = progress.so_far
 
+    title = "random memories"
+    memories = None
     try:
         with output.progress_bar(), watching(remember):
-            title, memories = "random memories", None
-            if not _draws(experiment, options):
+            if not _draws_new_memories(experiment, options):
                 memories, title, own = _given(options, settings, own)
             table = experiment.run(memories, settings, own)
-    except KeyboardInterrupt:  # keep the rows so far
-        if latest and (table := latest[0]()):
-            table.facts["cancelled"] = True
-            _show(name, options, f"Cancelled part way. {title}", table, out)
+    except KeyboardInterrupt:
+        if table_so_far is not None:
+            table = table_so_far()
+            if table:
+                table.facts["cancelled"] = True
+                _show(name, options, f"Cancelled part way. {title}", table, out)
         raise
     _show(name, options, title, table, out)
 
 
 def _given(options: Options, settings: Settings, own: Options) -> tuple[Patterns, str, Options]:
-    """The memories that every trial stores, their title, and the options that are left."""
+    """Return the memories that every trial stores, their title, and the own options still to use.
+
+    With --random, each trial may add new random memories to the ones that are returned.
+    """
     adds_in_each_trial = "random" in own and "unlike" not in options
     if not adds_in_each_trial:
         stored, title = inputs.memory_set(options, settings)
@@ -58,28 +74,34 @@ def _given(options: Options, settings: Settings, own: Options) -> tuple[Patterns
 
 
 def _show(name: str, options: Options, title: str, table: Table, out: Path | None) -> None:
-    about, wrote = byline(title, table), ""
+    """Print the table as charts, JSON or CSV. If `out` is a path, write the table there too."""
+    about = byline(title, table)
+    written_note = ""
     if out:
-        wrote = export_table(table, out, output.caption(name, options, about))
+        written_note = export_table(table, out, output.caption(name, options, about))
     if output.for_scripts(options):
-        output.print_data(name, options, table.facts | {"read": title, "rows": table}, table, wrote)
+        document = table.facts | {"read": title, "rows": table}
+        output.print_data(name, options, document, table, written_note)
     else:
         width = output.width()
         lines = [*wrap(about, width, theme.FAINT), [], *lay_out(table.blocks(), width).lines]
-        output.print_lines(lines + wrap(wrote, width))
+        output.print_lines(lines + wrap(written_note, width))
 
 
-def _draws(experiment: Experiment, options: Options) -> bool:
-    """Whether it is to draw new memories for each trial."""
+def _draws_new_memories(experiment: Experiment, options: Options) -> bool:
+    """Return whether each trial draws all of its memories at random."""
     if options["sources"] or "unlike" in options:
         return False
-    if "random" not in options:
-        needs_memories = "weights" in options and experiment.is_general
-        return experiment.always_draws and not (
-            needs_memories or {"only", "ink", "layout"} & options.keys()
-        )
-    if draws := "random" in experiment.options:
+    if "random" in options:
+        if "random" not in experiment.options:
+            return False
         recipe.refuse_ink(options)
         if "only" in options:
             raise HoptuiError("Each trial draws new memories, so --only cannot pick any.")
-    return draws
+        return True
+    if "weights" in options and experiment.is_general:
+        return False
+    reading_options = {"only", "ink", "layout"}.intersection(options)
+    if reading_options:  # These only make sense for memories that are read.
+        return False
+    return experiment.always_draws

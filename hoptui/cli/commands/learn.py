@@ -19,23 +19,28 @@ from hoptui.workspace.storage.store import Store
 
 
 def learn(options: Options) -> None:
+    """List or check lessons, or open the simulator on one lesson or on the list of lessons."""
     places = options["sources"]
+    if not places and ("list" in options or "check" in options):
+        places = list(BUNDLED)
     if "list" in options:
-        for lesson in map(read_lesson, places or BUNDLED):
+        for lesson in map(read_lesson, places):
             print(f"{printable(lesson.place):<12} {lesson.title}")
     elif "check" in options:
-        for place in places or BUNDLED:
+        for place in places:
             _check(place)
     elif len(places) > 1:
         raise HoptuiError("Name one lesson at a time.")
     elif places:
         _take(read_lesson(places[0]), Store())
     else:
-        opening = Snapshot(Moment(recipe.handed_out({"sources": []})), Focus())
+        default_setup = recipe.handed_out({"sources": []})
+        opening = Snapshot(Moment(default_setup), Focus())
         open_simulator(opening, Store(), partial(learning.choose, lesson_key))
 
 
 def _check(place: str) -> None:
+    """Play the solution of every step of a lesson. A step that fails raises an error."""
     lesson = read_lesson(place)
     with located(place), output.progress_bar():
         played = list(rehearse(lesson, range(len(lesson.steps)), lesson_key))
@@ -44,6 +49,7 @@ def _check(place: str) -> None:
 
 @compiler.with_patience(compiler.BEFORE_THE_FIRST_PAINT)
 def _take(lesson: Lesson, store: Store) -> None:
+    """Open the simulator on the step of the lesson where the student left off."""
     step = learning.first_step(store, lesson)
     with located(lesson.place), output.progress_bar():
         moment = opening_of(lesson, step, lesson_key)

@@ -1,4 +1,4 @@
-"""`hoptui weights` and `hoptui states`: the network itself."""
+"""`hoptui weights` and `hoptui states`, the two commands that describe the network itself."""
 
 import sys
 
@@ -18,81 +18,94 @@ from hoptui.results.blocks import TextTable
 from hoptui.results.of_the_weights import histogram
 from hoptui.workspace import recipe
 
-MOST_PRINTED = 36  # cells, whose weights are printed as numbers
-MOST_LISTED = 256  # states or attractors
+MOST_PRINTED = 36  # With more cells than this, the weights are a picture and not numbers.
+MOST_LISTED = 256  # No more states or attractors than this are listed.
 
 
 def weights(options: Options) -> None:
-    settings, width = recipe.settings(options), output.width()
+    """Print the weights and the thresholds, and write them to the file that --out names."""
+    settings = recipe.settings(options)
+    width = output.width()
     out = output.check_out(options, writers.OF_WEIGHTS)
     with output.progress_bar():
-        stored, said = inputs.memory_set(options, settings)
+        stored, description = inputs.memory_set(options, settings)
         network = Network.of(stored.memories, settings)
         if out:
-            print(
-                writers.export_weights(network, out, output.caption("weights", options)),
-                file=sys.stderr,
-            )
-        if "csv" in options:  # the bare matrix, which --weights reads
+            caption = output.caption("weights", options)
+            print(writers.export_weights(network, out, caption), file=sys.stderr)
+        if "csv" in options:  # Only the matrix is printed, so that --weights can read it back.
             sys.stdout.write(weights_writer.to_text(network.weights, network.thresholds, ","))
         elif "json" in options:
             document = {
-                "read": said,
+                "read": description,
                 "weights": network.weights.tolist(),
                 "thresholds": network.thresholds.tolist(),
                 "symmetric": network.symmetric,
             }
             output.print_data("weights", options, document | output.facts(settings, NETWORK), [])
         else:
-            output.print_lines(_heading(said, network, settings) + _weights(network, width))
+            heading = _heading(description, network, settings)
+            output.print_lines(heading + _weight_lines(network, width))
 
 
 def states(options: Options) -> None:
-    settings, width = recipe.settings(options), output.width()
+    """Print every state of a small network, where it leads, and the attractors."""
+    settings = recipe.settings(options)
+    width = output.width()
     out = output.check_out(options)
     with output.progress_bar():
-        stored, said = inputs.memory_set(options, settings)
+        stored, description = inputs.memory_set(options, settings)
         check_size(stored.memories.size)
         network = Network.of(stored.memories, settings)
         table = States(network, settings)
-        found, texts = table.attractors, table.texts
+        # These two take long to work out, so they are asked for while the bar is on show.
+        attractors = table.attractors
+        texts = table.texts
     if out:
-        facts, caption = output.facts(settings, NETWORK, UPDATE), output.caption("states", options)
+        facts = output.facts(settings, NETWORK, UPDATE)
+        caption = output.caption("states", options)
         print(writers.export_states(table, facts, out, caption), file=sys.stderr)
     if output.for_scripts(options):
         rows = drawn.state_rows(table)
-        attractors = [
-            each._asdict() | {"states": [texts[n] for n in each.states]} for each in found
-        ]
-        document = {"read": said, "rows": rows, "attractors": attractors}
+        attractor_rows = []
+        for attractor in attractors:
+            its_states = [texts[number] for number in attractor.states]
+            attractor_rows.append(attractor._asdict() | {"states": its_states})
+        document = {"read": description, "rows": rows, "attractors": attractor_rows}
         document |= output.facts(settings, NETWORK, UPDATE)
         output.print_data("states", options, document, rows)
         return
-    lines = _heading(said, network, settings) + wrap(drawn.summary(table), width, theme.STRONG)
+    lines = _heading(description, network, settings)
+    lines += wrap(drawn.summary(table), width, theme.STRONG)
     lines += wrap(f"A move from one state to the next is {table.move}.", width)
-    lines += drawn.listing(table, range(min(len(found), MOST_LISTED)), width)
+    # The listing has a row for each attractor, and then a row for each state.
+    lines += drawn.listing(table, range(min(len(attractors), MOST_LISTED)), width)
     if len(texts) <= MOST_LISTED:
-        lines += [[], *drawn.listing(table, range(len(found), drawn.row_count(table)), width)]
+        state_rows = range(len(attractors), drawn.row_count(table))
+        lines += [[], *drawn.listing(table, state_rows, width)]
     else:
-        lines += wrap("--csv lists every state, and --json every attractor too.", width)
+        lines += wrap("--csv lists every state. --json lists every attractor too.", width)
     if network.size <= drawn.MOST_DRAWN:
         lines += [[], *drawn.graph(table, min(width, 100), 28)]
     output.print_lines(lines)
 
 
-def _heading(said: str, network: Network, settings: Settings) -> list[Line]:
+def _heading(description: str, network: Network, settings: Settings) -> list[Line]:
+    """Return lines that say what was read, the settings in force and the network's formulas."""
     in_force = captions(settings.network | {"tie": settings.tie})
-    lines = wrap(f"{said}; {', '.join(in_force)}", output.width(), theme.STRONG)
+    lines = wrap(f"{description}; {', '.join(in_force)}", output.width(), theme.STRONG)
     return [*lines, *wrap(";  ".join(formulas(network)), output.width(), theme.FAINT), []]
 
 
-def _weights(network: Network, width: int) -> list[Line]:
+def _weight_lines(network: Network, width: int) -> list[Line]:
+    """Return the weights as a table, or as a picture if they are many, and their histogram."""
     spread = lay_out([histogram(network)], width).lines
     if network.size > MOST_PRINTED:
-        hint = wrap("--csv prints the numbers, and --out writes them.", width)
+        hint = wrap("--csv prints the numbers, and --out writes them to a file.", width)
         return [*heat_map(network, None, width, 26, sys.stdout.isatty()), [], *spread, *hint]
     cells = [str(cell + 1) for cell in range(network.size)]
-    rows = zip(cells, network.weights, network.thresholds, strict=True)
-    body = [[cell, *map(short, [*row, threshold])] for cell, row, threshold in rows]
+    body = []
+    for cell, row, threshold in zip(cells, network.weights, network.thresholds, strict=True):
+        body.append([cell, *map(short, row), short(threshold)])
     table = TextTable("Row i holds the weights into cell i", ["", *cells, "θ"], body)
     return [*lay_out([table], width).lines, [], *spread]

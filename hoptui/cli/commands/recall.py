@@ -1,4 +1,8 @@
-"""`hoptui recall`: one run."""
+"""`hoptui recall`, which makes one run.
+
+In this file, `description` says what memories were read. `written_note` says what --out wrote, and
+is empty if there is no --out.
+"""
 
 from hoptui.analysis.diagnosis import diagnose
 from hoptui.analysis.formulas import written_sum
@@ -19,54 +23,76 @@ FRAMES_SHOWN = 24
 
 
 def recall(options: Options) -> None:
+    """Run the network from the cue to the end, and print the run as pictures, JSON or CSV."""
     settings = recipe.settings(options).bounded()
-    out, wrote = output.check_out(options, writers.OF_A_RUN), ""
+    out = output.check_out(options, writers.OF_A_RUN)
+    written_note = ""
     with output.progress_bar():
-        memory_set, said = inputs.memory_set(options, settings)
+        memory_set, description = inputs.memory_set(options, settings)
         setup = Setup(memory_set, settings, recipe.start(options, memory_set))
         network = setup.network()
         run = setup.run(network)
-        if output.for_scripts(options) and run.settings.temperature:  # its length is known
-            updates = (run.settings.sweeps or 0) * run.size
+        if output.for_scripts(options) and run.settings.temperature:
+            # This run's length is known, so too many frames can be refused before the work.
+            sweeps = run.settings.sweeps
+            updates = 0 if sweeps is None else sweeps * run.size
             check_frames(updates // run.frame_size(settings.frame), run.memories)
         run.finish()
         if out:
             caption = output.caption("recall", options)
-            wrote = writers.export_run(run, for_figure(run, run.updates), out, caption)
+            written_note = writers.export_run(run, for_figure(run, run.updates), out, caption)
     if output.for_scripts(options):
-        _as_data(options, setup, run, said, wrote)
+        _as_data(options, setup, run, description, written_note)
     else:
-        _as_filmstrip(setup, network, run, said, wrote)
+        _as_filmstrip(setup, network, run, description, written_note)
 
 
-def _as_data(options: Options, setup: Setup, run: Run, said: str, wrote: str) -> None:
+def _as_data(options: Options, setup: Setup, run: Run, description: str, written_note: str) -> None:
+    """Print every frame of a finished run, as JSON or CSV."""
     with output.progress_bar():
         result = record(run, run.frames(setup.settings.frame))
     names = run.memories.names
     rows = frame_rows(result, run.memories)
-    document = result | {"read": said, "names": names, "ties": setup.start.ties(setup.named)}
+    ties = setup.start.ties(setup.named)
+    document = result | {"read": description, "names": names, "ties": ties}
     document |= output.facts(setup.settings)
-    output.print_data("recall", options, document, rows, f"{run.couplings.remark} {wrote}".strip())
+    remark = f"{run.couplings.remark} {written_note}".strip()
+    output.print_data("recall", options, document, rows, remark)
 
 
-def _as_filmstrip(setup: Setup, network: Network, run: Run, said: str, wrote: str) -> None:
-    settings, frame = run.settings, setup.settings.frame
-    how = f"From {setup.start}; {', '.join(captions(settings.in_force()))}."
-    if ties := setup.start.ties(setup.named):
-        how += f" The seed broke {counted(ties, 'tie')}."
+def _as_filmstrip(
+    setup: Setup, network: Network, run: Run, description: str, written_note: str
+) -> None:
+    """Print a finished run as a row of pictures, with its outcome and any advice."""
+    settings = run.settings
+    frame = setup.settings.frame
+    conditions = f"From {setup.start}; {', '.join(captions(settings.in_force()))}."
+    ties = setup.start.ties(setup.named)
+    if ties:
+        conditions += f" The seed broke {counted(ties, 'tie')}."
     if run.updates > (FRAMES_SHOWN - 1) * run.frame_size(frame):
-        how += " Some frames are left out."
+        conditions += " Some frames are left out."
     advice = run.couplings.remark
-    if run.memories and not settings.temperature and run.outcome.kind not in ("memory", "inverse"):
-        advice = diagnose(network, settings.tie, seconds=1).sentences("Use --rule {}".format)
-    width, result = output.width(), record(run, run.frames(frame, FRAMES_SHOWN))
-    by_hand = frame == 1 and written_sum(network, run.spins_at(0), 0)
-    output.print_lines(
-        wrap(said, width, theme.STRONG)
-        + wrap(how, width)
-        + filmstrip(result["frames"], width)
-        + (worked_run(network, run, width) if by_hand else [])
-        + ending_lines(result, run.memories.labels, width)
-        + wrap(advice, width)
-        + wrap(wrote, width)
-    )
+    if _failed_to_recall(run):
+        diagnosis = diagnose(network, settings.tie, seconds=1)
+        advice = diagnosis.sentences("Use --rule {}".format)
+
+    width = output.width()
+    result = record(run, run.frames(frame, FRAMES_SHOWN))
+    lines = wrap(description, width, theme.STRONG)
+    lines += wrap(conditions, width)
+    lines += filmstrip(result["frames"], width)
+    # If each frame is one update and the sums are short enough to write, show the arithmetic.
+    if frame == 1 and written_sum(network, run.spins_at(0), 0):
+        lines += worked_run(network, run, width)
+    lines += ending_lines(result, run.memories.labels, width)
+    lines += wrap(advice, width)
+    lines += wrap(written_note, width)
+    output.print_lines(lines)
+
+
+def _failed_to_recall(run: Run) -> bool:
+    """Return whether a run at T = 0 had memories, but ended at none of them or their inverses."""
+    if not run.memories or run.settings.temperature:
+        return False
+    return run.outcome.kind not in ("memory", "inverse")

@@ -15,43 +15,52 @@ DIAGNOSIS_SECONDS = 5
 
 
 def show(options: Options) -> None:
+    """Print the memories, and say which of them are stable."""
     settings = recipe.settings(options)
     in_force = settings.network | {"tie": settings.tie}
     with output.progress_bar():
-        stored, said = inputs.memory_set(options, settings)
+        stored, description = inputs.memory_set(options, settings)
         if not stored.memories:
             raise HoptuiError(
                 "There are no memories to show. Name a SOURCE, or use hoptui weights."
             )
         network = Network.of(stored.memories, settings)
     if output.for_scripts(options):
-        seed = {"seed": settings.seed} if "random" in options or settings.is_seeded else {}
-        _as_data(options, network, {"read": said, "settings": as_data(in_force), **seed})
+        facts: dict[str, object] = {"read": description, "settings": as_data(in_force)}
+        if "random" in options or settings.is_seeded:
+            facts["seed"] = settings.seed
+        _as_data(options, network, facts)
     else:
-        _as_pictures(network, f"{said}; {', '.join(captions(in_force))}")
+        _as_pictures(network, f"{description}; {', '.join(captions(in_force))}")
 
 
 def _as_data(options: Options, network: Network, facts: dict[str, object]) -> None:
-    memories, (rows, cols) = network.memories, network.shape
+    """Print each memory's name, its picture and whether it is stable, as JSON or CSV."""
+    memories = network.memories
+    rows, cols = network.shape
     with output.progress_bar():
-        wrong = network.unstable_cells(memories.cells, network.settings.tie)
-    patterns = [
-        {"name": name, "picture": picture(cells, network.shape), "stable": not count}
-        for name, cells, count in zip(memories.names, memories.cells, wrong, strict=True)
-    ]
+        unstable_counts = network.unstable_cells(memories.cells, network.settings.tie)
+    patterns = []
+    for name, cells, count in zip(memories.names, memories.cells, unstable_counts, strict=True):
+        drawing = picture(cells, network.shape)
+        patterns.append({"name": name, "picture": drawing, "stable": not count})
     document = {"rows": rows, "cols": cols, "rule": network.rule, **facts, "patterns": patterns}
     output.print_data("show", options, document, patterns, network.couplings.remark)
 
 
 def _as_pictures(network: Network, title: str) -> None:
+    """Print a picture of each memory, and then a verdict on how many of them are stable."""
     with output.progress_bar():
-        found = diagnose(network, network.settings.tie, DIAGNOSIS_SECONDS)
-    all_well = f"{found.holder} holds {found.count:,} of {found.count:,}."
-    if not found.count:
-        all_well = "Under this rule, each memory leads to the next."
+        diagnosis = diagnose(network, network.settings.tie, DIAGNOSIS_SECONDS)
+    count = diagnosis.count
+    verdict = diagnosis.sentences("Use --rule {}".format)
+    if not verdict:  # The diagnosis has found nothing wrong.
+        if count:
+            verdict = f"{diagnosis.holder} holds {count:,} of {count:,}."
+        else:
+            verdict = "Under this rule, each memory leads to the next."
     width = output.width()
-    output.print_lines(
-        wrap(title, width, theme.STRONG)
-        + gallery(network.memories, found.stable, width)
-        + wrap(found.sentences("Use --rule {}".format) or all_well, width)
-    )
+    lines = wrap(title, width, theme.STRONG)
+    lines += gallery(network.memories, diagnosis.stable, width)
+    lines += wrap(verdict, width)
+    output.print_lines(lines)

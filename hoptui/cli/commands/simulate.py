@@ -1,4 +1,4 @@
-"""`hoptui`: open the simulator."""
+"""`hoptui` with no command, which opens the simulator."""
 
 import gc
 import os
@@ -34,21 +34,32 @@ OFFER = "New here? Press L and then Enter, for a three-minute lesson on recall."
 
 @compiler.with_patience(compiler.BEFORE_THE_FIRST_PAINT)
 def simulate(options: Options) -> NoReturn:
+    """Open the simulator on a new workspace, or with --resume on the last one.
+
+    If a file can be read in several ways, the simulator begins by asking which way is meant.
+    """
     _check(options)
-    store = Store(*map(expand, options["sources"])) if "resume" in options else Store()
+    if "resume" in options:
+        store = Store(*map(expand, options["sources"]))
+    else:
+        store = Store()
     first = None
     try:
         with output.progress_bar():
-            opening = store.resume() if "resume" in options else _new(options)
+            if "resume" in options:
+                opening = store.resume()
+            else:
+                opening = _new(options)
     except Question as question:
         if not _has_terminal():
             raise
-        opening, first = _nothing(), partial(_ask, options, question)
+        opening = _nothing()
+        first = partial(_ask, options, question)
     open_simulator(opening, store, first)
 
 
 def _nothing() -> Snapshot:
-    """What stands behind the question."""
+    """Return an empty workspace, to stand behind the question about a file."""
     empty = MemorySet.empty("no memories yet", (10, 10))
     return Snapshot(Moment(Setup(empty, DEFAULTS, blank(100))), Focus())
 
@@ -58,12 +69,13 @@ def _has_terminal() -> bool:
 
 
 def open_simulator(opening: Snapshot, store: Store, first: "First | None" = None) -> NoReturn:
+    """Hand the terminal to the simulator. If given, `first` makes a form to show at once."""
     if not _has_terminal():
         raise HoptuiError("The simulator needs a terminal (ssh -t). For text: hoptui recall.")
     with output.progress_bar():
         workspace = Workspace(opening.moment, opening.focus, opening.tool, opening.note)
-    gc.disable()  # imports leave no garbage, and collecting during them delays the first paint
-    from hoptui.tui import launch  # no other command needs Textual
+    gc.disable()  # Imports leave no garbage, and collecting during them delays the first paint.
+    from hoptui.tui import launch  # No other command needs Textual.
 
     gc.freeze()
     gc.enable()
@@ -71,43 +83,55 @@ def open_simulator(opening: Snapshot, store: Store, first: "First | None" = None
 
 
 def _ask(options: Options, question: Question, sim: "Simulator") -> Form:
-    """The answer joins the options, which then take effect as if they had been typed."""
+    """Return the form that asks which reading of a file is meant.
+
+    The answer is added to the options, which then take effect as if they had been typed.
+    """
     from hoptui.actions.chooser import Chooser
 
     def done(hints: Hints) -> Form | None:
-        answered = options | {name: value for name, value in vars(hints).items() if value}
+        given_hints = {name: value for name, value in vars(hints).items() if value}
+        answered = options | given_hints
         try:
             opening = _new(answered)
-        except Question as another:  # about the cue
+        except Question as another:  # The file of cues can be read in several ways too.
             return _ask(answered, another, sim)
         sim.do(Workspace.begin, opening.moment, opening.note)
         return None
 
-    form = Chooser(Path(question.summary.partition(": ")[0]).name, question.readings, done)
+    path, _, _ = question.summary.partition(": ")  # The summary begins with the file's path.
+    form = Chooser(Path(path).name, question.readings, done)
     form.cancelled = Request.EXIT
     return form
 
 
 def _check(options: Options) -> None:
+    """Refuse a command in the wrong place, and any options that the simulator cannot obey."""
     sources = options["sources"]
-    for word in sources:
-        if word and word in COMMANDS and not Path(word).exists():
+    for word in filter(None, sources):
+        if word in COMMANDS and not Path(word).exists():
             raise HoptuiError(f"The command comes first, as in: hoptui {word} --seed 1")
     if "-" in (*sources, options.get("cue")):
         raise HoptuiError("The simulator reads keys from standard input. Name a file, not '-'.")
-    at_most_a_folder = len(sources) < 2 and all(os.path.isdir(each) for each in sources)
-    if "resume" in options and (len(options) > 2 or not at_most_a_folder):
+    if "resume" not in options:
+        return
+    other_options = options.keys() - {"resume", "sources"}
+    at_most_a_folder = len(sources) < 2 and all(map(os.path.isdir, sources))
+    if other_options or not at_most_a_folder:
         raise HoptuiError("--resume brings back its own memories and settings. Give it alone.")
 
 
 def _new(options: Options) -> Snapshot:
-    setup, said = recipe.setup(options)
-    memory_set, start = setup.memory_set, setup.start
-    said = said.removeprefix(f"{memory_set.title}: ")  # which the header shows
-    stored = ": the memories" if memory_set.memories is memory_set.named and start.terms else ""
-    first = (
-        OFFER
-        if options.keys() == {"sources", "seed"} and not options["sources"]
-        else f"Read {said}{stored}."
-    )
-    return Snapshot(Moment(setup), Focus(), note=f"{first}\n{invitation(setup)}")
+    """Return a new workspace for these options, with a note that says what to do first."""
+    setup, description = recipe.setup(options)
+    memory_set = setup.memory_set
+    # The header shows the title, so the note leaves it out.
+    description = description.removeprefix(f"{memory_set.title}: ")
+    all_are_stored = memory_set.memories is memory_set.named
+    if options.keys() == {"sources", "seed"} and not options["sources"]:
+        first_line = OFFER
+    elif all_are_stored and setup.start.terms:
+        first_line = f"Read {description}: the memories."
+    else:
+        first_line = f"Read {description}."
+    return Snapshot(Moment(setup), Focus(), note=f"{first_line}\n{invitation(setup)}")
