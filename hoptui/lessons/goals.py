@@ -1,9 +1,15 @@
-"""What a lesson can ask of the workspace. A goal is some facts, each with the value it wants."""
+"""The facts that a lesson can ask about the workspace, and the goals that are made of them.
+
+A fact has a name, such as "noise", and a value now. A goal gives some facts the values that they
+must have, as in {"end": "ring", "noise": ">= 30%"}. A goal may list several values, and then any
+one will do. A fact's value may be a list too, if the same thing has several names.
+"""
 
 import operator
 import re
 from collections.abc import Callable, Mapping
 from functools import lru_cache
+from itertools import product
 from typing import Any
 
 from hoptui.base.errors import HoptuiError
@@ -13,12 +19,13 @@ from hoptui.model.overlaps import overlaps
 from hoptui.workspace.workspace import Workspace
 
 Goal = Mapping[str, Any]
+# This matches a number that a goal wants, such as "3", "30%" or ">= 0.9".
 _COMPARISON = re.compile(r"\s*(<=|>=|<|>|)\s*(-?\d*\.?\d+)(%?)\s*")
 _OPERATORS = {"<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operator.ge}
 
 
 def _end(ws: Workspace) -> list[str]:
-    """Each name for where the run has ended: 'inverse of ring', 'inverse', and so on."""
+    """Return every name for where the run has ended, such as 'inverse of ring' and 'inverse'."""
     if not ws.at_end:
         return ["not reached"]
     outcome = ws.run.outcome
@@ -31,12 +38,25 @@ def _end(ws: Workspace) -> list[str]:
 
 
 def _lost(ws: Workspace) -> int:
-    return _unstable_memories(ws.network, ws.settings.tie) if ws.memories else 0
+    """Return the number of memories that are not stable."""
+    if not ws.memories:
+        return 0
+    return _unstable_memories(ws.network, ws.settings.tie)
 
 
-@lru_cache(maxsize=1)  # a goal is checked at every tick of a run
+@lru_cache(maxsize=1)  # A goal is checked at every tick of a run, so the count is kept.
 def _unstable_memories(network: Network, tie: str) -> int:
-    return int((network.unstable_cells(network.memories.cells, tie) > 0).sum())
+    """Count the memories in which at least one cell would flip."""
+    unstable_cells = network.unstable_cells(network.memories.cells, tie)
+    return int((unstable_cells > 0).sum())
+
+
+def _page(ws: Workspace) -> list[str]:
+    """Return the name of the tool or page on show, and for a page also the name of its tab."""
+    names = [ws.nav.mode]
+    for open_page in ws.nav.pages[-1:]:  # The last page that was opened is the one on show.
+        names.append(ws.nav.tab_of(open_page))
+    return names
 
 
 FACTS: dict[str, Callable[[Workspace], Any]] = {
@@ -51,14 +71,15 @@ FACTS: dict[str, Callable[[Workspace], Any]] = {
     "memories": lambda ws: len(ws.memories),
     "held": lambda ws: len(ws.memories) - _lost(ws),
     "lost": _lost,
-    "page": lambda ws: [ws.nav.mode, *map(ws.nav.tab_of, ws.nav.pages[-1:])],
-} | {
-    name: operator.attrgetter(f"settings.{name}")
-    for name in SETTINGS.keys() - {"weights", "threshold"}
+    "page": _page,
 }
+# Each setting is a fact too, apart from the two that may be arrays.
+for _name in SETTINGS.keys() - {"weights", "threshold"}:
+    FACTS[_name] = operator.attrgetter(f"settings.{_name}")
 
 
 def check_fact(name: str) -> str:
+    """Return the name if it is the name of a fact, and raise an error if it is not."""
     if name not in FACTS and not name.startswith("overlap with "):
         known = ", ".join(sorted(FACTS.keys() - SETTINGS.keys()))
         raise HoptuiError(f"'{name}' is not a fact. Choose from {known}, or a setting.")
@@ -66,38 +87,55 @@ def check_fact(name: str) -> str:
 
 
 def fact(ws: Workspace, name: str) -> Any:
+    """Return a fact's value now. For 'overlap with X', it is None if there is no pattern X."""
     if name in FACTS:
         return FACTS[name](ws)
-    named, wanted = ws.setup.named, name.removeprefix("overlap with ")
-    if wanted not in named:
+    patterns = ws.setup.named
+    pattern_name = name.removeprefix("overlap with ")
+    if pattern_name not in patterns:
         return None
-    return overlaps(named, ws.state, ws.settings)[named.places[wanted]]
+    return overlaps(patterns, ws.state, ws.settings)[patterns.places[pattern_name]]
 
 
 def measured(ws: Workspace, name: str) -> str:
-    """A fact as an answer."""
-    found = as_list(fact(ws, name))[0]
-    return f"{found:.6g}" if isinstance(found, float) else "none" if found is None else str(found)
+    """Return a fact's value as text, as a student would type it in an answer."""
+    value = as_list(fact(ws, name))[0]
+    if value is None:
+        return "none"
+    if isinstance(value, float):
+        return f"{value:.6g}"
+    return str(value)
 
 
 def shortfall(goal: Goal, ws: Workspace) -> str:
-    """The first fact that is not as the goal wants. Empty once it is met."""
+    """Describe the first fact that is not as the goal wants. Return "" if the goal is met."""
     for name, wanted in goal.items():
-        found = as_list(fact(ws, name))
-        if not any(_matches(each, one) for each in found for one in as_list(wanted)):
-            return f"'{name}' is {measured(ws, name)}, not {' or '.join(map(str, as_list(wanted)))}"
+        allowed = as_list(wanted)
+        pairs = product(as_list(fact(ws, name)), allowed)
+        if not any(_matches(value, choice) for value, choice in pairs):
+            return f"'{name}' is {measured(ws, name)}, not {' or '.join(map(str, allowed))}"
     return ""
 
 
 def as_list(value: Any) -> list[Any]:
-    return value if isinstance(value, list) else [value]
+    """Return a list as it is, and any other value as a list of one item."""
+    if isinstance(value, list):
+        return value
+    return [value]
 
 
-def _matches(found: Any, wanted: Any) -> bool:
-    """A number may be wanted as 3, '30%' or '>= 0.9'."""
-    if isinstance(found, int | float) and (parts := _COMPARISON.fullmatch(str(wanted))):
-        gap = round(found - float(parts[2]) / (100 if parts[3] else 1), 6)
-        return bool(_OPERATORS.get(parts[1], operator.eq)(gap, 0))
-    if isinstance(found, tuple):  # an order
-        found = ",".join(map(str, found))
-    return str(found) == str(wanted)
+def _matches(value: Any, wanted: Any) -> bool:
+    """Return whether a fact's value is as wanted. A goal may want 3, '30%' or '>= 0.9'."""
+    if isinstance(value, int | float):
+        comparison = _COMPARISON.fullmatch(str(wanted))
+        if comparison:
+            sign, digits, percent = comparison.groups()
+            number = float(digits)
+            if percent:
+                number /= 100
+            gap = round(value - number, 6)  # A tiny rounding error counts as no gap.
+            compare = _OPERATORS.get(sign, operator.eq)
+            return bool(compare(gap, 0))
+    if isinstance(value, tuple):  # This is an order of updates, which a goal writes as "1,3,2".
+        value = ",".join(map(str, value))
+    return str(value) == str(wanted)

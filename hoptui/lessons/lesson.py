@@ -11,43 +11,61 @@ from hoptui.workspace.workspace import Workspace
 
 @dataclass(frozen=True)
 class Step:
+    """One step of a lesson.
+
+    A step with a goal is a task, and a step with an answer is a question. A step with both is a
+    prediction: the student answers first, and then tries it. A step with neither is only read.
+    """
+
     text: str = ""
-    setup: Options | None = None  # the whole of it, with the lesson's own
+    setup: Options | None = None  # It includes the lesson's own options. None keeps the network.
     choices: tuple[str, ...] = ()
     answer: str = ""
-    measure: str = ""  # a fact, which stands for the answer
-    within: float = 0.005
+    measure: str = ""  # the name of a fact whose value is the answer
+    within: float = 0.005  # how far a typed number may be from the answer
     then: str = ""  # what to do after a prediction
     goal: Goal = field(default_factory=dict)
     hint: str = ""
-    solution: str = ""  # keys
-    why: str = ""
+    solution: str = ""  # the keys that do the step, with spaces between them
+    why: str = ""  # the explanation that is shown once the step is done
 
     @property
     def asks(self) -> bool:
+        """Whether the student has to give an answer."""
         return bool(self.answer or self.measure)
 
     def right_answer(self, ws: Workspace) -> str:
-        return self.answer or measured(ws, self.measure)
+        """Return the answer that the lesson gives, or else measure it in the workspace."""
+        if self.answer:
+            return self.answer
+        return measured(ws, self.measure)
 
     def is_right(self, guess: str, ws: Workspace) -> bool:
+        """Return whether the guess is right. Raise an error if it should be a number and is not."""
         if self.choices:
             return guess == self.answer
         right = self.right_answer(ws)
-        if (number := as_number(right)) is None:
+        number = as_number(right)
+        if number is None:
             return guess.casefold().split() == right.casefold().split()
-        if (guessed := as_number(guess)) is None:
+        guessed = as_number(guess)
+        if guessed is None:
             raise HoptuiError("Type a number, such as -2, 0.5, 1/3 or 30%.")
-        scale = 100 if right.endswith("%") and not guess.endswith("%") else 1  # 65 for 65%
-        return min(abs(guessed - number), abs(guessed / scale - number)) <= self.within + 1e-9
+        error = abs(guessed - number)
+        if right.endswith("%") and not guess.endswith("%"):  # A student may type 65 for 65%.
+            error = min(error, abs(guessed / 100 - number))
+        return error <= self.within + 1e-9
 
 
 @dataclass(frozen=True, eq=False)
 class Lesson:
-    place: str  # a bundled name, or a whole path
+    """A lesson that has been read from its file."""
+
+    place: str  # the name of a bundled lesson, or the absolute path of a file
     title: str
     steps: tuple[Step, ...]
 
 
 def as_number(text: str) -> float | None:
+    """Return the number that a student typed, or None. A comma counts as a decimal point."""
     return typed_number(text.replace("−", "-").replace(",", ".").replace(" ", ""))

@@ -1,4 +1,8 @@
-"""From a TOML file to a lesson. A mistake gets its line, or its step."""
+"""Reading a lesson from a TOML file. An error names the line or the step of the mistake.
+
+A "table" is TOML's word for a dictionary. In this file, `folder` is the folder of the lesson's
+file, and any other files that the lesson names are looked for there.
+"""
 
 import os
 import tomllib
@@ -17,6 +21,7 @@ from hoptui.lessons.lesson import Lesson, Step
 from hoptui.options import MEMORIES, START, TYPED, Options
 from hoptui.workspace.recipe import WrittenOut
 
+# The path of each bundled lesson by its name, in order. "1-recall.toml" has the name "recall".
 BUNDLED = {
     path.stem.partition("-")[2]: path
     for path in sorted(Path(__file__).with_name("bundled").glob("*.toml"), key=natural)
@@ -24,6 +29,7 @@ BUNDLED = {
 LONGEST_TEXT = 450  # six lines of the strip, at 80 columns
 MOST_STEPS = 100
 _OPTIONS = MEMORIES | TYPED | START
+# For each key that a set-up may have, this gives the name of the option. Only three differ.
 _SETUP = {"memories": "sources", "cues": "cue", "size": "shape"}
 _SETUP |= {name: name for name in _OPTIONS if name not in _SETUP.values()}
 _TEXTS = ("text", "answer", "measure", "then", "hint", "solution", "why")
@@ -31,8 +37,11 @@ _STEP = (*_TEXTS, "setup", "choices", "within", "goal")
 
 
 def read_lesson(place: str) -> Lesson:
-    """A bundled name, or a file."""
-    path = BUNDLED.get(place) or expand(place).absolute()
+    """Read and check a lesson. `place` is the name of a bundled lesson, or the path of a file."""
+    if place in BUNDLED:
+        path = BUNDLED[place]
+    else:
+        path = expand(place).absolute()
     if not os.path.isfile(path):
         raise HoptuiError(
             f"There is no lesson '{place}'. Name a file, or one of: {', '.join(BUNDLED)}."
@@ -46,31 +55,38 @@ def read_lesson(place: str) -> Lesson:
         tables = document.get("step")
         if not isinstance(tables, list) or not 0 < len(tables) <= MOST_STEPS:
             raise HoptuiError(f"a lesson has 1 to {MOST_STEPS} steps, each under [[step]].")
-        shared: dict[str, Any] = {
-            name: document[name] for name in ("memories", "cues") if name in document
-        }
+        shared: dict[str, Any] = {"seed": 1}  # Every step's set-up begins with these options.
+        for name in ("memories", "cues"):
+            if name in document:
+                shared[name] = document[name]
         with located("settings"):
-            shared = {"seed": 1, **shared, **_table(document.get("settings", {}))}
-            _options(shared, path.parent)
+            shared |= _table(document.get("settings", {}))
+            _options(shared, path.parent)  # Check them now, so that no step is blamed for them.
         steps = []
         for number, table in enumerate(tables, 1):
             with located(f"step {number}"):
                 steps.append(_step(_table(table), shared, path.parent, first=number == 1))
         title = _text("title", document.get("title", path.stem))
-    return Lesson(place if place in BUNDLED else str(path), title, tuple(steps))
+    if place not in BUNDLED:
+        place = str(path)
+    return Lesson(place, title, tuple(steps))
 
 
 def _step(table: dict[str, Any], shared: dict[str, Any], folder: Path, first: bool) -> Step:
+    """Make a step from its table. The first step always gets a set-up, from `shared` at least."""
     _check_keys(table, _STEP)
     values: dict[str, Any] = {name: _text(name, table[name]) for name in _TEXTS if name in table}
     if first or "setup" in table:
         values["setup"] = _options(shared | _table(table.get("setup", {})), folder)
-    goal, choices = _table(table.get("goal", {})), table.get("choices", [])
+    goal = _table(table.get("goal", {}))
+    choices = table.get("choices", [])
     within = table.get("within", Step.within)
-    if not isinstance(choices, list) or not isinstance(within, int | float):
-        raise HoptuiError('choices is a list, such as ["yes", "no"], and within is a number.')
+    if not isinstance(choices, list):
+        raise HoptuiError('choices must be a list, such as ["yes", "no"].')
+    if not isinstance(within, int | float):
+        raise HoptuiError("within must be a number, such as 0.01.")
     step = Step(
-        choices=tuple(_text("A choice", each) for each in choices),
+        choices=tuple(_text("A choice", choice) for choice in choices),
         goal={check_fact(name): wanted for name, wanted in goal.items()},
         within=within,
         **values,
@@ -80,58 +96,78 @@ def _step(table: dict[str, Any], shared: dict[str, Any], folder: Path, first: bo
 
 
 def _check_sense(step: Step) -> None:
+    """Refuse a step whose parts do not fit together, or that is too long for the screen."""
     if not step.text:
         raise HoptuiError('it has no text. Add text = "…".')
     if step.choices and step.answer not in step.choices:
         raise HoptuiError(f"the answer must be one of the choices: {', '.join(step.choices)}.")
-    if bool(step.then) != bool(step.asks and step.goal):
+    is_prediction = step.asks and bool(step.goal)
+    if bool(step.then) != is_prediction:
         raise HoptuiError("a prediction needs an answer, a goal, and 'then' to say how to try it.")
     if len(step.text + "    ".join(step.choices)) > LONGEST_TEXT:
-        raise HoptuiError(f"its text and choices pass {LONGEST_TEXT} characters. Split the step.")
+        raise HoptuiError(
+            f"its text and choices have more than {LONGEST_TEXT} characters. Split the step."
+        )
     if step.measure:
         check_fact(step.measure)
 
 
 def _options(table: Mapping[str, Any], folder: Path) -> Options:
-    """The command line's options, under the same names."""
+    """Turn a set-up's table into the options that the same command line would give."""
     table = {name.replace("-", "_"): value for name, value in table.items()}
     _check_keys(table, tuple(_SETUP))
     options: Options = {"sources": []}
     for key, value in table.items():
-        name, text = _SETUP[key], _typed(value)
-        if value == "" or value is False:  # a step takes back what the lesson has set
+        if value == "" or value is False:  # This is how a step takes back what the lesson has set.
             continue
+        name = _SETUP[key]
+        text = _typed(value)
         if name == "sources":
-            options[name] = [_place(each, folder) for each in map(_typed, as_list(value))]
-            if len(set(map(type, options[name]))) > 1:
-                raise HoptuiError("memories are all written out, or all in files.")
+            options[name] = _sources(value, folder)
         elif name == "cue":
             options[name] = _place(text, folder)
-        elif isinstance(kind := _OPTIONS[name].kind, Switch):
-            options[name] = kind.check(key, value)
+        elif isinstance(_OPTIONS[name].kind, Switch):
+            options[name] = _OPTIONS[name].kind.check(key, value)
         else:
-            is_file = name in ("weights", "threshold") and os.path.isfile(folder / text)
-            options[name] = kind.read(key, str(folder / text) if is_file else text)
+            if name in ("weights", "threshold") and os.path.isfile(folder / text):
+                text = str(folder / text)
+            options[name] = _OPTIONS[name].kind.read(key, text)
     return options
 
 
+def _sources(value: Any, folder: Path) -> list[str]:
+    """Return where a set-up's memories come from. `value` is one place, or a list of places."""
+    places = [_place(_typed(item), folder) for item in as_list(value)]
+    written_out = [place for place in places if isinstance(place, WrittenOut)]
+    if 0 < len(written_out) < len(places):
+        raise HoptuiError("memories must be all written out, or all in files.")
+    return places
+
+
 def _place(text: str, folder: Path) -> str:
+    """Return patterns that are written out in the lesson, a bundled set's name, or a path."""
     if "\n" in text:
         return WrittenOut(text)
+    if text in SETS:
+        return text
     path = folder / expand(text)
-    if not (text in SETS or os.path.isfile(path) or os.path.isdir(path)):
+    if not (os.path.isfile(path) or os.path.isdir(path)):
         raise HoptuiError(f"there is no file or folder {path}.")
-    return text if text in SETS else str(path)
+    return str(path)
 
 
 def _typed(value: Any) -> str:
-    """A list as it would be typed, with semicolons between its rows."""
+    """Return a TOML value as it would be typed, so that [[0, 1], [1, 0]] becomes "0,1;1,0"."""
     if not isinstance(value, list):
         return str(value)
-    return (";" if value and isinstance(value[0], list) else ",").join(map(_typed, value))
+    separator = ","
+    if value and isinstance(value[0], list):
+        separator = ";"
+    return separator.join(map(_typed, value))
 
 
 def _table(value: Any) -> dict[str, Any]:
+    """Return the value if it is a table, and raise an error if it is not."""
     if not isinstance(value, dict):
         raise HoptuiError(
             f'expected names and values, as in {{ rule = "hebb" }}, not {value!r:.40}.'
@@ -140,15 +176,23 @@ def _table(value: Any) -> dict[str, Any]:
 
 
 def _text(name: str, value: Any) -> str:
+    """Return the value as one printable line. `name` says in an error which value is meant."""
     if isinstance(value, list | dict):
-        raise HoptuiError(f"{name} is a text in quotes.")
-    if len(text := printable(" ".join(str(value).split()))) > LONGEST_TEXT:
-        raise HoptuiError(f"{name} passes {LONGEST_TEXT} characters. Split the step.")
+        raise HoptuiError(f"{name} must be a text in quotes.")
+    text = printable(" ".join(str(value).split()))
+    if len(text) > LONGEST_TEXT:
+        raise HoptuiError(f"{name} has more than {LONGEST_TEXT} characters. Split the step.")
     return text
 
 
 def _check_keys(table: Mapping[str, Any], known: tuple[str, ...]) -> None:
-    for key in (key for key in table if key not in known):
-        close = get_close_matches(key[:40], known, 1)
-        advice = f"Did you mean '{close[0]}'?" if close else f"Choose from {', '.join(known)}."
+    """Refuse the first key that is not known, and suggest a known key that is spelt like it."""
+    for key in table:
+        if key in known:
+            continue
+        similar = get_close_matches(key[:40], known, 1)
+        if similar:
+            advice = f"Did you mean '{similar[0]}'?"
+        else:
+            advice = f"Choose from {', '.join(known)}."
         raise HoptuiError(f"there is no key '{key:.40}' here. {advice}")

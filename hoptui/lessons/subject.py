@@ -12,31 +12,36 @@ Parts = Mapping[str, Any]  # the memories and the settings of a network, by name
 
 
 def parts_of(ws: Workspace) -> Parts:
+    """Return the memories and the settings that make up the workspace's network."""
     return ws.settings.in_force(NETWORK, UPDATE) | {"memories": ws.memories}
 
 
 @dataclass(frozen=True)
 class Subject:
-    """A part that is not in `parts` is the student's to choose."""
+    """The memories and the settings that a step expects the student's network to have.
+
+    A part that is not in `parts` is the student's to choose.
+    """
 
     parts: Parts
     ranges: Goal = field(default_factory=dict)  # other values that a goal allows, as '>= 50%'
 
     def after_step(self, goal: Goal, before: Parts, after: Parts) -> "Subject":
-        """The subject once a step is done. Its solution took the network from before to after.
+        """Return the subject after a step whose solution took the network from `before` to `after`.
 
-        A goal can often be met in several ways, so a student need not match its solution.
+        A goal can often be met in several ways, so a student need not match the step's solution.
         """
         parts = dict(self.parts)
         ranges = dict(self.ranges)
         for name, value in after.items():
-            has_changed = value != before[name]
-            if name in goal and name in SETTINGS:
+            if name in goal and name in SETTINGS:  # Any value that meets the goal will do.
                 parts[name] = value
                 ranges[name] = goal[name]
-            elif has_changed and (goal or name not in SETTINGS):
+            elif value == before[name]:
+                continue
+            elif goal or name not in SETTINGS:  # The student may have done this another way.
                 parts.pop(name, None)
-            elif has_changed:
+            else:  # The step has no goal, so the student was to make just this change.
                 parts[name] = value
                 ranges.pop(name, None)
         return Subject(parts, ranges)
@@ -49,7 +54,7 @@ class Subject:
         return Subject(parts, self.ranges)
 
     def objection(self, ws: Workspace) -> str:
-        """What to tell the student about the first part that differs. Empty if none does."""
+        """Tell the student about the first part that differs. Return "" if no part differs."""
         found = parts_of(ws)
         for name, wanted in self.parts.items():
             if found[name] == wanted:
@@ -61,6 +66,7 @@ class Subject:
 
 
 def _difference(name: str, wanted: Any, found: Any) -> str:
+    """Return a sentence that says how one part of the student's network differs."""
     if name in ("memories", "weights"):
         return f"The {name} have changed, and this step is about other {name}."
     if name == "threshold":
