@@ -1,4 +1,8 @@
-"""Exporting what is on show."""
+"""Exporting what is on show to a file: a run, the weights, the map or an experiment.
+
+Each of these has a writer below. A writer also works out the command line that would make the same
+file again, and puts that command in the figure's caption.
+"""
 
 import math
 import os
@@ -40,7 +44,7 @@ class Wish(NamedTuple):
     errors: str  # It is only for an experiment.
 
     def caption(self, command: CommandLine, before: str = "", after: str = "") -> Caption:
-        """The command, with any lines before it and after it."""
+        """Return a caption that has the command, with any lines before it and after it."""
         text = f"{before}\n{command}\n{after}".strip()
         return Caption(text, is_shown=not self.no_caption)
 
@@ -56,7 +60,7 @@ def ask_for_file(sim: Simulator) -> Form:
     def write(ws: Workspace, wish: Wish) -> None:
         refuse_loaded(wish.path, ws.loaded)
         note, command = writer(ws, wish)
-        if command.placeholders:
+        if command.placeholders:  # The command is not complete, so it cannot make the file again.
             exports.remove(wish.path)
         ws.say(note)
 
@@ -84,17 +88,20 @@ def ask_for_file(sim: Simulator) -> Form:
 
 
 def _subject(sim: Simulator) -> tuple[str, Writer, tuple[str, ...]]:
-    """What is on show, its writer, and the endings that its file may have."""
+    """Return the name of what is on show, its writer, and the endings that its file may have."""
     mode = sim.nav.mode
     if mode == "lab":
         plan = sim.ws.plan
         job = sim.ws.lab.job(plan)
-        if job.progress or not (table := job.result()):
+        table = None
+        if not job.progress:
+            table = job.result()
+        if not table:
             raise HoptuiError("Wait for the results, or press Esc to keep those so far.")
         return plan.experiment.name, partial(_results, plan, table, job.cancelled), writers.USUAL
-    if mode == "weights" and sim.nav.tab_of(mode) in ("states", "graph"):
-        return "states", _states, writers.USUAL
     if mode == "weights":
+        if sim.nav.tab_of(mode) in ("states", "graph"):
+            return "states", _states, writers.USUAL
         return "weights", _weights, writers.OF_WEIGHTS
     if mode == "map":
         return "map", partial(_map, sim.view.pair), writers.USUAL
@@ -104,6 +111,7 @@ def _subject(sim: Simulator) -> tuple[str, Writer, tuple[str, ...]]:
 
 
 def _command(ws: Workspace, name: str, settings: Settings, *deciding: str) -> CommandLine:
+    """Return the named command, with the memories in use and the `deciding` groups of settings."""
     command = CommandLine(name, settings)
     command.add_memories(ws.setup.memory_set)
     command.add_settings(deciding, ws.setup.originals)
@@ -111,10 +119,15 @@ def _command(ws: Workspace, name: str, settings: Settings, *deciding: str) -> Co
 
 
 def _facts(settings: Settings, *deciding: str) -> Row:
-    """The seed and the settings, for each row of a table. Long lists are not typed out there."""
+    """Return the seed and the settings, to be written in each row of a table.
+
+    A long list of numbers that is in no file is written as "by hand".
+    """
     values = settings.in_force(*deciding)
     for name, value in values.items():
-        if isinstance(value, Numbers) and not value.path and value.values.size > MOST_TYPED:
+        if not isinstance(value, Numbers):
+            continue
+        if not value.path and value.values.size > MOST_TYPED:
             values[name] = "by hand"
     return {"seed": settings.seed, "settings": as_data(values)}
 
@@ -122,6 +135,7 @@ def _facts(settings: Settings, *deciding: str) -> Row:
 def _results(
     plan: Plan, table: Table, cancelled: bool, ws: Workspace, wish: Wish
 ) -> tuple[str, CommandLine]:
+    """Export the table of an experiment, with the error bars that the user chose."""
     command = CommandLine(plan.experiment.name, plan.in_force)
     if not plan.draws:
         command.add_memories(plan.memory_set)
@@ -138,6 +152,7 @@ def _results(
 
 
 def _run(ws: Workspace, wish: Wish) -> tuple[str, CommandLine]:
+    """Take the run to its end, and export it."""
     settings = ws.settings
     if settings.temperature and settings.sweeps is None:
         # This run has no end. A command stops after whole sweeps, so the export does too.
@@ -150,17 +165,18 @@ def _run(ws: Workspace, wish: Wish) -> tuple[str, CommandLine]:
     command = _command(ws, "recall", settings, NETWORK, UPDATE, RUN)
     command.add_cue(ws.setup)
     shown = frames.for_figure(ws.run, ws.position)
-    return writers.export_run(
-        ws.run, shown, wish.path, wish.caption(command), _facts(settings)
-    ), command
+    note = writers.export_run(ws.run, shown, wish.path, wish.caption(command), _facts(settings))
+    return note, command
 
 
 def _weights(ws: Workspace, wish: Wish) -> tuple[str, CommandLine]:
+    """Export the weights and the thresholds."""
     command = _command(ws, "weights", ws.settings, NETWORK)
     return writers.export_weights(ws.network, wish.path, wish.caption(command)), command
 
 
 def _states(ws: Workspace, wish: Wish) -> tuple[str, CommandLine]:
+    """Export the table of every state of a small network."""
     command = _command(ws, "states", ws.settings, NETWORK, UPDATE)
     facts = _facts(ws.settings, NETWORK, UPDATE)
     table = States(ws.network, ws.settings)
@@ -168,20 +184,22 @@ def _states(ws: Workspace, wish: Wish) -> tuple[str, CommandLine]:
 
 
 def _map(pair: tuple[int, int] | None, ws: Workspace, wish: Wish) -> tuple[str, CommandLine]:
+    """Export the map of the two memories whose indices are `pair`, with the run's trail on it."""
     if not pair or max(pair) >= len(ws.memories):
         raise HoptuiError("The map needs two different memories.")
     command = _command(ws, "", ws.settings, NETWORK, UPDATE, RUN)
     command.add_cue(ws.setup)
     caption = wish.caption(command, after="Then M, with a and b to choose the memories.")
-    found = survey(ws.network, ws.settings, pair)
+    landscape = survey(ws.network, ws.settings, pair)
     curves = Curves(ws.network, ws.run, ws.position)
     trail = curves.trail(pair)
     facts = _facts(ws.settings, NETWORK, UPDATE)
     facts["settings"]["temperature"] = ws.settings.temperature
-    return writers.export_map(found, trail, facts, wish.path, caption), command
+    return writers.export_map(landscape, trail, facts, wish.path, caption), command
 
 
 def _gallery(ws: Workspace, wish: Wish) -> tuple[str, CommandLine]:
+    """Export a picture of each memory."""
     stored = ws.memories
     if not stored:
         raise HoptuiError("There are no memories yet.")

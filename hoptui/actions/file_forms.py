@@ -25,24 +25,26 @@ WRITERS = {
     "thresholds": saving.save_thresholds,
     "weights": saving.save_weights,
 }
-ELSEWHERE = "the workspace cannot be saved"
+ELSEWHERE = "the workspace cannot be saved"  # the title of the form that asks for another folder
 
 
 def save(sim: Simulator) -> Form:
+    """Ask what to save as text, and in which file. An existing file needs a yes as well."""
     what = _likely_subject(sim)
 
     def done(name: str, what: str) -> Form | None:
         path = typed_path(name, ".txt")
         is_picture = path.suffix.lower() in IMAGES | {".svg", ".pdf", ".npy", ".json", ".pbm"}
-        is_numbers = what in ("weights", "thresholds")
-        if is_numbers:
+        if what in ("weights", "thresholds"):
             weights_writer.check_path(path)
-        elif what == "state" or is_picture:
+        elif is_picture:
             refuse_loaded(path, sim.ws.loaded)
-        if is_picture and not is_numbers:
             raise HoptuiError(
-                f"Patterns are text, so hoptui does not write {path.suffix} here. E exports."
+                f"Patterns are text, so hoptui does not write {path.suffix} here. "
+                "Press E to export a figure."
             )
+        elif what == "state":
+            refuse_loaded(path, sim.ws.loaded)
         write = partial(sim.do, WRITERS[what], path, is_save=True)
         if not os.path.lexists(path):
             return write()
@@ -54,54 +56,65 @@ def save(sim: Simulator) -> Form:
         Field("write", what, "what goes into the file", list(WRITERS)),
     )
     return Form(
-        "save", fields, done, "They are saved as text that you can edit. E exports figures."
+        "save", fields, done, "The file is text that you can edit. For a figure, use the E key."
     )
 
 
 def _likely_subject(sim: Simulator) -> str:
-    """What the user most likely wants to save."""
+    """Return what the user most likely wants to save, as a key of WRITERS."""
     setup = sim.view.setup
     if sim.nav.mode == "weights":
         return "weights"
     if not setup.memory_set.unsaved:
-        if setup.weights_unsaved or (setup.thresholds_unsaved and share_a_file(setup.originals)):
+        if setup.weights_unsaved:
             return "weights"
         if setup.thresholds_unsaved:
+            if share_a_file(setup.originals):  # They are saved in the file of the weights.
+                return "weights"
             return "thresholds"
-    if setup.drawing and setup.start.origin == DRAWING and not setup.memory_set.drawn:
+    starts_at_a_drawing = setup.drawing and setup.start.origin == DRAWING
+    if starts_at_a_drawing and not setup.memory_set.drawn:
         return "state"
     return "memories"
 
 
 def _own_file(sim: Simulator, what: str) -> str:
-    """The file that they came from, if they came from just one and can go back to it."""
+    """Return the file name to suggest, or "" if there is none.
+
+    It is the file that the memories or the weights came from, if that is a single text file.
+    """
     setup = sim.view.setup
-    places = []
+    places: list[str] = []
     if what == "memories":
-        sources = [part.source for part in setup.memory_set.parts if part.source]
-        places = [place for source in sources if not source.as_cues for place in source.places]
+        for part in setup.memory_set.parts:
+            if part.source and not part.source.as_cues:
+                places += part.source.places
     elif what == "weights" and "weights" in setup.originals and not setup.settings.cut:
-        places = [setup.originals["weights"].path]
+        places.append(setup.originals["weights"].path)
     if len(places) != 1 or Path(places[0]).suffix != ".txt":
         return ""
     return places[0].removeprefix(f"{Path.cwd()}{os.sep}")
 
 
 def typed_path(name: str, usual_suffix: str) -> Path:
+    """Check the name of a file to write, and return its path. Add the suffix if it has none."""
     path = expand(name)
     if not name or os.path.isdir(path):
         raise HoptuiError("Type the name of a file.")
     if not os.path.isdir(path.parent):
         raise HoptuiError(f"There is no folder {path.parent}.")
-    return path if path.suffix else Path(f"{path}{usual_suffix}")
+    if path.suffix:
+        return path
+    return Path(f"{path}{usual_suffix}")
 
 
 def resume(sim: Simulator) -> Form:
+    """Return a menu of the other saved workspaces. Those with unsaved work come first."""
     store = sim.autosave.store
-    others = [each for each in store.readable() if each.key != sim.view.setup.key]
+    others = [saved for saved in store.readable() if saved.key != sim.view.setup.key]
     if not others:
         raise HoptuiError("There are no other workspaces.")
-    others.sort(key=lambda each: not each.unsaved)
+    others.sort(key=lambda saved: not saved.unsaved)
 
     def take(ws: Workspace, row: int) -> None:
         ws.visit(store.resume(others[row].key).moment, "Resumed. Press u to go back.")
@@ -113,26 +126,37 @@ def resume(sim: Simulator) -> Form:
 
 
 def _described(saved: Saved) -> str:
-    setup, when = saved.snapshot.moment.setup, time.localtime(saved.time)
-    drawn = [setup.memories.labels[index] for index in setup.memory_set.drawn[:4]]
-    if setup.drawing:
-        drawn.append("a drawing")
-    if setup.weights_unsaved:
-        drawn.append("weights")
-    if setup.thresholds_unsaved:
-        drawn.append("thresholds")
+    """Return a workspace's row in the menu: its time, its memories, and any unsaved work."""
+    setup = saved.snapshot.moment.setup
+    when = time.strftime("%d %b %H:%M", time.localtime(saved.time))
     size = f"{counted(len(setup.memories), 'memory')} of {size_text(setup.memories.shape)}"
-    unsaved = f", unsaved: {', '.join(drawn) or 'its file has gone'}" if saved.unsaved else ""
-    return f"{time.strftime('%d %b %H:%M', when)}  {setup.memory_set.title}, {size}{unsaved}"
+    row = f"{when}  {setup.memory_set.title}, {size}"
+    if not saved.unsaved:
+        return row
+    unsaved = [setup.memories.labels[index] for index in setup.memory_set.drawn[:4]]
+    if setup.drawing:
+        unsaved.append("a drawing")
+    if setup.weights_unsaved:
+        unsaved.append("weights")
+    if setup.thresholds_unsaved:
+        unsaved.append("thresholds")
+    if not unsaved:
+        unsaved.append("its file has gone")
+    return f"{row}, unsaved: {', '.join(unsaved)}"
 
 
 def quit_or_save_elsewhere(sim: Simulator) -> Form | Request:
+    """Save the workspace and quit. If it cannot be saved, ask for another folder first."""
+
     def done(folder: str) -> Request:
         sim.autosave.move_to(expand(folder).absolute())
         return Request.EXIT
 
     sim.engine.finish()
-    if not (problem := sim.autosave.save()):
+    problem = sim.autosave.save()
+    if not problem:
         return Request.EXIT
-    field = Field("folder", "hoptui-workspace", "Enter saves it there. Ctrl+C quits without it")
+    field = Field(
+        "folder", "hoptui-workspace", "Enter saves the workspace there. Ctrl+C quits without saving"
+    )
     return Form(ELSEWHERE, [field], done, problem)

@@ -13,7 +13,7 @@ ROW_MOVES = {"up": -1, "down": 1, "pageup": -10, "pagedown": 10}
 
 
 class Request(Enum):
-    """What only the terminal's side can do."""
+    """Something that an action asks the terminal's side to do, because only that side can."""
 
     EXIT = "exit"
     SUSPEND = "suspend"
@@ -22,6 +22,8 @@ class Request(Enum):
 
 @dataclass
 class Field:
+    """One line of a form, where the user types a text or picks one of the choices."""
+
     label: str
     value: str = ""
     help: str = ""
@@ -46,29 +48,42 @@ class Form:
     def __init__(
         self, title: str, fields: Sequence[Field], done: Callable[..., object], about: str = ""
     ) -> None:
-        self.title, self.fields, self.done, self.about = title, fields, done, about
-        self.row = 0
+        self.title = title
+        self.fields = fields
+        self.done = done
+        self.about = about
+        self.row = 0  # where the cursor is in the list
 
     def rows(self) -> list[str]:
+        """Return the rows of the list. A plain form has none."""
         return []
 
     def preview(self, width: int, height: int) -> list[Line]:
+        """Draw what stands beside the list. A plain form has nothing there."""
         return []
 
     def move(self, key: str) -> bool:
-        """In the list. False if the key is not for that."""
-        if moves := bool(self.list_height and key in ROW_MOVES):
-            self.row = max(0, min(self.row + ROW_MOVES[key], len(self.rows()) - 1))
-        return moves
+        """Move the cursor in the list, if the key is for that. Return whether it was."""
+        if not self.list_height or key not in ROW_MOVES:
+            return False
+        last_row = len(self.rows()) - 1
+        self.row = max(0, min(self.row + ROW_MOVES[key], last_row))
+        return True
 
     def translate(self, key: str) -> "str | Form":
-        """Take a key of the form's own and return "", or else say what the key stands for."""
+        """Let the form see a key before the dialog does.
+
+        Return the key that the dialog should act on, or "" if the form has used the key itself, or
+        another form to open.
+        """
         return key
 
     def answers(self) -> Sequence[Any]:
+        """Return the arguments for `done`. In a plain form, they are the texts of the fields."""
         return [field.value.strip() for field in self.fields]
 
     def submit(self) -> object:
+        """Call `done` with the answers, and return what it returns."""
         return self.done(*self.answers())
 
     def close(self) -> None:
@@ -76,7 +91,7 @@ class Form:
 
 
 class Confirm(Form):
-    """Only a y means yes."""
+    """A question with the answer yes or no. Only y means yes, so Enter does no harm."""
 
     keys = (("y", "Yes"), ("n", "No"))
 
@@ -84,11 +99,16 @@ class Confirm(Form):
         super().__init__(question, (), yes)
 
     def translate(self, key: str) -> str:
+        """Turn y into the key that submits the form, and n or Enter into the key that cancels."""
         return {"y": "enter", "n": "escape", "enter": "escape"}.get(key, key)
 
 
 class Menu(Form):
-    """Typing narrows the list. `done` gets the index of the label that was chosen."""
+    """A list to choose from, which typing narrows. `done` gets the index of the chosen label.
+
+    If `discard` is given, the Delete key calls it with that index, and opens the form that it
+    returns.
+    """
 
     def __init__(
         self,
@@ -99,33 +119,48 @@ class Menu(Form):
         discard: Callable[[int], Form] | None = None,
     ) -> None:
         super().__init__(title, [Field("find", help="type some letters to narrow the list")], done)
-        self.list_height, self.row = min(len(labels), 14), row
-        self._labels, self._discard = labels, discard
+        self.list_height = min(len(labels), 14)
+        self.row = row
+        self._labels = labels
+        self._discard = discard
         self.keys = [("enter", "Choose"), ("↑↓", "Move")]
         if discard:
             self.keys.append(("delete", "Discard"))
 
     def rows(self) -> list[str]:
+        """Return the labels that match what has been typed."""
         return [self._labels[index] for index in self._matches()]
 
     def translate(self, key: str) -> str | Form:
-        return self._discard(*self.answers()) if self._discard and key == "delete" else key
+        """Let Delete discard the row under the cursor, if this menu allows that."""
+        if self._discard and key == "delete":
+            return self._discard(*self.answers())
+        return key
 
     def answers(self) -> list[int]:
-        if not (matches := self._matches()):
+        """Return the index, among all the labels, of the label under the cursor."""
+        matches = self._matches()
+        if not matches:
             raise HoptuiError("Nothing matches.")
         return [matches[self.row]]
 
     def _matches(self) -> list[int]:
-        """Labels that have each word's letters in order. The closest come first."""
+        """Return the indices of the labels that have the letters of each typed word, in order.
+
+        A label that equals the typed text comes first, then those that start with the text,
+        then those that contain the text, and then the rest.
+        """
         typed = self.fields[0].value.casefold()
-        words = [
-            re.compile("".join(f"[^{letter}]*+{letter}" for letter in map(re.escape, word)))
-            for word in typed.split()
-        ]
-        ranks = {
-            index: (label != typed, not label.startswith(typed), typed not in label)
-            for index, label in enumerate(map(str.casefold, self._labels))
-            if all(word.match(label) for word in words)
-        }
-        return sorted(ranks, key=ranks.__getitem__)
+        patterns = [_letters_in_order(word) for word in typed.split()]
+        ranks = {}
+        for index, label in enumerate(map(str.casefold, self._labels)):
+            if all(pattern.match(label) for pattern in patterns):
+                # False sorts before True.
+                ranks[index] = (label != typed, not label.startswith(typed), typed not in label)
+        return sorted(ranks, key=lambda index: ranks[index])
+
+
+def _letters_in_order(word: str) -> re.Pattern[str]:
+    """Return a pattern for any text that has these letters in order: "nxt" matches "next"."""
+    parts = [f"[^{letter}]*+{letter}" for letter in map(re.escape, word)]
+    return re.compile("".join(parts))

@@ -1,4 +1,4 @@
-"""The table of actions in words: for the footer and the help."""
+"""Drawing the table of actions as text, for the footer and for the help page."""
 
 import re
 
@@ -7,7 +7,7 @@ from hoptui.render import theme
 from hoptui.render.lines import Line, beside, fit, linked, spread, text, width_of
 from hoptui.workspace.navigation import TABS
 
-COLUMN = 38
+COLUMN = 38  # the width of a column on the help page: 10 for the keys, and 28 for the title
 _NAMES = {
     "up": "↑",
     "down": "↓",
@@ -18,62 +18,94 @@ _NAMES = {
     "pageup": "pgup",
     "pagedown": "pgdn",
 }
+# The footer writes the keys of these actions in short. For any other, it shows the first key.
 _SHORT = {"frame": "←→", "flip": "<>", "memory": "1-9", "map memory": "a b"}
 _SHORT |= {"cursor": "↑↓←→", "move": "↑↓←→", "shift": "HJKL"}
 
 
 def key_names(action: Action) -> list[str]:
+    """Return the name of each of the action's keys, as the screen shows it."""
     return [_NAMES.get(key, key) for key in action.keys.split()]
 
 
 def keys_of(action: Action) -> str:
+    """Return all the action's keys as one text. A row of digits is shortened, as in "1-9"."""
     names = key_names(action)
-    return f"1-{max(names)}" if names[0] == "1" else " ".join(names)
+    if names[0] == "1":
+        return f"1-{max(names)}"
+    return " ".join(names)
 
 
 def title_of(action: Action) -> str:
-    def either(match: re.Match[str]) -> str:
-        first, *rest = match[1].split("|")
-        return f"{first} or {rest[0].lower()}" if len(rest) == 1 else ", ".join([first, *rest])
+    """Return the title for the help page, where "{Undo|Redo}" becomes "Undo or redo"."""
 
-    return EACH.sub(either, action.title)
+    def in_words(match: re.Match[str]) -> str:
+        words = match[1].split("|")
+        if len(words) == 2:
+            return f"{words[0]} or {words[1].lower()}"
+        return ", ".join(words)
+
+    return EACH.sub(in_words, action.title)
 
 
 def key_line(action: Action) -> Line:
+    """Return an action's line on the help page. A click on the line performs the action."""
     line = fit(text(keys_of(action), theme.KEY), 10) + text(title_of(action))
     return linked(line, "from help", *action.call())
 
 
 def key_columns(width: int) -> list[Line]:
-    columns: list[list[Line]] = [[] for _ in range(min(4, (width + 2) // (COLUMN + 2)))]
+    """Draw the help page's groups of keys, in as many columns as fit, up to four."""
+    count = min(4, (width + 2) // (COLUMN + 2))
+    columns: list[list[Line]] = [[] for _ in range(count)]
     for name, group in GROUPS.items():
         lines = [text(name, theme.STRONG), *map(key_line, group), []]
-        min(columns, key=len).extend(fit(line, COLUMN) for line in lines)
+        shortest = min(columns, key=len)
+        shortest.extend(fit(line, COLUMN) for line in lines)
     return beside(columns, 2)
 
 
 def footer(mode: str, width: int, height: int, running: bool = False) -> list[Line]:
-    """Its rows depend on the window alone, and no entry moves when a run starts."""
-    fixed = ("Back", "Help", "Quit") if mode in PAGES.split() else ("More", "Help", "Quit")
-    own = [each for each in ACTIONS.values() if each.footer and mode in each.modes.split()]
-    own.sort(key=lambda action: "run" in action.modes)  # a tool's or a page's own come first
-    ends = [part for each in own if each.footer in fixed for part in _entry(each, running)]
-    entries = [
-        _entry(each, running)
-        for each in own
-        if each.footer not in (*fixed, "Back") and each.name not in TABS.keys() & {mode}
-    ]
-    lines: list[Line] = [[] for _ in range(2 if width < 200 and height >= 22 else 1)]
-    for line in lines:
-        room = width - (width_of(ends) if line is lines[-1] else 0)
-        while entries and width_of(line + entries[0]) <= room:
-            line += entries.pop(0)
-    return [*lines[:-1], spread(lines[-1], ends, width)]
+    """Draw the keys of a tool or a page, as many as fit. Three of them always stand at the end.
+
+    The number of rows depends only on the window, and no entry moves when a run starts.
+    """
+    if mode in PAGES.split():
+        always_shown = ("Back", "Help", "Quit")
+    else:
+        always_shown = ("More", "Help", "Quit")
+    actions = [action for action in ACTIONS.values() if action.footer]
+    actions = [action for action in actions if mode in action.modes.split()]
+    actions.sort(key=lambda action: "run" in action.modes)  # A tool's or page's own come first.
+    ending: Line = []
+    entries = []
+    for action in actions:
+        opens_this_page = action.name == mode and mode in TABS
+        if action.footer in always_shown:
+            ending += _entry(action, running)
+        elif action.footer != "Back" and not opens_this_page:
+            entries.append(_entry(action, running))
+
+    lines = []
+    if width < 200 and height >= 22:
+        lines.append(_take_entries(entries, width))
+    last_line = _take_entries(entries, width - width_of(ending))
+    lines.append(spread(last_line, ending, width))
+    return lines
+
+
+def _take_entries(entries: list[Line], room: int) -> Line:
+    """Remove from the front of the list the entries that fit in `room` columns, and join them."""
+    line: Line = []
+    while entries and width_of(line + entries[0]) <= room:
+        line += entries.pop(0)
+    return line
 
 
 def _entry(action: Action, running: bool) -> Line:
+    """Return an action's key and label for the footer. A click on them performs the action."""
     label = action.footer
     if action.name == "run":
         label = "Pause" if running else "Run  "
-    keys = _SHORT.get(action.name) or key_names(action)[0]
+    keys = _SHORT.get(action.name, key_names(action)[0])
     return linked(text(f" {keys}", theme.KEY) + text(f" {label} "), *action.call())

@@ -1,14 +1,20 @@
-"""Taking a lesson: the list, moving between steps, answers and hints."""
+"""Taking a lesson: the list of lessons, moving between steps, answers and hints.
+
+A `Study` records where the student is: the lesson, the step, the guess and whether the goal is met.
+Its `edition` is the lesson's index in `sim.lessons`. `press` presses one key of a solution. It is
+needed because a step may begin where the solutions of the steps before it end.
+"""
 
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
+from pathlib import Path
 
 from hoptui.actions.form import Field, Form, Menu
 from hoptui.actions.rehearsal import Press, opening_of
 from hoptui.actions.simulator import Simulator
-from hoptui.base.errors import HoptuiError
+from hoptui.base.errors import HoptuiError, printable
 from hoptui.lessons.lesson import Lesson, Step
 from hoptui.lessons.reader import BUNDLED, read_lesson
 from hoptui.workspace.memory_set import new_key
@@ -19,28 +25,42 @@ from hoptui.workspace.workspace import Workspace
 
 
 def choose(press: Press, sim: Simulator) -> Form:
-    """The bundled lessons, and any others that were begun. The first unfinished one is lit."""
-    reached, lessons = sim.autosave.store.lesson_steps(), []
+    """Return a menu of the bundled lessons, and of any other lessons that the student has begun.
+
+    The cursor starts on the first lesson that is not finished.
+    """
+    reached = sim.autosave.store.lesson_steps()
+    lessons = []
     for place in BUNDLED | reached:
-        with suppress(HoptuiError):
+        with suppress(HoptuiError):  # A lesson's file may have been moved or broken since.
             lessons.append(read_lesson(place))
-    steps = [reached.get(each.place, 0) for each in lessons]
-    done = [step >= len(each.steps) for step, each in zip(steps, lessons, strict=True)]
-    labels = [
-        f"{each.title:<58.58}{'done' if over else f'at step {step + 1}' if step else ''}"
-        for each, step, over in zip(lessons, steps, done, strict=True)
-    ]
-    menu = Menu(
-        "lessons",
-        labels,
-        lambda row: start(press, sim, lessons[row]),
-        [*done, False].index(False) % len(done),
-    )
-    menu.about = "Each takes three to five minutes. Your own work is kept."
+    labels = []
+    unfinished_rows = []
+    for row, lesson in enumerate(lessons):
+        step = reached.get(lesson.place, 0)
+        labels.append(_label(lesson, step))
+        if step < len(lesson.steps):
+            unfinished_rows.append(row)
+    first_row = min(unfinished_rows, default=0)
+    menu = Menu("lessons", labels, lambda row: start(press, sim, lessons[row]), first_row)
+    menu.about = "Each lesson takes three to five minutes. Your own work is kept."
     return menu
 
 
+def _label(lesson: Lesson, step: int) -> str:
+    """Return a lesson's row in the menu: its name, its title, and how far the student has got."""
+    if step >= len(lesson.steps):
+        progress = "done"
+    elif step > 0:
+        progress = f"at step {step + 1}"
+    else:
+        progress = ""
+    name = printable(Path(lesson.place).name)
+    return f"{name:<11.11} {lesson.title:<51.51} {progress}"
+
+
 def start(press: Press, sim: Simulator, lesson: Lesson) -> None:
+    """Begin a lesson, at the step where the student left off."""
     sim.lessons.append(lesson)
     study = Study(lesson.place, first_step(sim.autosave.store, lesson), len(sim.lessons) - 1)
     _to_the_simulator(sim.nav)
@@ -48,26 +68,33 @@ def start(press: Press, sim: Simulator, lesson: Lesson) -> None:
 
 
 def first_step(store: Store, lesson: Lesson) -> int:
-    """Where the student left off. A lesson that was finished begins again."""
+    """Return the index of the step where the student left off, or 0 if the lesson was finished."""
     reached = store.lesson_steps().get(lesson.place, 0)
     return reached if reached < len(lesson.steps) else 0
 
 
 def move(press: Press, sim: Simulator, by: int) -> None:
-    """Back, on, or to the start of this step. One who did a step goes on from their own state."""
+    """Go back a step (`by` is -1), go on (1), or start this step again (0).
+
+    A student who has done the step goes on from their own state, not from the solution's.
+    """
 
     def go(ws: Workspace) -> None:
         step, study = _in_hand(sim, ws.focus)
         there = Study(study.lesson, max(0, study.step + by), study.edition)
-        _enter(ws, press, sim, there, carry_on=by > 0 and _is_done(step, study))
+        carry_on = by > 0 and _is_done(step, study)
+        _enter(ws, press, sim, there, carry_on)
 
-    _in_hand(sim, sim.view.focus)
+    _in_hand(sim, sim.view.focus)  # This raises an error if no lesson is open.
     _to_the_simulator(sim.nav)
     sim.do(go)
 
 
 def go_on(press: Press, sim: Simulator) -> Form | None:
-    """Answer the question, or else go to the next step once this one is done."""
+    """Ask for the step's answer if it needs one. Otherwise go on, provided the step is done.
+
+    After the last step, return the menu of lessons.
+    """
     if not sim.lesson:
         return None
     step, study = _in_hand(sim, sim.view.focus)
@@ -77,15 +104,21 @@ def go_on(press: Press, sim: Simulator) -> Form | None:
         raise HoptuiError("This step is not done yet. H gives a hint, and } skips it.")
     move(press, sim, 1)
     sim.engine.catch_up()
-    return choose(press, sim) if not sim.lesson else None
+    if sim.lesson:
+        return None
+    return choose(press, sim)
 
 
 def answer(sim: Simulator, guess: str) -> None:
-    """A prediction stands whatever it is. Any other answer must be right, on the step's network."""
+    """Record the student's answer to the step.
+
+    A prediction is recorded even if it is wrong. Any other answer must be right, and must be found
+    on the network that the step is about.
+    """
 
     def take(ws: Workspace) -> None:
         step, study = _in_hand(sim, ws.focus)
-        is_right = step.is_right(guess, ws)  # which also refuses a word for a number
+        is_right = step.is_right(guess, ws)  # This also refuses a word in place of a number.
         if not step.goal:
             if step.measure or not is_right:
                 _refuse_another_network(sim, ws, study)
@@ -98,72 +131,102 @@ def answer(sim: Simulator, guess: str) -> None:
 
 
 def hint(sim: Simulator) -> None:
-    """The hint, and at the next press the solution."""
+    """Show the step's hint. If the hint is already on show, show the solution."""
 
     def tell(ws: Workspace) -> None:
         step, study = _in_hand(sim, ws.focus)
-        if (step.hint or step.asks or step.solution) and not ws.note.startswith("Hint: "):
-            return ws.say(f"Hint: {step.hint or 'this step has none.'} Press H for the solution.")
-        return ws.say(_solution(sim, ws, step, study))
+        if ws.note.startswith("Hint: "):
+            ws.say(_solution(sim, ws, step, study))
+        elif step.hint:
+            ws.say(f"Hint: {step.hint} Press H for the solution.")
+        elif step.asks or step.solution:
+            ws.say("Hint: this step has none. Press H for the solution.")
+        else:
+            ws.say(_solution(sim, ws, step, study))
 
     sim.do(tell)
 
 
 def _solution(sim: Simulator, ws: Workspace, step: Step, study: Study) -> str:
+    """Return a note that gives the keys that do the step, and the step's answer."""
     sentences = []
     if step.solution:
-        sentences.append(f"Z to reset the step, and then: {step.solution}.")
-    if step.measure and not step.answer and (objection := sim.objection_to(ws, study)):
-        sentences.append(objection)  # what is measured here would be a wrong answer
+        sentences.append(f"press Z to reset the step, and then: {step.solution}.")
+    objection = ""
+    if step.measure and not step.answer:
+        objection = sim.objection_to(ws, study)
+    if objection:  # An answer that was measured on this network would be wrong.
+        sentences.append(objection)
     elif step.asks:
         sentences.append(f"The answer is {step.right_answer(ws)}.")
     if not sentences:
-        return "Read it, and press Enter."
+        return "Read the step's text, and then press Enter."
     return f"Solution: {' '.join(sentences)}"
 
 
 def leave(sim: Simulator) -> None:
-    _in_hand(sim, sim.view.focus)
+    """Leave the lesson, and go back to the student's own work."""
+    _in_hand(sim, sim.view.focus)  # This raises an error if no lesson is open.
     _to_the_simulator(sim.nav)
-    sim.do(_leave, "You have left the lesson. L takes it up again at that step.")
+    sim.do(_leave, "You have left the lesson. Press L to continue it from the same step.")
 
 
 def _refuse_another_network(sim: Simulator, ws: Workspace, study: Study) -> None:
-    if objection := sim.objection_to(ws, study):
+    """Raise an error if the student's network is not the one that the step is about."""
+    objection = sim.objection_to(ws, study)
+    if objection:
         raise HoptuiError(objection)
 
 
 def _is_done(step: Step, study: Study) -> bool:
+    """Return whether the student may go on. A step that is only to be read is always done."""
     return study.met or not (step.asks or step.goal)
 
 
 def _in_hand(sim: Simulator, focus: Focus) -> tuple[Step, Study]:
-    if not (study := focus.study):
+    """Return the current step and the student's progress. Raise an error if no lesson is open."""
+    study = focus.study
+    if not study:
         raise HoptuiError("That key is for lessons. Press L to choose one.")
     return sim.lessons[study.edition].steps[study.step], study
 
 
 class Asking(Form):
-    """It lies over the strip, and leaves the screen above it to be read."""
+    """The form for an answer. It covers only the lesson's strip, so the network stays in view."""
 
     is_low = True
 
     def __init__(self, step: Step, done: Callable[[str], object]) -> None:
-        fields = [] if step.choices else [Field("answer")]
-        super().__init__("your prediction" if step.goal else "your answer", fields, done)
-        self.about, self.list_height, self._choices = step.text, len(step.choices), step.choices
-        self.keys = [("enter", "OK"), *[("↑↓", "or its number")] * bool(step.choices)]
+        fields = []
+        if not step.choices:
+            fields.append(Field("answer"))
+        title = "your prediction" if step.goal else "your answer"
+        super().__init__(title, fields, done, step.text)
+        self.list_height = len(step.choices)
+        self._choices = step.choices
+        keys = [("enter", "OK")]
+        if step.choices:
+            keys.append(("↑↓", "or its number"))
+        self.keys = keys
 
     def rows(self) -> list[str]:
-        return [f"{number}  {each}" for number, each in enumerate(self._choices, 1)]
+        """Return the choices, each with its number."""
+        return [f"{number}  {choice}" for number, choice in enumerate(self._choices, 1)]
 
     def translate(self, key: str) -> str:
+        """Let a choice's number pick that choice and submit the form."""
         if key in map(str, range(1, len(self._choices) + 1)):
-            self.row, key = int(key) - 1, "enter"
+            self.row = int(key) - 1
+            return "enter"
         return key
 
     def answers(self) -> list[str]:
-        if not (guess := self._choices[self.row] if self._choices else super().answers()[0]):
+        """Return the choice under the cursor, or else the text that was typed."""
+        if self._choices:
+            guess = self._choices[self.row]
+        else:
+            guess = super().answers()[0]
+        if not guess:
             raise HoptuiError("Type your answer.")
         return [guess]
 
@@ -171,6 +234,10 @@ class Asking(Form):
 def _enter(
     ws: Workspace, press: Press, sim: Simulator, study: Study, carry_on: bool = False
 ) -> None:
+    """Go to the step that `study` names, or end the lesson if that is past the last step.
+
+    With `carry_on`, the student keeps their own network, unless the step has a set-up of its own.
+    """
     lesson = sim.lessons[study.edition]
     if study.step == len(lesson.steps):
         _leave(ws, f"That was the end of '{lesson.title}'.")
@@ -185,28 +252,39 @@ def _enter(
 
 
 def _set_up(ws: Workspace, lesson: Lesson, index: int, press: Press) -> None:
-    """Lessons share one saved workspace, but never take the place of the student's own."""
-    moment, before = opening_of(lesson, index, press), ws.moment
-    reuse = ws.setup.key == ws.lessons_own_key and not ws.setup.unsaved
-    memory_set = replace(moment.setup.memory_set, key=ws.setup.key if reuse else new_key())
-    ws.visit(replace(moment, setup=replace(moment.setup, memory_set=memory_set)), "")
+    """Put the network as it is at the start of a step.
+
+    A memory set's key names its saved workspace. All lessons share one key, so they never take
+    the place of the student's own work. They get a new key if the old one has unsaved work.
+    """
+    moment = opening_of(lesson, index, press)
+    before = ws.moment
+    if ws.setup.key == ws.lessons_own_key and not ws.setup.unsaved:
+        key = ws.setup.key
+    else:
+        key = new_key()
+    memory_set = replace(moment.setup.memory_set, key=key)
+    setup = replace(moment.setup, memory_set=memory_set)
+    ws.visit(replace(moment, setup=setup), "")
     if not ws.focus.study:
         ws.before_lesson = before
-    ws.lessons_own_key = memory_set.key
+    ws.lessons_own_key = key
 
 
 def _leave(ws: Workspace, note: str) -> None:
+    """End the lesson, bring back the work from before it if there is any, and show the note."""
     if ws.before_lesson and ws.before_lesson.setup.key != ws.setup.key:
         ws.visit(ws.before_lesson, "")
         note += "\nYour own work is back, and u returns to the lesson's network."
     else:
-        note += "\nR lists any earlier work of yours."
+        note += "\nPress R to see a list of your earlier work."
     ws.before_lesson = None
     ws.look(study=None)
     ws.say(note)
 
 
 def _to_the_simulator(nav: Navigation) -> None:
+    """Close every page, and pick the tool that runs the network."""
     nav.tool = "run"
     nav.pages.clear()
     nav.places.clear()

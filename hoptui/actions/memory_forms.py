@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from functools import partial
-from itertools import count
 
 from hoptui.actions.form import Field, Form, Menu
 from hoptui.actions.simulator import Simulator
@@ -18,59 +17,78 @@ from hoptui.render.grid import best_zoom, card
 from hoptui.render.lines import Line, text
 from hoptui.workspace import cues, memories, weights
 
+# A memory's sign in a mixture is 1, -1, or 0 if the memory is left out.
+_SIGN_MARKS = {0: " ", 1: "+", -1: "-"}
+_NEXT_SIGN = {0: 1, 1: -1, -1: 0}
+
 
 def settings(sim: Simulator, first: str = "rule") -> Form:
-    declared = {name: each for name, each in TYPED.items() if name != "seed"}
-    declared |= {"noise": NOISE, "seed": SETTINGS["seed"]}
+    """Return the form for every setting and the noise. The cursor starts on the field `first`."""
+    declared = {name: option for name, option in TYPED.items() if name != "seed"}
+    declared |= {"noise": NOISE, "seed": SETTINGS["seed"]}  # These two come last.
     values = vars(sim.view.settings) | {"noise": sim.view.setup.start.noise}
-    shown = {
-        name: "" if values[name] is None else each.kind.show(values[name])
-        for name, each in declared.items()
-    }
+    shown = {}
+    fields = []
+    for name, option in declared.items():
+        shown[name] = ""
+        if values[name] is not None:
+            shown[name] = option.kind.show(values[name])
+        label = name.replace("_", " ")
+        choices = list(option.kind.choices)
+        fields.append(Field(label, shown[name], option.about, choices, option.kind.open))
 
     def done(*answers: str) -> None:
-        """Only what was changed is sent: the rest may have moved on since the form opened."""
-        changes = {
-            name: each.kind.read(name, answer) if answer else each.default
-            for (name, each), answer in zip(declared.items(), answers, strict=True)
-            if answer != shown[name]
-        }
-        new = sim.view.settings.changed(**{n: v for n, v in changes.items() if n in SETTINGS})
+        """Send only what the user changed. The rest may have moved on since the form opened."""
+        changes = {}
+        for (name, option), answer in zip(declared.items(), answers, strict=True):
+            if answer == shown[name]:
+                continue
+            if answer:
+                changes[name] = option.kind.read(name, answer)
+            else:
+                changes[name] = option.default
+        changed_settings = {name: value for name, value in changes.items() if name in SETTINGS}
+        new = sim.view.settings.changed(**changed_settings)
         if "weights" not in changes:
             new.check_fit(sim.view.network.size)
-        # A rule replaces given weights, and one way waits for a cut.
+        # A change that would have no effect is refused. A new rule always has one, because it
+        # replaces given weights. "One way" may be set now, for a cut that comes later.
         refuse_unused(sorted(changes.keys() - {"noise", "rule", "one_way"}), [new])
         if changes:
             sim.do(cues.configure, changes)
 
-    fields = [
-        Field(
-            name.replace("_", " "), shown[name], each.about, list(each.kind.choices), each.kind.open
-        )
-        for name, each in declared.items()
-    ]
-    about = "A new temperature or cut goes on from here. Others start again at the cue."
+    about = "Changes restart the run from the cue, except a new temperature or cut."
     form = Form("settings", fields, done, about)
     form.first_field = list(declared).index(first)
     return form
 
 
 def add_memory(sim: Simulator) -> Form:
+    """Ask for a name, and store the state as a new memory. The next free number is suggested."""
     stored = sim.view.setup.memory_set
-    numbers = map(str, count(len(stored.memories) + 1))
-    field = Field("name", next(name for name in numbers if name not in stored.named))
-    return Form("add as a memory", [field], lambda n: sim.do(memories.store, stored.free_name(n)))
+
+    def done(name: str) -> None:
+        sim.do(memories.store, stored.free_name(name))
+
+    number = len(stored.memories) + 1
+    while str(number) in stored.named:
+        number += 1
+    return Form("add as a memory", [Field("name", str(number))], done)
 
 
 def replace_memory(sim: Simulator) -> Form:
+    """Ask for a memory, and store the drawing in its place."""
     return _pick_memory(sim, "put the drawing in place of", partial(sim.do, memories.store))
 
 
 def forget_memory(sim: Simulator) -> Form:
+    """Ask for a memory, and remove it from the network."""
     return _pick_memory(sim, "forget", partial(sim.do, memories.forget))
 
 
 def rename_memory(sim: Simulator) -> Form:
+    """Ask for a memory, and then for its new name."""
+
     def rename(old: str, new: str) -> None:
         if new != old:
             sim.do(memories.rename, old, sim.view.setup.memory_set.free_name(new))
@@ -82,102 +100,138 @@ def rename_memory(sim: Simulator) -> Form:
 
 
 def type_state(sim: Simulator) -> Form:
+    """Ask for the value of every cell, and start the run from that state."""
     size = sim.view.network.size
     field = Field("state", help=f"{size:,} cells, as 1,-1,1 or 1,0,1 or #.#")
     return Form("start at", [field], lambda text: sim.do(cues.start_at, parse_state(text, size)))
 
 
 def add_random(sim: Simulator) -> Form:
-    def done(count: str, density: str) -> None:
-        chosen = RANDOM.kind.read("How many", count), DENSITY.kind.read("Density", density)
-        sim.do(memories.add_random, *chosen)
+    """Ask how many random memories to add, and what share of their cells is on."""
 
-    fields = Field("how many", "1"), Field("density", "50%", DENSITY.help)
+    def done(typed_count: str, typed_density: str) -> None:
+        count = RANDOM.kind.read("How many", typed_count)
+        density = DENSITY.kind.read("Density", typed_density)
+        sim.do(memories.add_random, count, density)
+
+    fields = [Field("how many", "1"), Field("density", "50%", DENSITY.help)]
     return Form("add random memories", fields, done)
 
 
 def keep_unlike(sim: Simulator) -> Form:
+    """Ask for a number, and store only that many patterns: those that overlap least."""
+
     def done(count: str) -> None:
         sim.do(memories.keep_unlike, UNLIKE.kind.read("How many", count))
 
-    about = f"Of all {len(sim.view.setup.named):,} memories and cues. The rest become cues."
+    total = len(sim.view.setup.named)
+    about = f"They are chosen from all {total:,} memories and cues. The rest become cues."
     return Form("store those that overlap least", [Field("how many", "4")], done, about)
 
 
 def edit_weight(sim: Simulator, row: int, column: int) -> Form:
+    """Ask for the weight from cell `column` into cell `row`, and for the threshold of `row`."""
     weights.check_editable(sim.ws)
     network = sim.view.network
-    old = float(network.weights[row, column]), float(network.thresholds[row])
 
-    def done(weight: str, threshold: str, both: str) -> None:
-        new = [parse_numbers(text, "threshold").values for text in (weight, threshold)]
-        if any(each.size != 1 for each in new):
+    def done(typed_weight: str, typed_threshold: str, both_ways: str) -> None:
+        # Both are read as thresholds are, since that allows a single number.
+        weight = parse_numbers(typed_weight, "threshold").values
+        threshold = parse_numbers(typed_threshold, "threshold").values
+        if weight.size != 1 or threshold.size != 1:
             raise HoptuiError("Type one number in each field, such as -2, 0.5 or 1/3.")
-        sim.do(weights.edit, (row, column), float(new[0][0]), both == "yes", float(new[1][0]))
+        is_both_ways = both_ways == "yes"
+        sim.do(weights.edit, (row, column), float(weight[0]), is_both_ways, float(threshold[0]))
 
-    i, j = row + 1, column + 1
+    old_weight = plain(float(network.weights[row, column]))
+    old_threshold = plain(float(network.thresholds[row]))
+    symmetric = "yes" if network.symmetric else "no"
+    i = row + 1  # Users count cells from 1.
+    j = column + 1
     fields = (
-        Field(f"w({i},{j})", plain(old[0]), f"the weight from cell {j} into cell {i}"),
-        Field(f"θ{i}", plain(old[1]), f"the threshold of cell {i}"),
-        Field(
-            "both ways", "yes" if network.symmetric else "no", f"set w({j},{i}) too", ("yes", "no")
-        ),
+        Field(f"w({i},{j})", old_weight, f"the weight from cell {j} into cell {i}"),
+        Field(f"θ{i}", old_threshold, f"the threshold of cell {i}"),
+        Field("both ways", symmetric, f"set w({j},{i}) too", ("yes", "no")),
     )
     return Form("edit", fields, done)
 
 
 def blank_set(sim: Simulator) -> Form:
+    """Ask for a size, and start a new set of that size with no memories."""
     field = Field("size", size_text(sim.view.network.shape), "columns by rows, from 1x2 to 512x512")
     return Form("blank set", [field], lambda size: sim.do(memories.start_blank, parse_size(size)))
 
 
 def _pick_memory(sim: Simulator, title: str, done: Callable[[str], object]) -> Form:
+    """Return a menu of the memories, on the nearest one. `done` gets the chosen memory's name."""
     stored = cues.some_memories(sim.view.setup)
-    return Menu(title, stored.labels, lambda row: done(stored.names[row]), sim.view.nearest or 0)
+    nearest = sim.view.nearest
+    if nearest is None:
+        nearest = 0
+    return Menu(title, stored.labels, lambda row: done(stored.names[row]), nearest)
 
 
 class Mixer(Form):
-    """Give memories signs, and see their superposition."""
+    """The form that superposes memories. The user gives each a sign, and sees the mixture."""
 
-    keys = (("enter", "Mix"), ("space", "or 1-9 Sign"), ("+", "Add"), ("-", "Subtract"))
-    click, list_height, list_width = "space", 13, 36
+    keys = (("enter", "Superpose"), ("space", "or 1-9 Sign"), ("+", "Add"), ("-", "Subtract"))
+    click = "space"
+    list_height = 13
+    list_width = 36
 
     def __init__(self, sim: Simulator) -> None:
-        about = "Space cycles a memory through +, - and out. An odd number leaves no ties."
+        about = "Space sets a memory to +, - or out. An odd number of memories has no ties."
         super().__init__("superpose", (), partial(sim.do, cues.superpose), about)
-        self._memories, self._seed = cues.some_memories(sim.view.setup), sim.view.settings.seed
+        self._memories = cues.some_memories(sim.view.setup)
+        self._seed = sim.view.settings.seed
         self._signs = [0] * len(self._memories)
 
     @property
     def _terms(self) -> tuple[Term, ...]:
+        """The sign and the name of each memory that is in the mixture."""
         signed = zip(self._signs, self._memories.names, strict=True)
         return tuple((sign, name) for sign, name in signed if sign)
 
     def rows(self) -> list[str]:
-        names = (
-            name if name.isdecimal() else f"{number} {name}"
-            for number, name in enumerate(self._memories.labels, 1)
-        )
-        return [f"[{' +-'[sign]}] {name}" for sign, name in zip(self._signs, names, strict=True)]
+        """Return a row for each memory, with its sign, its number and its name."""
+        rows = []
+        for index, label in enumerate(self._memories.labels):
+            if not label.isdecimal():
+                label = f"{index + 1} {label}"
+            mark = _SIGN_MARKS[self._signs[index]]
+            rows.append(f"[{mark}] {label}")
+        return rows
 
     def preview(self, width: int, height: int) -> list[Line]:
-        if not (start := Start(self._terms)).terms:
+        """Draw the mixture, and say in how many cells the memories are tied."""
+        start = Start(self._terms)
+        if not start.terms:
             return []
-        shape, ties = self._memories.shape, start.ties(self._memories)
+        shape = self._memories.shape
+        ties = start.ties(self._memories)
         grid = start.cue(self._memories, self._seed).reshape(shape)
         picture = card(grid, best_zoom(shape, width - 2, height - 3, 2), text("mixture"))
-        return [*picture, text(f"{start}: {ties or 'no'} ties")]
+        if ties:
+            return [*picture, text(f"{start}: {ties} ties")]
+        return [*picture, text(f"{start}: no ties")]
 
     def translate(self, key: str) -> str:
+        """Let +, - and Space set a sign. A digit moves to that memory, and then acts as Space."""
         if key.isdecimal():
-            self.row, key = self._memories.find(key), "space"
-        signs = {"+": 1, "-": -1, "space": (1, -1, 0)[self._signs[self.row]]}
-        if key not in signs:
+            self.row = self._memories.find(key)
+            key = "space"
+        if key == "+":
+            self._signs[self.row] = 1
+        elif key == "-":
+            self._signs[self.row] = -1
+        elif key == "space":
+            self._signs[self.row] = _NEXT_SIGN[self._signs[self.row]]
+        else:
             return key
-        self._signs[self.row] = signs[key]
         return ""
 
     def answers(self) -> list[tuple[Term, ...]]:
+        """Return the terms of the mixture, of which there must be at least one."""
         if not self._terms:
             raise HoptuiError("Give some memories a sign first, with Space or their numbers.")
         return [self._terms]

@@ -1,4 +1,4 @@
-"""The form that opens patterns: path completion, the bundled sets, and a preview of the reading."""
+"""The form that opens a file. It completes paths, and shows a preview of what would be read."""
 
 import os
 import re
@@ -22,14 +22,24 @@ from hoptui.render.lines import Line, flow, text, wrap
 from hoptui.workspace import cues, memories
 from hoptui.workspace.jobs import Job, Slot
 
+# What a file can be opened as. "More memories" and "cues" keep the memories that are in use.
 USES = ("memories", "more memories", "cues", "weights")
 # The line of a message that converts a file: "  python3 -P -c 'import sys...' set.mat".
 _CONVERSION_LINE = re.compile(r"  .* -P -c .*")
+# An option that this form has a field for: "--size" or "--ink".
+_OPTION_WITH_A_FIELD = re.compile("--(size|ink)")
 
 
 class Opener(Form):
+    """Fields for a path and how to read it, above a list of the paths that begin the same way.
+
+    The file under the cursor is read on another thread, so that typing never waits for it.
+    """
+
     keys = (("enter", "Open"), ("tab", "Complete, then next field"), ("↑↓", "Choose"))
-    click, list_height, list_width = "", 13, 24
+    click = ""
+    list_height = 13
+    list_width = 24
 
     def __init__(self, sim: Simulator, how: str = USES[0]) -> None:
         self._path = Field("path", help="a file, a folder or a bundled set")
@@ -38,127 +48,181 @@ class Opener(Form):
             Field("size", help=SIZE.help),
             Field("ink", help=INK.help),
             Field("only", help=ONLY.help),
-            Field("as", how, "what the file is to be", USES),
+            Field("as", how, "what to use the file as", USES),
         )
         super().__init__("open", fields, self._open)
         self._sim = sim
         self._readings = Slot[tuple[Patterns | None, str]](sim.ws.tell)
-        self._listed: dict[str, list[str]] = {}
+        self._listed: dict[str, list[str]] = {}  # the entries for the text that was typed last
 
     @property
     def _entries(self) -> list[str]:
-        if (typed := self._path.value) not in self._listed:
+        """The paths and bundled names that begin with the typed text."""
+        typed = self._path.value
+        if typed not in self._listed:
             self._listed = {typed: _entries(typed)}
         return self._listed[typed]
 
     def rows(self) -> list[str]:
+        """Return a short label for each entry."""
         return [printable(_label(entry)) for entry in self._entries]
 
     def translate(self, key: str) -> str:
+        """Let Tab complete the path. If there is nothing to add, Tab goes to the next field."""
         if key != "tab" or not self._entries:
             return key
-        whole = self._entries[self.row]
-        if not self.row and len(common := os.path.commonprefix(self._entries)) > len(
-            self._path.value
-        ):
-            whole = common
-        if whole == self._path.value or not whole.isprintable():
+        typed = self._path.value
+        completed = self._entries[self.row]
+        if self.row == 0:  # No entry has been chosen, so first add what all the entries share.
+            common = os.path.commonprefix(self._entries)
+            if len(common) > len(typed):
+                completed = common
+        if completed == typed or not completed.isprintable():
             return key
-        self._path.value = whole
+        self._path.value = completed
         return ""
 
     def answers(self) -> tuple[Source, str]:
-        place, size, ink, only, how = super().answers()
-        place = self._entries[self.row] if self._entries else place
-        path = expand(place)
-        if place == "-" or (os.path.exists(path) and not (path.is_file() or path.is_dir())):
+        """Return what to read, and what to use it as."""
+        place, size, ink, only, use = super().answers()
+        if self._entries:
+            place = self._entries[self.row]
+        if place == "-" or _is_special_file(place):
             raise HoptuiError(f"{place} is not a file or a folder.")
-        hints = Hints(parse_size(size) if size else None, ink or None)
-        if how == "cues":
-            shape = hints.shape or self._sim.view.network.shape
-            return Source((place,), Hints(shape, hints.ink), as_cues=True), how
-        return Source((place,), hints, tuple(only.split(",")) if only else ()), how
+        shape = None
+        if size:
+            shape = parse_size(size)
+        elif use == "cues":
+            shape = self._sim.view.network.shape
+        if not ink:
+            ink = None
+        hints = Hints(shape, ink)
+        if use == "cues":
+            return Source((place,), hints, as_cues=True), use
+        names = tuple(only.split(",")) if only else ()
+        return Source((place,), hints, names), use
 
     def submit(self) -> object:
-        """A quick refusal keeps the form open. A long read goes on behind a progress bar."""
+        """Open the file, or ask which reading is meant.
+
+        If the file is refused within half a second, the form stays open. A longer read goes on
+        behind a progress bar.
+        """
         reading = self._reading()
         reading.done.wait(0.5)
         try:
             reading.result()
         except Question as question:
-            source, how = self.answers()
-            return ask_which(self._sim, source, question.readings, how != USES[0])
+            source, use = self.answers()
+            return ask_which(self._sim, source, question.readings, add=use != "memories")
         except HoptuiError:
             raise HoptuiError("That cannot be opened as it is.") from None
         return super().submit()
 
     def preview(self, width: int, height: int) -> list[Line]:
+        """Draw the patterns in the file under the cursor, or say why it cannot be read."""
         try:
-            read = self._reading().result()
+            result = self._reading().result()
         except Question as question:
             return wrap(f"{question.summary} Enter shows the choices as pictures.", width)
         except HoptuiError as error:
-            words = re.sub("--(size|ink)", r"the \1 field", str(error))
-            words = words.replace("Give it with --weights", "Open it as weights, in the last field")
-            # That line is too long to show here, or to copy from here.
-            words = _CONVERSION_LINE.sub("the line that 'hoptui show FILE' prints.", words)
-            return wrap(words, width, theme.ALARM)
-        if not read:
+            return wrap(_for_the_form(str(error)), width, theme.ALARM)
+        if not result:
             return [text("Reading…", theme.FAINT)]
-        heading = wrap(read[1], width, theme.STRONG)
-        return heading + (_thumbnails(read[0], width, height - len(heading)) if read[0] else [])
+        patterns, description = result
+        lines = wrap(description, width, theme.STRONG)
+        if patterns:
+            lines += _thumbnails(patterns, width, height - len(lines))
+        return lines
 
     def close(self) -> None:
+        """Stop reading the file for the preview."""
         self._readings.clear()
 
     def _reading(self) -> Job[tuple[Patterns | None, str]]:
+        """Return the job that reads what the fields ask for now. Start it if it is new."""
         wanted = self.answers()
         return self._readings.job(wanted, partial(_read, *wanted))
 
-    def _open(self, source: Source, how: str) -> None:
-        if how == "weights":
+    def _open(self, source: Source, use: str) -> None:
+        """Have the engine load the file into the workspace."""
+        if use == "weights":
             self._sim.do(lambda ws: cues.configure(ws, {"weights": load_weights(source.places[0])}))
         else:
-            self._sim.do(memories.open_source, source, how != USES[0])
+            add = use != "memories"
+            self._sim.do(memories.open_source, source, add)
 
 
-def _read(source: Source, how: str) -> tuple[Patterns | None, str]:
-    if how == "weights":
-        return None, f"weights for {len(load_weights(source.places[0]).values):,} cells"
-    stored, others, said = source.read()
-    return stored or others, said
+def _is_special_file(place: str) -> bool:
+    """Return whether the path exists but is neither a file nor a folder, as a pipe is."""
+    path = expand(place)
+    if not os.path.exists(path):
+        return False
+    return not (path.is_file() or path.is_dir())
+
+
+def _for_the_form(message: str) -> str:
+    """Reword an error so that it speaks of this form's fields, and not of command-line options."""
+    message = _OPTION_WITH_A_FIELD.sub(r"the \1 field", message)
+    message = message.replace("Give it with --weights", "Open it as weights, in the last field")
+    # That line is too long to show here, or to copy from here.
+    return _CONVERSION_LINE.sub("the line that 'hoptui show FILE' prints.", message)
+
+
+def _read(source: Source, use: str) -> tuple[Patterns | None, str]:
+    """Return the patterns to preview, or None for weights, and a description of the file."""
+    if use == "weights":
+        cells = len(load_weights(source.places[0]).values)
+        return None, f"weights for {cells:,} cells"
+    stored, others, description = source.read()
+    if stored:
+        return stored, description
+    return others, description
 
 
 def _entries(typed: str) -> list[str]:
-    """What the text may be the start of. What it names exactly comes first."""
+    """Return the bundled names and the paths that begin with the text. An exact match is first.
+
+    A folder's entry ends with a slash.
+    """
     head, slash, start = typed.rpartition("/")
+    folder = head + slash
     entries = [name for name in BUNDLED if name.startswith(typed)]
     with suppress(OSError, ValueError):
-        for path in listing(expand(head + slash)):
-            if path.name.startswith(start):
-                prefix = head + slash or ("./" if path.name in BUNDLED else "")
-                entries.append(prefix + path.name + "/" * path.is_dir())
-        if typed and typed not in entries and f"{typed}/" not in entries and expand(typed).exists():
+        for path in listing(expand(folder)):
+            if not path.name.startswith(start):
+                continue
+            entry = folder + path.name
+            if entry in BUNDLED:  # The bare name would mean the bundled set, and not this file.
+                entry = f"./{entry}"
+            if path.is_dir():
+                entry += "/"
+            entries.append(entry)
+        is_listed = typed in entries or f"{typed}/" in entries
+        if typed and not is_listed and expand(typed).exists():
             entries.insert(0, typed)
-    return sorted(
-        entries,
-        key=lambda entry: typed not in (entry, entry[:-1]) or (entry[-1] != "/" and entry != typed),
-    )
+    exact = (typed, f"{typed}/")
+    return sorted(entries, key=lambda entry: entry not in exact)
 
 
 def _label(entry: str) -> str:
+    """Return an entry as the list shows it, without the folders that lead to it."""
     if entry in BUNDLED:
         return f"{entry} (bundled)"
-    return entry.rstrip("/").rpartition("/")[2] + "/" * entry.endswith("/")
+    _, _, name = entry.rstrip("/").rpartition("/")
+    if entry.endswith("/"):
+        return f"{name}/"
+    return name
 
 
 def _thumbnails(patterns: Patterns, width: int, height: int) -> list[Line]:
-    zoom = best_zoom(
-        patterns.shape,
-        width // min(len(patterns), 2) - 2,
-        height - 2,
-        1 if len(patterns) > 2 else 2,
-    )
-    wide, tall = card_size(patterns.shape, zoom)
-    shown = range(len(patterns))[: max(1, width // wide * (height // tall))]
-    return flow([card(patterns.grids[i], zoom, text(patterns.labels[i])) for i in shown], width)
+    """Draw as many of the patterns as fit, each on a card with its name."""
+    columns = min(len(patterns), 2)
+    largest_zoom = 1 if len(patterns) > 2 else 2
+    zoom = best_zoom(patterns.shape, width // columns - 2, height - 2, largest_zoom)
+    card_width, card_height = card_size(patterns.shape, zoom)
+    room = max(1, (width // card_width) * (height // card_height))
+    cards = []
+    for index in range(min(room, len(patterns))):
+        cards.append(card(patterns.grids[index], zoom, text(patterns.labels[index])))
+    return flow(cards, width)

@@ -1,4 +1,9 @@
-"""What the pages show under their tabs. A page asks the simulator for the work that it needs."""
+"""Drawing the pages: the map, the gallery, the experiments ("lab"), the weights and the help.
+
+A page asks the simulator for any long work that it needs, and shows what is ready so far. Only here
+is a page's length known, so drawing also keeps the cursor and the scrolling within the page. Those
+are in `sim.nav.place`.
+"""
 
 from collections.abc import Callable
 from dataclasses import replace
@@ -24,6 +29,7 @@ from hoptui.results.of_the_weights import histogram
 
 Content = tuple[Line, list[Line]]  # a subtitle, and the lines that scroll
 WORKING = [text("Working…")]
+# The function that draws each of the first four tabs of the page of weights, in order.
 WEIGHTS: list[Callable[..., list[Line]]] = [
     weights.matrix,
     weights.couplings,
@@ -33,13 +39,16 @@ WEIGHTS: list[Callable[..., list[Line]]] = [
 
 
 class Pages:
+    """Draws whichever page is open. It remembers enough to tell a new note from an old one."""
+
     def __init__(self, sim: Simulator) -> None:
         self._sim = sim
         self._colour = True
-        self._heard = ""  # the note, as it was when this place was reached
-        self._where: object = None
+        self._old_note = ""  # the note as it was when the user came to this place
+        self._where: object = None  # the page and the place that were drawn last
 
     def draw(self, width: int, height: int, colour: bool) -> tuple[list[Line], list[Zone]]:
+        """Return the lines of the open page, and the zones in it that the mouse can point at."""
         self._colour = colour
         if self._sim.nav.mode == "map":
             return self._map(width, height)
@@ -48,81 +57,121 @@ class Pages:
         return self._tabbed(width, height), []
 
     def _map(self, width: int, height: int) -> tuple[list[Line], list[Zone]]:
-        sim, view, board = self._sim, self._sim.view, Board(width, height - 2)
+        """Draw the map on the left. On the right, draw the state and how to read the map."""
+        sim = self._sim
+        view = sim.view
+        board = Board(width, height - 2)
         board.put(0, 0, header(view.setup, width))
-        area, side = Rect(1, 2, width - 2, height - 5).cut_left(
-            width - 3 - (31 if width >= 100 else 22)
-        )
-        map_pane(board, view, sim.landscape(), area, self._colour)
-        picture, words = side.cut_top(side.height // 2 if side.height > 14 else side.height // 3)
+        side_width = 31 if width >= 100 else 22
+        map_area, side = Rect(1, 2, width - 2, height - 5).cut_left(width - 3 - side_width)
+        map_pane(board, view, sim.landscape(), map_area, self._colour)
+
+        if side.height > 14:
+            state_area, help_area = side.cut_top(side.height // 2)
+        else:
+            state_area, help_area = side.cut_top(side.height // 3)
         grid = as_grid(view.state, view.network.shape)
-        state = draw(grid, best_zoom(grid.shape, picture.width, picture.height))
-        board.picture(picture, text("now ", theme.KEY) + text(view.status), state)
-        board.pane(
-            words, text("how to read it", theme.STRONG), indent(wrap(MAP_HELP, words.width - 2), 1)
-        )
+        state = draw(grid, best_zoom(grid.shape, state_area.width, state_area.height))
+        board.picture(state_area, text("now ", theme.KEY) + text(view.status), state)
+        help_lines = indent(wrap(MAP_HELP, help_area.width - 2), 1)
+        board.pane(help_area, text("how to read it", theme.STRONG), help_lines)
+
         extras = Extras(sim.engine.progress, sim.autosave.problem)
         return [*board.lines(), *indent(notes(view, extras, width - 2), 1)], board.zones
 
     def _gallery(self, width: int, height: int) -> list[Line]:
-        sim, view, place = self._sim, self._sim.view, self._sim.nav.place
+        """Draw a card for each memory and each cue, under a line that counts them."""
+        sim = self._sim
+        view = sim.view
+        place = sim.nav.place
         named = view.setup.named
-        place.names = tuple(dict.fromkeys(n for n in (*place.names, *named.names) if n in named))
+        # The cards keep their order when a pattern is stored or dropped. New ones go at the end.
+        old_then_new = dict.fromkeys((*place.names, *named.names))
+        place.names = tuple(name for name in old_then_new if name in named)
         place.row = max(0, min(place.row, len(place.names) - 1))
         place.across = gallery.pages(view, len(named), width, height - 3)[1]
+
         cues = counted(len(named) - len(view.memories), "cue")
         title = f" {counted(len(view.memories), 'memory')} stored, and {cues} to start from"
-        count = text(f"{place.row + 1:,} of {len(named):,} " if named else "", theme.FAINT)
+        position = ""
+        if named:
+            position = f"{place.row + 1:,} of {len(named):,} "
         cards = gallery.gallery(view, place.names, place.row, width, height - 3)
-        said = notes(view, Extras(sim.engine.progress, sim.autosave.problem), width - 2)
+        note = notes(view, Extras(sim.engine.progress, sim.autosave.problem), width - 2)
         return [
-            spread(text(title, theme.STRONG), count, width),
+            spread(text(title, theme.STRONG), text(position, theme.FAINT), width),
             *pad(cards, width, height - 3),
-            *indent(said, 1),
+            *indent(note, 1),
         ]
 
     def _tabbed(self, width: int, height: int) -> list[Line]:
-        nav, room = self._sim.nav, height - 2
-        where = nav.mode, replace(nav.place), self._sim.ws.plan if nav.mode == "lab" else None
+        """Draw a page that has tabs: its subtitle, the lines in view, and any new note."""
+        nav = self._sim.nav
+        plan = None
+        if nav.mode == "lab":
+            plan = self._sim.ws.plan
+        where = (nav.mode, replace(nav.place), plan)  # `replace` makes a copy.
         if where != self._where:
-            self._where, self._heard = where, self._sim.view.note
-        said = self._said(width - 2)
-        room -= len(said)
+            self._where = where
+            self._old_note = self._sim.view.note
+        note = self._new_note(width - 2)
+        room = height - 2 - len(note)
+
         page = {"lab": self._lab, "weights": self._weights, "help": self._help}[nav.mode]
         try:
             subtitle, lines = page(width - 2, room)
         except HoptuiError as error:
-            subtitle, lines = [], wrap(str(error), width - 2, theme.ALARM)
-        if progress := self._sim.engine.progress:
+            subtitle = []
+            lines = wrap(str(error), width - 2, theme.ALARM)
+        progress = self._sim.engine.progress
+        if progress:
             subtitle = progress_line(progress, width - 2)
-        top = max(0, min(nav.place.top, len(lines) - room))
-        if nav.tab_of(nav.mode) != "overlaps":  # which scrolls by memories, not by lines
-            nav.place.top = top
-        more = "↑" * (top > 0) + "↓" * (top + room < len(lines))
-        corner = fit(text(f"{more} more " if more else "", theme.KEY), width, "right")
-        shown = pad(lines[top : top + room], width - 2, room) if said else lines[top : top + room]
-        return [corner, *indent([subtitle, *shown, *said], 1)]
 
-    def _said(self, width: int) -> list[Line]:
-        """What a key on this page has answered."""
+        top = max(0, min(nav.place.top, len(lines) - room))
+        if nav.tab_of(nav.mode) != "overlaps":  # That tab scrolls by memories, not by lines.
+            nav.place.top = top
+        more = ""
+        if top > 0:
+            more += "↑"
+        if top + room < len(lines):
+            more += "↓"
+        if more:
+            more += " more "
+        corner = fit(text(more, theme.KEY), width, "right")
+        shown = lines[top : top + room]
+        if note:  # The note stands at the foot of the page.
+            shown = pad(shown, width - 2, room)
+        return [corner, *indent([subtitle, *shown, *note], 1)]
+
+    def _new_note(self, width: int) -> list[Line]:
+        """Draw the note if it answers a key that was pressed here. Otherwise return no lines."""
         view = self._sim.view
-        if view.note == self._heard or self._sim.nav.mode == "help":
+        if view.note == self._old_note or self._sim.nav.mode == "help":
             return []
-        return wrap(view.note, width, theme.ALARM if view.alarm else theme.GOOD)[:2]
+        style = theme.ALARM if view.alarm else theme.GOOD
+        return wrap(view.note, width, style)[:2]
 
     def _lab(self, width: int, height: int) -> Content:
-        sim, plan, place = self._sim, self._sim.ws.plan, self._sim.nav.place
+        """Draw the results so far of the open experiment, and start it if it is not started."""
+        sim = self._sim
+        plan = sim.ws.plan
+        place = sim.nav.place
         job = sim.ws.lab.job(plan)
         subtitle: Line = []
         lines: list[Line] = []
-        if table := job.result():
+        table = job.result()
+        if table:
             subtitle = text(byline(plan.title, table), theme.FAINT)
-            blocks, chart_height = table.blocks(), min(max(height - 5, 9), 25)
-            lines, chosen = lay_out(blocks, width, chart_height, moving.chosen(sim))
-            if chosen:  # the first choice leaves the question and its answer in view
-                follow = max(min(place.top, chosen.start), chosen.stop - height)
-                place.top = follow if moving.chosen(sim) else 0
-        if progress := job.progress:
+            chart_height = min(max(height - 5, 9), 25)
+            choice = moving.chosen(sim)
+            lines, chosen_lines = lay_out(table.blocks(), width, chart_height, choice)
+            if chosen_lines:
+                if choice == 0:  # Leave the question and its answer in view, at the top.
+                    place.top = 0
+                else:  # Scroll just enough to show the chosen row.
+                    place.top = max(min(place.top, chosen_lines.start), chosen_lines.stop - height)
+        progress = job.progress
+        if progress:
             subtitle = progress_line(progress, width)
         elif job.cancelled:
             cancelled = "Cancelled, so this is only a part. Press r to run it again."
@@ -130,43 +179,68 @@ class Pages:
         return subtitle, lines
 
     def _weights(self, width: int, height: int) -> Content:
-        view, tab = self._sim.view, self._sim.nav.tab_of("weights")
+        """Draw the open tab of the page of weights, under the network's formulas or an error."""
+        view = self._sim.view
+        tab = self._sim.nav.tab_of("weights")
         subtitle, *rest = wrap(";  ".join(formulas(view.network)), width, theme.FAINT)
-        if view.alarm and view.note == self._heard:
+        if view.alarm and view.note == self._old_note:
             subtitle, *rest = wrap(view.note, width, theme.ALARM)[:3]
         if tab in ("states", "graph"):
             table = self._sim.states()
-            return self._states(table, tab, width, height) if table else ([], WORKING)
-        place, last = self._sim.nav.place, max(0, len(view.memories) - 2)
-        if tab == "overlaps":
-            place.top, place.left = (min(max(at, 0), last) for at in (place.top, place.left))
-        cursor = min(place.row, view.network.size - 1), min(place.column, view.network.size - 1)
-        where = cursor, view.focus.cursor, (place.top, place.left), None
-        arguments = view.network, where[place.tab], width, height - len(rest), self._colour
+            if not table:
+                return [], WORKING
+            return self._states(table, tab, width, height)
+
+        place = self._sim.nav.place
+        where: object = None  # the cursor or the scrolling that this tab's figure needs
+        if tab == "matrix":
+            last_cell = view.network.size - 1
+            where = (min(place.row, last_cell), min(place.column, last_cell))
+        elif tab == "one cell":
+            where = view.focus.cursor
+        elif tab == "overlaps":
+            furthest = max(0, len(view.memories) - 2)
+            place.top = min(max(place.top, 0), furthest)
+            place.left = min(max(place.left, 0), furthest)
+            where = (place.top, place.left)
+        arguments = (view.network, where, width, height - len(rest), self._colour)
         figure = WEIGHTS[place.tab]
         job = self._sim.side_job("weights", (figure, arguments), partial(figure, *arguments))
-        return subtitle, [*rest, *(job.result() or WORKING)]
+        lines = job.result()
+        if not lines:
+            lines = WORKING
+        return subtitle, [*rest, *lines]
 
     def _states(self, table: States, tab: str, width: int, height: int) -> Content:
-        """The list may have 65,536 rows, so only those in view are drawn."""
+        """Draw the states of a small network, as a graph or as a list."""
         place = self._sim.nav.place
         subtitle = text(states.summary(table), theme.STRONG)
         if tab == "graph":
             place.row = min(place.row, len(table.cells) - 1)
             lines = states.graph(table, width, height, place.row)
-            lit = next(
-                y for y, line in enumerate(lines) if any(s and s.reverse for _, s, _ in line)
-            )
-            place.top = max(min(place.top, lit - 1), lit - height + 2)
+            # Scroll so that the cursor's line is in view, with a line on each side of it.
+            cursor_line = next(y for y, line in enumerate(lines) if _has_cursor(line))
+            place.top = max(min(place.top, cursor_line - 1), cursor_line - height + 2)
             return subtitle, lines
-        count, room = states.row_count(table), height - 2
+        # The list may have 65,536 rows, so only the screenful with the cursor is drawn.
+        count = states.row_count(table)
+        room = height - 2
         place.row = min(place.row, count - 1)
         first = place.row // room * room
-        return subtitle, states.listing(table, range(count)[first:][:room], width, place.row)
+        in_view = range(first, min(first + room, count))
+        return subtitle, states.listing(table, in_view, width, place.row)
 
     def _help(self, width: int, height: int) -> Content:
-        if self._sim.nav.place.tab:
+        """Draw the keys on the first tab and the glossary on the second, or both if both fit."""
+        if self._sim.nav.place.tab > 0:
             return [], glossary(width)
         keys = key_columns(width)
         both = [*keys, text("Words", theme.STRONG), *glossary(width)]
-        return [], both if len(both) <= height else keys
+        if len(both) <= height:
+            return [], both
+        return [], keys
+
+
+def _has_cursor(line: Line) -> bool:
+    """Return whether a part of the line is in reverse video, as the cursor is."""
+    return any(part.style and part.style.reverse for part in line)

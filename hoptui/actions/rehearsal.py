@@ -1,7 +1,6 @@
 """Playing a lesson's own solutions, key by key, in a simulator that has no screen."""
 
 from collections.abc import Callable, Iterator
-from contextlib import nullcontext, suppress
 
 from hoptui.actions.form import Form
 from hoptui.actions.simulator import Simulator
@@ -14,14 +13,20 @@ from hoptui.workspace.setup import Moment
 from hoptui.workspace.storage.store import Store
 from hoptui.workspace.workspace import Workspace
 
-Press = Callable[[Simulator, str], object]  # a key, if it is one that a lesson may use
-LONGEST_RUN = 200  # sweeps that Space plays, where the run has no end
+# A function that presses one key. It raises an error if a solution may not use that key.
+Press = Callable[[Simulator, str], object]
+LONGEST_RUN = 200  # If a run does not end, Space plays this many sweeps of it.
+_KEY_NAMES = {"esc": "escape", "←": "left", "→": "right", "↑": "up", "↓": "down"}
 
 
 def rehearse(
     lesson: Lesson, steps: range, press: Press, strict: bool = True
 ) -> Iterator[Workspace]:
-    """Yield the workspace as each step finds it, and then play that step."""
+    """Yield the workspace as it is at the start of each step, and then play that step.
+
+    The first of the steps must have a set-up. A solution that fails raises an error, unless
+    `strict` is false.
+    """
     sim: Simulator | None = None
     for index in steps:
         step = lesson.steps[index]
@@ -33,35 +38,48 @@ def rehearse(
             assert sim
             sim.nav = sim.ws.nav = Navigation("run")
             yield sim.ws
-            with nullcontext() if strict else suppress(HoptuiError):
+            try:
                 _play(sim, step, press)
+            except HoptuiError:
+                if strict:
+                    raise
 
 
 def steps_up_to(lesson: Lesson, index: int) -> range:
-    """From the last step that has a set-up, up to and including this step."""
+    """Return the indices from the last step that has a set-up, up to and including `index`."""
     first = max(n for n in range(index + 1) if lesson.steps[n].setup is not None)
     return range(first, index + 1)
 
 
 def opening_of(lesson: Lesson, index: int, press: Press) -> Moment:
-    """Where a step begins: at the last set-up, after such solutions since then as work."""
+    """Return the moment at which a step begins.
+
+    It is found by playing the solutions since the last set-up. A solution that fails is passed
+    over.
+    """
     steps = steps_up_to(lesson, index)
-    found = zip(steps, rehearse(lesson, steps, press, strict=False), strict=True)
-    return next(ws.moment for number, ws in found if number == index)
+    workspaces = rehearse(lesson, steps, press, strict=False)
+    numbered = zip(steps, workspaces, strict=True)
+    return next(ws.moment for number, ws in numbered if number == index)
 
 
 def _play(sim: Simulator, step: Step, press: Press) -> None:
-    ws, form, met = sim.ws, None, not step.goal
-    if step.goal and not shortfall(step.goal, ws):
-        raise HoptuiError("its goal is met before anything is done.")
-    if step.goal and not step.solution:
-        raise HoptuiError('it has a goal, so it needs the keys for it, as in solution = "space".')
+    """Press the keys of a step's solution. Raise an error unless they give its goal and answer."""
+    ws = sim.ws
+    if step.goal:
+        _check_task(step, ws)
+    form: Form | None = None  # the form that the keys so far have left open
+    met = not step.goal
     for word in step.solution.split():
         ws.say("")
-        reply = _fill_in(form, word) if form else press(sim, _spelt(word))
+        if form:
+            reply = _fill_in(form, word)
+        else:
+            reply = press(sim, _spelt(word))
         form = reply if isinstance(reply, Form) else None
         sim.engine.catch_up()
-        met = _run_on(ws, step) or met
+        if _run_on(ws, step):
+            met = True
         if ws.alarm:
             raise HoptuiError(f"at '{word}' in the solution: {ws.note}")
         playback.pause(ws)
@@ -69,40 +87,69 @@ def _play(sim: Simulator, step: Step, press: Press) -> None:
         raise HoptuiError(f"the solution leaves '{form.title}' open. End it with enter.")
     if not met:
         raise HoptuiError(f"after the solution, {shortfall(step.goal, ws)}.")
-    if step.measure and (found := measured(ws, step.measure)) == "none":
+    if step.measure:
+        _check_answer(step, ws)
+
+
+def _check_task(step: Step, ws: Workspace) -> None:
+    """Refuse a step whose goal is already met, or that has no solution for its goal."""
+    if not shortfall(step.goal, ws):
+        raise HoptuiError("its goal is met before anything is done.")
+    if not step.solution:
+        raise HoptuiError('it has a goal, so it needs the keys for it, as in solution = "space".')
+
+
+def _check_answer(step: Step, ws: Workspace) -> None:
+    """Refuse a step whose measure has no value, or a value that is not the step's answer."""
+    value = measured(ws, step.measure)
+    if value == "none":
         raise HoptuiError(f"'{step.measure}' has no value here.")
-    if step.measure and not step.is_right(found, ws):
-        raise HoptuiError(f"the answer is {step.answer}, but '{step.measure}' is {found}.")
+    if not step.is_right(value, ws):
+        raise HoptuiError(f"the answer is {step.answer}, but '{step.measure}' is {value}.")
 
 
 def _run_on(ws: Workspace, step: Step) -> bool:
-    """To the run's end or, if it has none, to the goal. Return whether that was met on the way."""
+    """If the network is running, play it a sweep at a time. Return whether the goal was met.
+
+    A run that has an end is played to its end. Any other run stops once the goal is met.
+    """
     met = not shortfall(step.goal, ws)
     for _ in range(LONGEST_RUN):
-        if not ws.running or ws.at_end or (met and ws.run.end is None):
+        if not ws.running or ws.at_end:
+            break
+        if met and ws.run.end is None:
             break
         ws.seek(ws.position + ws.run.size)
-        met = met or not shortfall(step.goal, ws)
+        if not met:
+            met = not shortfall(step.goal, ws)
     return met
 
 
 def _spelt(word: str) -> str:
-    """A key as the table of actions spells it."""
-    names = {"esc": "escape", "←": "left", "→": "right", "↑": "up", "↓": "down"}
-    return names.get(word.lower(), word.lower() if len(word) > 1 else word)
+    """Return a key as the table of actions spells it. A single letter keeps its case."""
+    if len(word) > 1:
+        word = word.lower()
+    return _KEY_NAMES.get(word, word)
 
 
 def _fill_in(form: Form, word: str) -> object:
-    """A word is a key, or `label=value`, or else the value of the first field."""
+    """Give one word of a solution to a form. Return the form that is open after it, if any.
+
+    The word is a key, or `label=value`, or else the value of the first field.
+    """
     key = form.translate(_spelt(word))
-    if key in ("enter", "escape"):
-        return form.submit() if key == "enter" else None
-    if not isinstance(key, str) or not key or form.move(key):
+    if key == "enter":
+        return form.submit()
+    if key == "escape":
+        return None
+    if not isinstance(key, str) or not key:  # The form has used the key itself.
+        return form
+    if form.move(key):
         return form
     label, is_labelled, value = word.rpartition("=")
-    fields = [
-        each for each in form.fields if not is_labelled or each.label == label.replace("_", " ")
-    ]
+    fields = form.fields
+    if is_labelled:
+        fields = [field for field in fields if field.label == label.replace("_", " ")]
     if not fields:
         raise HoptuiError(f"'{word}' in the solution means nothing to '{form.title}'.")
     fields[0].value = value

@@ -28,15 +28,25 @@ SubjectFinder = Callable[[Lesson, int], Subject]  # It finds the network that a 
 
 
 class Simulator:
+    """All that an action works on.
+
+    `do(change, *arguments)` has the engine call `change(ws, *arguments)` on the engine's thread.
+    `view` is the latest result of such changes, and `nav` says which tool or page is on show.
+    """
+
     def __init__(
         self, ws: Workspace, store: Store, tell: Tell, subject_of: SubjectFinder | None = None
     ) -> None:
-        """It needs `subject_of` to take a lesson, but not to play a lesson's own solutions."""
-        self.ws, self.nav = ws, ws.nav
+        """Set up the simulator, but start no threads. `tell` is called when there is news to show.
+
+        `subject_of` is needed to take a lesson, but not to play a lesson's own solutions.
+        """
+        self.ws = ws
+        self.nav = ws.nav
         self._subject_of = subject_of
-        self.lessons: list[Lesson] = []  # each that has been opened
-        self.subject: Subject | None = None  # of the step in hand, once it has been needed
-        self.objection = ""  # why the prediction in hand cannot be tried on this network
+        self.lessons: list[Lesson] = []  # every lesson that has been opened
+        self.subject: Subject | None = None  # the current step's network, once it has been needed
+        self.objection = ""  # why the current prediction cannot be tried on this network
         self._take_up_lesson()
         self.engine = Engine(ws, tell, self._mark)
         self.do = self.engine.do
@@ -46,15 +56,23 @@ class Simulator:
 
     @property
     def view(self) -> View:
+        """The latest view of the workspace, which holds all that the screen needs."""
         return self.engine.view
 
     @property
     def lesson(self) -> Lesson | None:
+        """The lesson that the student is taking, or None."""
         study = self.view.focus.study
-        return self.lessons[study.edition] if study else None
+        if not study:
+            return None
+        return self.lessons[study.edition]
 
     def side_job(self, name: str, question: object, work: Callable[[], Any]) -> Job[Any]:
-        """For what a page shows. It waits a moment, so that a quick answer does not flicker."""
+        """Return the job that does some work for a page, on a thread of its own.
+
+        There is one job for each `name`, and it starts again whenever `question` changes. A new job
+        is given a moment to finish, so that a quick answer does not flicker.
+        """
         job = self._slots[name].job(question, work)
         if job is not self._latest.get(name):
             self._latest[name] = job
@@ -62,24 +80,25 @@ class Simulator:
         return job
 
     def landscape(self) -> Landscape | None:
-        """The map, as fine as it has got."""
+        """Return the map in as much detail as is worked out so far, or None if there is none."""
         view = self.view
-        if not (pair := view.pair):
+        pair = view.pair
+        if not pair:
             return None
         settings = view.settings.changed(frame=None, sweeps=None)
 
         def work() -> Landscape:
-            time.sleep(0.02)  # the key's own paint goes first
+            time.sleep(0.02)  # Let the screen answer the key first.
             return survey(view.network, settings, pair)
 
-        found: Landscape | None = (
-            self._slots["map"].job((view.network, settings, pair), work).result()
-        )
-        return found
+        question = (view.network, settings, pair)
+        landscape: Landscape | None = self._slots["map"].job(question, work).result()
+        return landscape
 
     def states(self) -> States | None:
-        """Every state of the network, once they are worked out."""
-        network, settings = self.view.network, self.view.settings
+        """Return the table of every state of the network, or None until it is worked out."""
+        network = self.view.network
+        settings = self.view.settings
 
         def work() -> States:
             table = States(network, settings)
@@ -91,11 +110,13 @@ class Simulator:
         return table
 
     def _take_up_lesson(self) -> None:
-        """A resumed workspace may be in a lesson, whose file may have changed."""
-        if not (study := self.ws.focus.study):
+        """If a resumed workspace is in a lesson, read that lesson. Its file may have changed."""
+        study = self.ws.focus.study
+        if not study:
             return
         try:
-            self.lessons.append(lesson := read_lesson(study.lesson))
+            lesson = read_lesson(study.lesson)
+            self.lessons.append(lesson)
             if study.step >= len(lesson.steps):
                 raise HoptuiError("The lesson has become shorter. Press L to begin it again.")
         except HoptuiError as error:
@@ -103,29 +124,35 @@ class Simulator:
             self.ws.say(str(error), alarm=True)
 
     def objection_to(self, ws: Workspace, study: Study) -> str:
-        """How the network differs from the one that the step is about. Empty if it does not."""
+        """Say how the network differs from the one that the step is about, or return ""."""
         if not self.subject:
             assert self._subject_of
             self.subject = self._subject_of(self.lessons[study.edition], study.step)
         return self.subject.objection(ws)
 
     def _mark(self, ws: Workspace) -> None:
-        """A goal stays met. A prediction must be made first, and tried on the step's network."""
+        """Mark the lesson's step as done, if it now is. The engine calls this after each change.
+
+        A step that is done stays done. A prediction must be made before it is tried, and it must
+        be tried on the network that the step is about.
+        """
         study = ws.focus.study
         if not study or study.met:
             return
         step = self.lessons[study.edition].steps[study.step]
-        if step.asks and not study.guess:
+        if step.asks:
+            if not study.guess:
+                return
+            if step.goal:
+                self.objection = self.objection_to(ws, study)
+        elif not step.goal:  # This step is only to be read.
             return
-        if not step.asks and not step.goal:
-            return
-        if step.asks and step.goal:
-            self.objection = self.objection_to(ws, study)
         if self.objection or shortfall(step.goal, ws):
             return
         wrong = step.asks and not step.is_right(study.guess, ws)
         ws.look(study=replace(study, met=True, wrong=wrong))
 
     def start(self) -> None:
+        """Start the threads that run the engine, save the workspace and watch the open files."""
         for chore in (self.engine.serve, self.autosave.serve, partial(watch_files, self.engine)):
             Thread(target=chore, daemon=True).start()

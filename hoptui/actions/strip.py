@@ -1,29 +1,42 @@
-"""The lesson's strip, under the simulator or a page."""
+"""Drawing the lesson's strip, which stands under the simulator or under a page.
+
+Its first line has the step's number and the lesson's keys. Its body shows the step's text, then
+what to try after a prediction, and last the verdict. A `Study` says which of these is due.
+"""
 
 from functools import lru_cache
 
 from hoptui.actions.keys import key_names
 from hoptui.actions.simulator import Simulator
 from hoptui.actions.table import ACTIONS
+from hoptui.base.errors import printable
 from hoptui.lessons.lesson import Lesson, Step
 from hoptui.render import theme
 from hoptui.render.lines import Line, clip, indent, linked, pad, text, width_of, wrap
 from hoptui.workspace.setup import Study
 
-LEAST_ROOM, GOOD_ROOM = 13, 22  # rows for the simulator
+LEAST_ROOM = 13  # The strip always leaves the simulator this many rows.
+GOOD_ROOM = 22  # The footer is left out if the simulator would get fewer rows than this.
+LONGEST_TYPED_GUESS = 12  # The verdict repeats this many characters of a typed prediction.
 
 
 def with_strip(sim: Simulator, footer: list[Line], width: int, height: int) -> list[Line]:
-    """Its height stands through the lesson, so that the panes stay put. It may oust the footer."""
-    if not (study := sim.view.focus.study):
+    """Return the strip, with the footer under it if there is room. With no lesson, only the footer.
+
+    The strip keeps one height through the whole lesson, so that the panes above it do not move.
+    """
+    study = sim.view.focus.study
+    if not study:
         return footer
     lesson = sim.lessons[study.edition]
     rows = min(_tallest(lesson, width - 2), height - LEAST_ROOM - 1)
-    footer = footer if height - rows - 1 - len(footer) >= GOOD_ROOM else []
+    if height - rows - 1 - len(footer) < GOOD_ROOM:
+        footer = []
     step = lesson.steps[study.step]
     keys = _keys(step, study, sim.nav.mode, with_quit=not footer and width >= 80)
+    short_title, _, _ = lesson.title.partition(":")
     title = text(f" {study.step + 1}/{len(lesson.steps)} ", theme.CHOSEN)
-    title += text(f" {lesson.title.partition(':')[0]} ", theme.KEY)
+    title += text(f" {short_title} ", theme.KEY)
     title = clip(title, max(5, width - width_of(keys)))
     rule = text("━" * (width - width_of(title + keys)), theme.ACCENT)
     body = _body(step, study, width - 2)
@@ -35,45 +48,83 @@ def with_strip(sim: Simulator, footer: list[Line], width: int, height: int) -> l
 
 @lru_cache(maxsize=1)
 def _tallest(lesson: Lesson, width: int) -> int:
-    stages = Study("", 0), Study("", 0, guess="0"), Study("", 0, guess="0", met=True, wrong=True)
-    return max(len(_body(step, stage, width)) for step in lesson.steps for stage in stages)
+    """Return the most rows that the body needs, at any stage of any step of the lesson."""
+    tallest = 0
+    for step in lesson.steps:
+        longest_guess = max(step.choices, key=len, default="0" * LONGEST_TYPED_GUESS)
+        at_first = Study("", 0)
+        after_a_guess = Study("", 0, guess=longest_guess)
+        at_the_verdict = Study("", 0, guess=longest_guess, met=True, wrong=True)
+        for stage in (at_first, after_a_guess, at_the_verdict):
+            tallest = max(tallest, len(_body(step, stage, width)))
+    return tallest
 
 
 def _body(step: Step, study: Study, width: int) -> list[Line]:
+    """Draw what the step says at this stage. Each choice is a button after the text."""
     if study.met:
         return _verdict(step, study, width)
     if study.guess:
-        return wrap(f"Now try it. {step.then or step.text}", width)
+        instruction = step.then if step.then else step.text
+        return wrap(f"Now try it. {instruction}", width)
     lines = wrap(step.text, width)
     for choice in step.choices:
-        button = text("  ") + linked(text(f"[{choice}]", theme.ACCENT), "lesson answer", choice)
-        if width_of(lines[-1] + button) > width:
-            lines.append([])
-        lines[-1] = lines[-1] + button[not lines[-1] :]
+        button = linked(text(f"[{choice}]", theme.ACCENT), "lesson answer", choice)
+        longer_line = lines[-1] + text("  ") + button
+        if width_of(longer_line) > width:
+            lines.append(button)
+        else:
+            lines[-1] = longer_line
     return lines
 
 
 def _verdict(step: Step, study: Study, width: int) -> list[Line]:
-    word = "Not so." if study.wrong and step.goal else "Right." if step.asks else "Done."
-    why = step.why or (f"It is: {step.answer}." if study.wrong and step.answer else "")
-    first, *rest = wrap(f"{word} {why}", width)
-    style = theme.ALARM if word == "Not so." else theme.GOOD
-    return [text(word, style) + text(first[0].text.removeprefix(word)), *rest]
+    """Draw the verdict on a finished step in colour, and then the lesson's explanation."""
+    style = theme.GOOD
+    if study.wrong and step.goal:
+        guess = printable(study.guess)
+        if not step.choices and len(guess) > LONGEST_TYPED_GUESS:
+            guess = guess[: LONGEST_TYPED_GUESS - 1] + "…"
+        verdict = f'You predicted "{guess}", which is wrong.'
+        style = theme.ALARM
+    elif step.asks:
+        verdict = "Right."
+    else:
+        verdict = "Done."
+    explanation = step.why
+    if not explanation and study.wrong and step.answer:
+        explanation = f"The answer is: {step.answer}."
+    first_line, *other_lines = wrap(f"{verdict} {explanation}", width)
+    words = first_line[0].text
+    coloured = text(words[: len(verdict)], style) + text(words[len(verdict) :])
+    return [coloured, *other_lines]
 
 
 def _keys(step: Step, study: Study, mode: str, with_quit: bool) -> Line:
-    """Those that do not work on this page can still be clicked."""
-    waiting = step.goal and not study.met and (study.guess or not step.asks)
-    doing = ("Predict" if step.goal else "Answer") if step.asks and not study.guess else "Next"
-    main = "lesson on" if mode in ACTIONS["lesson on"].modes.split() else "lesson on, page"
-    entries = [] if waiting else [(main, 0, doing)]
+    """Draw the lesson's keys. A key that does not work on this page can still be clicked."""
+    if mode in ACTIONS["lesson on"].modes.split():
+        go_on = "lesson on"
+    else:  # Enter does something else on this page, so another key is offered.
+        go_on = "lesson on, page"
+
+    # An entry is an action's name, the index of one of that action's keys, and a label.
+    entries = []
+    needs_answer = step.asks and not study.guess
+    if needs_answer:
+        entries.append((go_on, 0, "Predict" if step.goal else "Answer"))
+    elif study.met or not step.goal:
+        entries.append((go_on, 0, "Next"))
     entries += [("hint", 0, "Hint"), ("lesson step", 0, "Back"), ("lesson step", 1, "Skip")]
     entries += [("lesson step", 2, "Reset"), ("leave lesson", 0, "Leave")]
-    entries += [("quit", 0, "Quit")] * with_quit
+    if with_quit:
+        entries.append(("quit", 0, "Quit"))
+
     line: Line = []
     for name, key, label in entries:
         action = ACTIONS[name]
-        style = theme.CHOSEN if name == main and study.met else theme.KEY
+        style = theme.KEY
+        if name == go_on and study.met:
+            style = theme.CHOSEN
         entry = text(" ") + text(key_names(action)[key], style) + text(f" {label}")
         line += linked(entry, *action.call(key))
     return [*line, *text(" ")]

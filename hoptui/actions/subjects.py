@@ -7,7 +7,7 @@ from hoptui.lessons.subject import Subject, parts_of
 
 
 def subject_of(lesson: Lesson, index: int) -> Subject:
-    """The network of the last set-up, with the changes that the steps since then ask for."""
+    """Return the network of the last set-up, with the changes that later steps ask for."""
     steps = steps_up_to(lesson, index)
     networks = []  # as each step finds it, and then as the last step leaves it
     for ws in rehearse(lesson, steps, lesson_key, strict=False):

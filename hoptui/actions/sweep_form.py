@@ -1,4 +1,7 @@
-"""Choosing a sweep: a ready one, and then its axes and its measure."""
+"""The forms that set up a parameter sweep: a menu of ready-made ones, and then all its options.
+
+An axis is a setting that the parameter sweep varies, with the values that it takes.
+"""
 
 from dataclasses import replace
 from typing import Any
@@ -9,17 +12,20 @@ from hoptui.actions.simulator import Simulator
 from hoptui.experiments import EXPERIMENTS
 from hoptui.experiments.axes import AXES, Vary, written
 from hoptui.experiments.measures import MEASURES
+from hoptui.options import flag
 from hoptui.workspace.navigation import TABS
 
 OPTIONS = EXPERIMENTS["sweep"].options
-NONE = "nothing"
+NONE = "nothing"  # the name of an axis that is not used
+AXIS_LABELS = ("vary", "and", "and")  # The form has room for three axes.
+# The options whose fields come last in the form.
 OTHERS = ("noise", "temperature", "sweeps", "burn_in", "trials", "p", "shape", "density", "errors")
-# Each is on random memories, unless it says "your".
+# Each ready-made parameter sweep uses random memories, unless its title has the word "your".
 READY: dict[str, dict[str, Any]] = {
-    "Change this sweep": {},
+    "Change this parameter sweep": {},
     "Recall of your memories against noise": {"vary": "noise=0:50%:5%"},
     "Recall of your memories against the cut": {"vary": "cut=0:90%:10%", "noise": 0.1},
-    "Memories held against p, with and without the diagonal": {
+    "Stable memories against p, with and without the diagonal": {
         "vary": "p=2:100:2;diagonal=zero,keep",
         "measure": ["held"],
     },
@@ -39,51 +45,70 @@ READY: dict[str, dict[str, Any]] = {
 
 
 def choose_sweep(sim: Simulator) -> Form:
+    """Return the menu of ready-made parameter sweeps. Choosing one opens its options."""
     moving.turn_to(sim, TABS["lab"].index("sweep"))
+    titles = list(READY)
 
     def done(row: int) -> Form:
-        title, ready = list(READY.items())[row]
+        title = titles[row]
+        ready = READY[title]
         if not ready:
             return _form(sim, sim.ws.plan.chosen(), sim.ws.plan.random)
-        return _form(sim, ready | {"vary": Vary().read("vary", ready["vary"])}, "your" not in title)
+        options = ready | {"vary": Vary().read("vary", ready["vary"])}
+        return _form(sim, options, random="your" not in title)
 
-    return Menu("sweep", list(READY), done)
+    return Menu("parameter sweep", titles, done)
 
 
 def _form(sim: Simulator, options: dict[str, Any], random: bool) -> Form:
-    axes: list[tuple[str, list[Any]]] = [*options["vary"].items(), (NONE, []), (NONE, [])]
-    fields = []
-    for label, (name, values) in zip(("vary", "and", "and"), axes, strict=False):
-        fields.append(Field(label, name, "the setting to vary", [*AXES, NONE]))
-        shown = written(name, values) if values else ""
-        fields.append(
-            Field("  over", shown, "a,b,c or 1-17 or low:high:step. Blank for the usual range")
-        )
+    """Return the form for a parameter sweep, filled in with these options."""
+    fields = _axis_fields(options["vary"])
     measures = ",".join(options.get("measure", ["recalled"]))
     fields.append(Field("measure", measures, ", ".join(MEASURES), list(MEASURES), open=True))
-    fields.append(
-        Field(
-            "memories",
-            "random" if random else "yours",
-            "new ones for each trial, or those in use",
-            ("yours", "random"),
-        )
-    )
+    memories = "random" if random else "yours"
+    memories_help = "the memories in use, or new random memories for each trial"
+    fields.append(Field("memories", memories, memories_help, ("yours", "random")))
     for name in OTHERS:
-        option, label = OPTIONS[name], "size" if name == "shape" else name.replace("_", "-")
-        fields.append(
-            Field(label, option.kind.show(options[name]) if name in options else "", option.about)
-        )
+        label = flag(name).removeprefix("--")
+        value = ""
+        if name in options:
+            value = OPTIONS[name].kind.show(options[name])
+        fields.append(Field(label, value, OPTIONS[name].about))
 
     def done(*answers: str) -> None:
-        pairs = [
-            pair for pair in zip(answers[:6:2], answers[1:6:2], strict=True) if pair[0] != NONE
-        ]
-        typed = {"vary": ";".join(f"{name}={values or AXES[name].usual}" for name, values in pairs)}
-        typed |= {"measure": answers[6], **dict(zip(OTHERS, answers[8:], strict=True))}
-        chosen = {
-            n: OPTIONS[n].kind.read(n, text) for n, text in typed.items() if text or n == "vary"
-        }
-        sim.ws.lab.adopt(replace(sim.ws.plan, options=chosen, random=answers[7] == "random"))
+        axis_count = 2 * len(AXIS_LABELS)
+        measure, memories, *others = answers[axis_count:]
+        chosen = {"vary": OPTIONS["vary"].kind.read("vary", _typed_axes(answers[:axis_count]))}
+        for name, answer in zip(("measure", *OTHERS), (measure, *others), strict=True):
+            if answer:
+                chosen[name] = OPTIONS[name].kind.read(name, answer)
+        sim.ws.lab.adopt(replace(sim.ws.plan, options=chosen, random=memories == "random"))
 
-    return Form("sweep", fields, done, "The other settings are the simulator's, under t.")
+    about = "Other settings come from the simulator, where the t key changes them."
+    return Form("parameter sweep", fields, done, about)
+
+
+def _axis_fields(varied: dict[str, list[Any]]) -> list[Field]:
+    """Return two fields for each axis: one for its name, and one for its values."""
+    axes: list[tuple[str, list[Any]]] = [*varied.items(), (NONE, []), (NONE, [])]
+    values_help = "values, as a,b,c or 1-17 or low:high:step. Blank gives the usual range"
+    fields = []
+    for label, (name, values) in zip(AXIS_LABELS, axes, strict=False):
+        shown = ""
+        if values:
+            shown = written(name, values)
+        fields.append(Field(label, name, "the setting to vary", [*AXES, NONE]))
+        fields.append(Field("  over", shown, values_help))
+    return fields
+
+
+def _typed_axes(answers: tuple[str, ...]) -> str:
+    """Turn the answers to the axes' fields into the text of --vary, as in "p=1-5;noise=0,10%"."""
+    axes = []
+    for name, values in zip(answers[0::2], answers[1::2], strict=True):
+        if name == NONE:
+            continue
+        if not values:
+            values = AXES[name].usual
+        axes.append(f"{name}={values}")
+    return ";".join(axes)
