@@ -108,10 +108,8 @@ def progress_bar() -> Iterator[None]:
     """
     is_terminal = sys.stderr.isatty()
     began = time.monotonic()
-    if is_terminal:
-        due = began + QUIET_SECONDS
-    else:
-        due = began + LOG_SECONDS
+    first_wait = QUIET_SECONDS if is_terminal else LOG_SECONDS
+    due = began + first_wait
     shown: Progress | None = None  # Jobs may be nested, so the report that ranks highest is shown.
     widest = 0  # The bar is wiped with this many spaces, which any console understands.
 

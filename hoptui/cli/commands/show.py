@@ -1,7 +1,7 @@
 """`hoptui show`: what was read, and which memories are stable."""
 
 from hoptui.analysis.diagnosis import diagnose
-from hoptui.base.errors import HoptuiError
+from hoptui.base.errors import HoptuiError, counted
 from hoptui.cli import inputs, output
 from hoptui.model import Network, captions, picture
 from hoptui.model.settings import as_data
@@ -56,7 +56,7 @@ def _as_pictures(network: Network, title: str) -> None:
     verdict = diagnosis.sentences("Use --rule {}".format)
     if not verdict:  # The diagnosis has found nothing wrong.
         if count:
-            verdict = f"{diagnosis.holder} holds {count:,} of {count:,}."
+            verdict = f"{diagnosis.holder} keeps {count:,} of {counted(count, 'memory')} stable."
         else:
             verdict = "Under this rule, each memory leads to the next."
     width = output.width()

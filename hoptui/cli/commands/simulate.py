@@ -39,17 +39,11 @@ def simulate(options: Options) -> NoReturn:
     If a file can be read in several ways, the simulator begins by asking which way is meant.
     """
     _check(options)
-    if "resume" in options:
-        store = Store(*map(expand, options["sources"]))
-    else:
-        store = Store()
+    store = Store(*map(expand, options["sources"])) if "resume" in options else Store()
     first = None
     try:
         with output.progress_bar():
-            if "resume" in options:
-                opening = store.resume()
-            else:
-                opening = _new(options)
+            opening = store.resume() if "resume" in options else _new(options)
     except Question as question:
         if not _has_terminal():
             raise
