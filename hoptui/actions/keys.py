@@ -70,10 +70,9 @@ def footer(mode: str, width: int, height: int, running: bool = False) -> list[Li
 
     The number of rows depends only on the window, and no entry moves when a run starts.
     """
+    always_shown = ("More", "Help", "Quit")
     if mode in PAGES.split():
         always_shown = ("Back", "Help", "Quit")
-    else:
-        always_shown = ("More", "Help", "Quit")
     actions = [action for action in ACTIONS.values() if action.footer]
     actions = [action for action in actions if mode in action.modes.split()]
     actions.sort(key=lambda action: "run" in action.modes)  # A tool's or page's own come first.

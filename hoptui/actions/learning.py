@@ -222,10 +222,7 @@ class Asking(Form):
 
     def answers(self) -> list[str]:
         """Return the choice under the cursor, or else the text that was typed."""
-        if self._choices:
-            guess = self._choices[self.row]
-        else:
-            guess = super().answers()[0]
+        guess = self._choices[self.row] if self._choices else super().answers()[0]
         if not guess:
             raise HoptuiError("Type your answer.")
         return [guess]
@@ -259,9 +256,8 @@ def _set_up(ws: Workspace, lesson: Lesson, index: int, press: Press) -> None:
     """
     moment = opening_of(lesson, index, press)
     before = ws.moment
-    if ws.setup.key == ws.lessons_own_key and not ws.setup.unsaved:
-        key = ws.setup.key
-    else:
+    key = ws.setup.key
+    if key != ws.lessons_own_key or ws.setup.unsaved:
         key = new_key()
     memory_set = replace(moment.setup.memory_set, key=key)
     setup = replace(moment.setup, memory_set=memory_set)

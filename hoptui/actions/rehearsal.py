@@ -72,10 +72,7 @@ def _play(sim: Simulator, step: Step, press: Press) -> None:
     met = not step.goal
     for word in step.solution.split():
         ws.say("")
-        if form:
-            reply = _fill_in(form, word)
-        else:
-            reply = press(sim, _spelt(word))
+        reply = _fill_in(form, word) if form else press(sim, _spelt(word))
         form = reply if isinstance(reply, Form) else None
         sim.engine.catch_up()
         if _run_on(ws, step):

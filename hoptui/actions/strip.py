@@ -85,7 +85,7 @@ def _verdict(step: Step, study: Study, width: int) -> list[Line]:
         guess = printable(study.guess)
         if not step.choices and len(guess) > LONGEST_TYPED_GUESS:
             guess = guess[: LONGEST_TYPED_GUESS - 1] + "…"
-        verdict = f'You predicted "{guess}", which is wrong.'
+        verdict = f'Wrong: you predicted "{guess}".'
         style = theme.ALARM
     elif step.asks:
         verdict = "Right."
@@ -102,9 +102,9 @@ def _verdict(step: Step, study: Study, width: int) -> list[Line]:
 
 def _keys(step: Step, study: Study, mode: str, with_quit: bool) -> Line:
     """Draw the lesson's keys. A key that does not work on this page can still be clicked."""
-    if mode in ACTIONS["lesson on"].modes.split():
-        go_on = "lesson on"
-    else:  # Enter does something else on this page, so another key is offered.
+    go_on = "lesson on"
+    if mode not in ACTIONS[go_on].modes.split():
+        # Enter does something else on this page, so another key is offered.
         go_on = "lesson on, page"
 
     # An entry is an action's name, the index of one of that action's keys, and a label.

@@ -38,9 +38,8 @@ _STEP = (*_TEXTS, "setup", "choices", "within", "goal")
 
 def read_lesson(place: str) -> Lesson:
     """Read and check a lesson. `place` is the name of a bundled lesson, or the path of a file."""
-    if place in BUNDLED:
-        path = BUNDLED[place]
-    else:
+    path = BUNDLED.get(place)
+    if path is None:
         path = expand(place).absolute()
     if not os.path.isfile(path):
         raise HoptuiError(
@@ -191,8 +190,7 @@ def _check_keys(table: Mapping[str, Any], known: tuple[str, ...]) -> None:
         if key in known:
             continue
         similar = get_close_matches(key[:40], known, 1)
+        advice = f"Choose from {', '.join(known)}."
         if similar:
             advice = f"Did you mean '{similar[0]}'?"
-        else:
-            advice = f"Choose from {', '.join(known)}."
         raise HoptuiError(f"there is no key '{key:.40}' here. {advice}")

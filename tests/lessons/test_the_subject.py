@@ -9,7 +9,7 @@ from hoptui.actions.rehearsal import _play
 from hoptui.actions.strip import with_strip
 from hoptui.actions.table import lesson_key
 from hoptui.lessons.goals import measured
-from hoptui.lessons.reader import BUNDLED
+from hoptui.lessons.reader import BUNDLED, read_lesson
 from hoptui.workspace import memories
 from tests.lessons.test_taking import STEP, press, taking
 
@@ -99,3 +99,16 @@ def test_a_student_who_follows_the_solutions_finishes_every_step(name):
         assert is_done(press(sim, "")), sim.view.note
         press(sim, "}")
     assert not sim.lesson
+
+
+def test_a_wrong_prediction_is_repeated_in_the_verdict():
+    sim = press(answer(taking("recall"), "most of it"), "end")
+    assert 'Wrong: you predicted "most of it". Every cell' in strip_text(sim)
+
+
+def test_the_list_shows_each_lessons_name_beside_its_whole_title():
+    rows = learning.choose(lesson_key, taking("recall")).rows()
+    for name, row in zip(BUNDLED, rows, strict=True):
+        assert row.startswith(f"{name} ")
+        assert read_lesson(name).title in row
+        assert len(row) <= 75
