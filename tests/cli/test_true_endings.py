@@ -48,7 +48,7 @@ def test_a_cut_is_blamed_only_for_what_it_did(name, cuts, blamed):
         weights.cut_more(ws)
     playback.to_end(ws)
     assert ws.note.startswith("Failed")
-    assert ("The cut has made it unstable" in ws.note) == blamed
+    assert ("The cut has made the memory unstable" in ws.note) == blamed
 
 
 def test_a_true_tie_is_one_beside_huge_weights():
