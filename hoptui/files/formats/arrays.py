@@ -19,7 +19,11 @@ _AUTOMATIC_NAME = re.compile(r"(^arr_\d+)?\.npy$")
 
 
 def read_arrays(data: bytes) -> Sheet:
-    """NumPy stacks pictures on the first axis, and MATLAB on the last."""
+    """Return the blocks in a .npy or .npz file.
+
+    NumPy stacks pictures on the first axis, and MATLAB on the last. The sheet takes the likelier
+    axis, and keeps the other axis as its rival.
+    """
     arrays = list(named_arrays(data))
     on_first = _sheet(arrays, on_last_axis=False)
     stacks = [array for _, array in arrays if _is_stack(array)]
@@ -32,17 +36,29 @@ def read_arrays(data: bytes) -> Sheet:
     on_last = _sheet(arrays, on_last_axis=True)
     if not is_from_matlab:
         return on_first._replace(rival=on_last)
-    # Python may have written the .mat file, with a few pictures on the first axis.
+    return on_last._replace(rival=on_first, doubtful=_may_be_from_python(stack))
+
+
+def _may_be_from_python(stack: Array) -> bool:
+    """Tell whether the pictures of a converted .mat file may be on the first axis.
+
+    Python may have written that file. Square pictures, or only a few pictures, suggest it.
+    """
     first, second, last = stack.shape
-    may_be_from_python = first != second and (second == last or first < min(second, last))
-    return on_last._replace(rival=on_first, doubtful=may_be_from_python)
+    if first == second:
+        return False
+    return bool(second == last or first < min(second, last))
 
 
 def _is_stack(array: Array) -> bool:
-    return array.ndim == 3 and min(array.shape) > 1 and _two_values(array) is not None
+    """Tell whether an array has three real axes and just two values, as a stack of pictures has."""
+    if array.ndim != 3:
+        return False
+    return min(array.shape) > 1 and _two_values(array) is not None
 
 
 def _sheet(arrays: list[tuple[str, Array]], on_last_axis: bool) -> Sheet:
+    """Make blocks of the arrays that have two values, and note the names of the others."""
     blocks: list[CellBlock] = []
     others = []
     stated: Shape = (0, 0)
@@ -51,10 +67,13 @@ def _sheet(arrays: list[tuple[str, Array]], on_last_axis: bool) -> Sheet:
     for number, (name, array) in enumerate(arrays, 1):
         values = _two_values(array)
         if array.shape in label_shapes or values is None:
-            others.append(name or f"array {number}")
+            if not name:
+                name = f"array {number}"
+            others.append(name)
             continue
-        symbols = f"{values[0]:g}", f"{values[1]:g}"
-        grids = _grids(array == values[0], on_last_axis)
+        high, low = values
+        symbols = f"{high:g}", f"{low:g}"
+        grids = _grids(array == high, on_last_axis)
         if grids.ndim == 3:
             stated = grids.shape[1:]
             check_size(len(blocks) + len(grids))
@@ -64,7 +83,10 @@ def _sheet(arrays: list[tuple[str, Array]], on_last_axis: bool) -> Sheet:
             blocks.append(CellBlock(grids.reshape(-1, grids.shape[-1]), name))
     check_size(len(blocks))
     if not blocks:
-        raise NotPatterns("no array has just two values, as 1 and -1. Pickled ones are not read.")
+        raise NotPatterns(
+            "no array in this file has just two values, such as 1 and -1. "
+            "hoptui does not read pickled arrays."
+        )
     # Beside weights or labels, a lone table is likely to hold a pattern in each row or column.
     is_lone_table = bool(others) and len(blocks) == 1
     return Sheet(blocks, symbols, stated, doubtful=is_lone_table, others=others)
@@ -75,16 +97,21 @@ def _grids(ink: Array, on_last_axis: bool) -> Array:
     has_channel = ink.ndim > 3 or ink.shape[2:] == (1,)
     if has_channel:
         ink = ink.squeeze()
-    if ink.ndim == 3 and on_last_axis:
-        return np.moveaxis(ink, -1, 0)
-    is_plain_stack = ink.ndim == 3 and not ink.shape[0] == ink.shape[1] != ink.shape[2]
-    if is_plain_stack:  # An array of 5x5x3 may be three pictures, or five.
-        return ink
+    if ink.ndim == 3:
+        if on_last_axis:
+            return np.moveaxis(ink, -1, 0)
+        first, second, last = ink.shape
+        is_unclear = first == second != last  # An array of 5x5x3 may be three pictures, or five.
+        if not is_unclear:
+            return ink
     return ink.reshape(-1, ink.shape[-1])
 
 
 def _two_values(array: Array) -> tuple[float, float] | None:
-    """An array may be all ink, or all background."""
+    """Return the higher and the lower value of an array, or None if it has more than two.
+
+    An array may be all ink, or all background. Then the missing value is taken to be 0 or 1.
+    """
     if array.dtype.kind not in "biuf" or array.size < 2:
         return None
     high = float(array.max())
@@ -117,6 +144,7 @@ def named_arrays(data: bytes) -> Iterator[tuple[str, Array]]:
 
 
 def _members(data: bytes) -> Iterator[tuple[str, IO[bytes]]]:
+    """Yield the name and the stream of each .npy file in an archive, or of a lone .npy file."""
     if not data.startswith(b"PK"):
         yield "", BytesIO(data)
         return
@@ -125,6 +153,8 @@ def _members(data: bytes) -> Iterator[tuple[str, IO[bytes]]]:
     archive = ZipFile(BytesIO(data))
     members = [name for name in archive.namelist() if name.endswith(".npy")]
     if not members:
-        raise NotPatterns("this is a zip archive. Unpack it or, if a workbook, save it as CSV.")
+        raise NotPatterns(
+            "this is a zip archive. Unpack it first. If it is a spreadsheet, save it as CSV."
+        )
     for member in members:
         yield _AUTOMATIC_NAME.sub("", member), archive.open(member)

@@ -1,4 +1,9 @@
-"""Patterns in JSON or in a program: the lists of cells among those that the table reader finds."""
+"""Patterns in JSON or in a program: the lists of cells among those that the table reader finds.
+
+A table's rows are "spelt" as cells: "#" for the ink, "." for the background and "?" for a slip.
+The "main" table is the one with the most cells. The tables that are like it become blocks, and
+the others are passed over. The "outline" is the text with a mark in the place of each list.
+"""
 
 import re
 from math import prod
@@ -48,22 +53,35 @@ def read_brackets(text: str, ink: str | None) -> Sheet | None:
     spelling = find_spelling(sample([row for table in tables for row in table.rows]), ink)
     spelt = [list(map(spelling.cells, table.rows)) for table in tables]
     main = max(spelt, key=_size, default=[])
+    if _size(main) == 0:
+        return None
     is_one_symbol = spelling.split is not numbers and len(set("".join(main))) < 2
-    if not _size(main) or is_one_symbol:
+    if is_one_symbol:
         return None
     _check_the_rest(outline.text)
     sheet = _sheet(tables, spelt, main, spelling, outline)
     height = _stated(_STATED_HEIGHT, text)
     width = _stated(_STATED_WIDTH, text)
-    # A program may have a small list of ones and zeros for any reason.
-    is_slight = _size(main) < 16 and (len(text) > 2000 or bool(sheet.others))
-    has_other_width = width not in (0, len(main[0]))
-    return sheet._replace(stated=(height, width), doubtful=is_slight or has_other_width)
+    doubtful = _is_doubtful(text, sheet, main, width)
+    return sheet._replace(stated=(height, width), doubtful=doubtful)
+
+
+def _is_doubtful(text: str, sheet: Sheet, main: list[str], stated_width: int) -> bool:
+    """Tell whether something suggests that the lists are not simply the patterns."""
+    if stated_width not in (0, len(main[0])):
+        return True
+    if _size(main) >= 16:
+        return False
+    # A long program, or one with other lists, may have a small list of cells for any reason.
+    return len(text) > 2000 or bool(sheet.others)
 
 
 def _refuse_rows_of_code(table: FoundTable) -> None:
+    """Refuse a table of cells in which a row is a call, such as zeros(1,5)."""
     for row, line in zip(table.rows, table.lines, strict=True):
-        call = "(" in row and _ROW_OF_CODE.search(row)
+        if "(" not in row:
+            continue
+        call = _ROW_OF_CODE.search(row)
         if call and _SOME_CELLS.search(" ".join(table.rows[:99])):
             raise HoptuiError(
                 f"line {line}: '{call[0]}' is not a cell, and hoptui does not run code. "
@@ -72,6 +90,7 @@ def _refuse_rows_of_code(table: FoundTable) -> None:
 
 
 def _may_hold_lists(text: str) -> bool:
+    """Tell quickly whether a text has brackets, long strings, or strings that are added up."""
     if any(mark in text for mark in ("[", "{", "(", '"""', "'''")):
         return True
     return "+" in text and _ADDED_STRINGS.search(text.replace("'", '"')) is not None
@@ -84,21 +103,22 @@ def _sheet(
     spelling: Spelling,
     outline: Outline,
 ) -> Sheet:
+    """Make a block of each table that is like the main table, and note the names of the others."""
     blocks = []
     others = []
     sizes = set()
     unknown_code = ""
     half_of_main = _size(main) // 2
     for table, cells in zip(tables, spelt, strict=True):
-        size = _size(cells)
-        if size > half_of_main or (size and _is_alike(cells, main, spelling)):
+        if _is_like_main(cells, main, half_of_main, spelling):
             grid = _grid(table, cells, main, spelling)
             arithmetic = arithmetic_of(table, outline, as_patterns=True)
             blocks.append(_block(table, applied(arithmetic, grid, spelling, table.line)))
             sizes.add(tuple(arithmetic.sizes))
-            unknown_code = unknown_code or arithmetic.doubt
+            if not unknown_code:
+                unknown_code = arithmetic.doubt
         elif sum(map(len, cells)) >= FEWEST_CELLS:
-            others.append(table.name or f"line {table.line}")
+            others.append(_name_or_line(table))
     check_size(len(blocks))
     if len(blocks) > 1 and not any(block.name for block in blocks[1:]):
         blocks[0] = blocks[0]._replace(name="")  # It is the name of the whole set.
@@ -107,24 +127,39 @@ def _sheet(
     return Sheet(blocks, spelling.symbols, header=header, others=others, unknown_code=unknown_code)
 
 
-def _is_alike(cells: list[str], main: list[str], spelling: Spelling) -> bool:
-    if spelling.on_spaces:
+def _name_or_line(table: FoundTable) -> str:
+    if table.name:
+        return table.name
+    return f"line {table.line}"
+
+
+def _is_like_main(cells: list[str], main: list[str], half_of_main: int, spelling: Spelling) -> bool:
+    """Tell whether a table has over half as many cells as the main table, or shares a side."""
+    size = _size(cells)
+    if size == 0:
+        return False
+    if size > half_of_main:
+        return True
+    if spelling.on_spaces:  # There, rows may be trimmed, so only the height can be compared.
         return len(cells) == len(main)
     return len(cells[0]) == len(main[0])
 
 
 def _grid(table: FoundTable, cells: list[str], main: list[str], spelling: Spelling) -> Array:
+    """Return the cells of a table as an array, or refuse a damaged row."""
     if spelling.on_spaces:
         width = usual_width(cells + main, on_spaces=True)
     else:
         width = usual_width(cells, on_spaces=False)
     for written, line, row in zip(table.rows, table.lines, cells, strict=True):
-        if "?" in row or (len(row) != width and not spelling.on_spaces):
+        has_wrong_length = len(row) != width and not spelling.on_spaces
+        if "?" in row or has_wrong_length:
             raise damage(written, line, spelling, width)
     return as_cells(cells, width)
 
 
 def _block(table: FoundTable, cells: Array) -> CellBlock:
+    """Make a block. A long first row that ends in a comma shows that one list was wrapped."""
     first = table.rows[0]
     wraps = len(first) > SHORTEST_WRAP and first.rstrip().endswith(",")
     return CellBlock(cells, table.name, table.line, wraps=wraps, is_printed=table.is_printed)
@@ -132,27 +167,34 @@ def _block(table: FoundTable, cells: Array) -> CellBlock:
 
 def applied(arithmetic: Arithmetic, cells: Array, spelling: Spelling, line: int) -> Array:
     """Return the cells after their sign, their change of shape and their transpose."""
-    problem = ""
+    # A picture that MATLAB makes into a vector stays as it is drawn.
     is_transposed = arithmetic.is_transposed and not arithmetic.is_flattened
-    is_signed = spelling.symbols == ("1", "-1") or arithmetic.is_centred
-    if arithmetic.may_repeat and not arithmetic.is_centred:
-        problem = "a list times a whole number may be repeated, or multiplied"
-    elif is_transposed and arithmetic.is_reshaped:
-        problem = "hoptui cannot follow a transpose together with a change of shape"
-    elif arithmetic.factor == 0:
-        problem = "a factor of 0 leaves no pattern"
-    elif arithmetic.factor < 0 and not is_signed:
-        problem = "a minus sign can invert only cells that are 1 and -1"
+    problem = _problem_with(arithmetic, spelling, is_transposed)
     if problem:
-        raise HoptuiError(f"line {line}: {problem}. Write the cells as they are.")
+        raise HoptuiError(f"line {line}: {problem}. Write the resulting cells instead.")
     if arithmetic.factor < 0:
         cells = ~cells
-    is_flat = len(cells) == 1
-    if is_flat and len(arithmetic.sizes) == 2 and prod(arithmetic.sizes) == cells.size:
+    sizes_fit = len(arithmetic.sizes) == 2 and prod(arithmetic.sizes) == cells.size
+    if len(cells) == 1 and sizes_fit:
         cells = cells.reshape(arithmetic.sizes)
     if is_transposed:
         cells = cells.T
     return cells
+
+
+def _problem_with(arithmetic: Arithmetic, spelling: Spelling, is_transposed: bool) -> str:
+    """Say why the arithmetic cannot be applied to cells, or return "" if it can."""
+    if arithmetic.may_repeat and not arithmetic.is_centred:
+        return "a list times a whole number may be repeated, or multiplied"
+    if is_transposed and arithmetic.is_reshaped:
+        return "hoptui cannot follow a transpose together with a change of shape"
+    if arithmetic.factor == 0:
+        return "a factor of 0 leaves no pattern"
+    if arithmetic.factor < 0:
+        is_signed = spelling.symbols == ("1", "-1") or arithmetic.is_centred
+        if not is_signed:
+            return "a minus sign can invert only cells that are 1 and -1"
+    return ""
 
 
 def _size(cells: list[str]) -> int:
@@ -165,20 +207,24 @@ def _size(cells: list[str]) -> int:
 
 
 def _check_the_rest(outline: str) -> None:
-    """What is passed over must not be a part of the patterns."""
+    """Refuse a text if what stands outside its tables may be a part of the patterns."""
     rest = without_tokens(outline)
     opened = rest.count("[") + rest.count("{")
     closed = rest.count("]") + rest.count("}")
     if opened > closed and _OPEN_LIST.search(rest):
         raise HoptuiError("it has a list that is never closed. Is the file cut short?")
     if _BARE_ROW.search(rest):
-        raise HoptuiError("it has rows outside its brackets too. Write all patterns one way.")
-    if found := _CELLS_BESIDE_CODE.search(rest):
+        raise HoptuiError(
+            "it has rows outside its brackets too. Write all patterns in the same way."
+        )
+    found = _CELLS_BESIDE_CODE.search(rest)
+    if found:
         line = 1 + rest.count("\n", 0, found.start()) + rest.count("\r", 0, found.start())
         raise HoptuiError(f"line {line}: this list holds code beside its cells. Write every cell.")
 
 
 def _stated(pattern: re.Pattern[str], text: str) -> int:
+    """Return the size that the start or the end of the text states, or 0 if there is none."""
     found = pattern.search(text[:9999] + text[-999:])
     if found is None:
         return 0

@@ -46,6 +46,7 @@ _SAVE = 'numpy.savez(file, **{str(k): data[k] for k in data if str(k)[0] != "_"}
 
 
 def refuse_foreign(data: bytes, path: PurePath) -> None:
+    """Refuse a MATLAB file or a pickle, with a shell command that converts it to .npz."""
     for kind in (_MATLAB_7_3, _MATLAB, _PICKLE):
         if re.match(kind.start, data):
             code = f"import sys, numpy; file = sys.argv[1]; {kind.load}; {_SAVE}"

@@ -21,9 +21,12 @@ def read_other_text(text: str, path: PurePath, ink: str | None) -> Sheet:
         text = code_of_notebook(text)
     text = with_plain_signs(text)
     is_life = path.suffix.lower() == ".cells" or "!Name:" in text[:200]
-    if is_life and (sheet := read_life(text)):
-        return sheet
-    if sheet := read_brackets(text, ink):
+    if is_life:
+        sheet = read_life(text)
+        if sheet:
+            return sheet
+    sheet = read_brackets(text, ink)
+    if sheet:
         return sheet
     refuse_yaml(text)
     return GridText(text, ink).sheet()

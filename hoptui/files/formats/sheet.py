@@ -1,4 +1,7 @@
-"""What a format finds in a file: blocks of cells, and evidence about their shape."""
+"""What a format finds in a file: blocks of cells, and evidence about their shape.
+
+A block is not yet a pattern. It may hold several patterns, which `layouts.py` cuts apart.
+"""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -10,45 +13,57 @@ from hoptui.model.patterns import MAX_MEMORIES, MAX_TOTAL_CELLS, Array, Shape
 
 
 class NotPatterns(HoptuiError):
-    """A file of another kind, which a folder passes over."""
+    """The file holds no patterns. When a whole folder is read, such a file is passed over."""
 
 
 class CellBlock(NamedTuple):
-    cells: Array  # rows that stand together: true for the first of the sheet's symbols
+    """Rows of cells that stand together in a file."""
+
+    cells: Array  # A cell is true where the file has the first of the sheet's symbols.
     name: str = ""
-    line: int = 0
-    labels: Sequence[str] = ()  # one for each row
-    wraps: bool = False  # its rows are one list, and a printer may have chosen their length
-    is_printed: bool = False  # NumPy did choose their length
+    line: int = 0  # The number of its first line, or 0 if the file has no lines.
+    labels: Sequence[str] = ()  # There is one for each row, or there are none.
+    wraps: bool = False  # Its rows are one list, and a printer may have chosen their length.
+    is_printed: bool = False  # NumPy did choose the length of its rows.
 
 
 class Sheet(NamedTuple):
+    """All the blocks of one file, and what the file shows about how to cut them into patterns."""
+
     blocks: list[CellBlock]
-    symbols: tuple[str, str]  # the likelier ink first
-    stated: Shape = (0, 0)  # of one pattern, if the file or its format says so
-    header: Sequence[int] = ()
-    doubtful: bool = False  # something suggests that the blocks are not the patterns
-    sections: Sequence[CellBlock] = ()  # on spaces: the same rows, with empty lines as blank rows
-    others: Sequence[str] = ()  # the lists or arrays that were passed over
-    remark: str = ""
-    stem: str = ""  # of the file's name
-    among_others: bool = False  # other files are read with this one
-    separate: int = 0  # how many separate lists or lines became the rows of its one block
-    rival: "Sheet | None" = None  # the same stack of pictures, cut along its other axis
+    symbols: tuple[str, str]  # The likelier ink comes first.
+    stated: Shape = (0, 0)  # The shape of one pattern, if the file or its format states it.
+    header: Sequence[int] = ()  # Counts that stand above the rows, such as "10 20 1".
+    doubtful: bool = False  # Something suggests that the blocks are not the patterns.
+    # If the background is the space, these are the same rows with empty lines as blank rows.
+    sections: Sequence[CellBlock] = ()
+    others: Sequence[str] = ()  # The names of the lists or arrays that were passed over.
+    remark: str = ""  # Words for the user, such as "scaled from 64x64".
+    stem: str = ""  # The file's name, without its suffix.
+    among_others: bool = False  # Other files are read with this one.
+    separate: int = 0  # How many separate lists or lines became the rows of its one block.
+    rival: "Sheet | None" = None  # The same stack of pictures, cut along its other axis.
     unknown_code: str = ""  # This code may change the cells, so the user is asked.
 
     @property
     def is_numeric(self) -> bool:
+        """Tell whether both symbols are whole numbers, such as 1 and -1."""
         return all(symbol.lstrip("-").isdecimal() for symbol in self.symbols)
 
 
 def check_size(blocks: int = 0, cells: int = 0) -> None:
-    if blocks > MAX_MEMORIES or cells > MAX_TOTAL_CELLS:
-        limit = f"{MAX_MEMORIES:,} memories" if blocks > MAX_MEMORIES else "50 million cells in all"
-        raise HoptuiError(f"it passes the limit of {limit}. Use fewer patterns.")
+    """Refuse a file that has too many blocks, or too many cells in all."""
+    if blocks > MAX_MEMORIES:
+        limit = f"{MAX_MEMORIES:,} memories"
+    elif cells > MAX_TOTAL_CELLS:
+        limit = "50 million cells in all"
+    else:
+        return
+    raise HoptuiError(f"the file passes the limit of {limit}. Use fewer patterns.")
 
 
 def as_cells(rows: Sequence[str], width: int) -> Array:
-    """Rows of '#' and '.', each made `width` long."""
+    """Turn rows of '#' and '.' into an array that is true for '#'. Cut or pad each to `width`."""
     check_size(cells=len(rows) * width)
-    return np.equal(np.array(rows, f"S{width}").view(np.uint8), ord("#")).reshape(-1, width)
+    characters = np.array(rows, f"S{width}").view(np.uint8)
+    return np.equal(characters, ord("#")).reshape(-1, width)

@@ -1,4 +1,9 @@
-"""How a file spells its cells. Each way of splitting a line is tried, and the best fit wins."""
+"""How a file spells its cells. Each way of splitting a line is tried, and the best fit wins.
+
+A spelling is a way to split a line into cells, with a pair of symbols: the ink and the background.
+For example, "1 -1 1" splits into numbers, and its pair is "1" and "-1". The "fit" of a spelling is
+the number of characters in the lines that the spelling can read as rows.
+"""
 
 import re
 from collections import Counter, defaultdict
@@ -8,97 +13,188 @@ from itertools import chain, islice
 
 from hoptui.files.table_reader.text import SPACING
 
-BACKGROUNDS = {*" ._-0·░□○⬜", "-1"}
-NOT_INK = {*"()[]{}<>=~/|\\'`:", *SPACING}  # lines of these alone are code or rules
-_NUMERAL = re.compile(r"(?![01]{2})[-+]?\d{1,3}(\.\d*)?(e[-+]?\d)?\d?|01")  # 0110 is four cells
+BACKGROUNDS = {*" ._-0·░□○⬜", "-1"}  # These symbols usually mean "off".
+NOT_INK = {*"()[]{}<>=~/|\\'`:", *SPACING}  # A line of only these symbols is code, or a rule.
+# A number that is one cell: "-1", "255" or "1.000e+00". It is not "0110", which is four cells.
+_NUMERAL = re.compile(r"(?![01]{2})[-+]?\d{1,3}(\.\d*)?(e[-+]?\d)?\d?|01")
+# A row whose numbers have decimal commas: "1,0;-1,0;1,0".
 _DECIMAL_COMMAS = re.compile(r'(?:[ "]*+[-+]?[01],0++[ "]*+(?:[;\t]|$)){2,}+')
+# About 2,000 characters of a long line such as "1 0 1 ...", up to the end of a word.
+_PIECE_OF_LINE = r".{1,2000}\S*+"
+# What stands between the fields of a spreadsheet: the commas of "x,,x".
+_FIELD_SEPARATOR = "[,;\t]"
 _TO_SPACES = str.maketrans(dict.fromkeys(SPACING + "|", " "))
 _UNSPACED = str.maketrans("", "", SPACING)
-Split = Callable[[str], Iterable[str]]
+
+Split = Callable[[str], Iterable[str]]  # It splits a line into the symbols of its cells.
+_Row = tuple[str, set[str]]  # A line, and the visible symbols that it uses.
 
 
 @lru_cache(1024)
 def _number(word: str) -> str:
-    """'+1', '1.000e+00' and 'TRUE' are all '1'. What is no number is empty."""
-    if _NUMERAL.fullmatch(word := word.lower().removesuffix("f")):
-        return f"{float(word) + 0:g}"
+    """Return a number in its plain form, or "" for no number. '+1', '1.0f' and 'TRUE' give '1'."""
+    word = word.lower().removesuffix("f")
+    if _NUMERAL.fullmatch(word):
+        return f"{float(word) + 0:g}"  # Adding 0 turns -0 into 0.
     return {"true": "1", "false": "0"}.get(word, "")
 
 
 def numbers(line: str) -> Iterable[str]:
-    line = line.replace(",", ".") if _DECIMAL_COMMAS.fullmatch(line) else line
-    pieces = re.finditer(r".{1,2000}\S*+", line.translate(_TO_SPACES))  # a line may hold millions
-    return map(_number, chain.from_iterable(piece[0].split() for piece in pieces))
+    """Split a line into numbers. For example, "+1, -1.0" gives "1" and "-1"."""
+    if _DECIMAL_COMMAS.fullmatch(line):
+        line = line.replace(",", ".")
+    # A line may hold millions of numbers, so it is split one piece at a time.
+    pieces = re.finditer(_PIECE_OF_LINE, line.translate(_TO_SPACES))
+    words = chain.from_iterable(piece[0].split() for piece in pieces)
+    return map(_number, words)
 
 
 def symbols(line: str) -> str:
+    """Split a line into characters, without what separates them. "# . #" gives "#.#"."""
     return line.translate(_UNSPACED)
 
 
-# The second is for a spreadsheet whose empty cells are the background, and the last for 1-111.
-SPACED: list[Split] = [str, lambda line: [f.strip(' "') or " " for f in re.split("[,;\t]", line)]]
-VISIBLE: list[Split] = [numbers, symbols, lambda line: numbers(line.replace("1", "1 "))]
+def _fields(line: str) -> list[str]:
+    """Split a row of a spreadsheet whose empty fields are the background, such as "x,,x"."""
+    cells = []
+    for field in re.split(_FIELD_SEPARATOR, line):
+        cell = field.strip(' "')
+        if not cell:
+            cell = " "
+        cells.append(cell)
+    return cells
+
+
+def _joined_numbers(line: str) -> Iterable[str]:
+    """Split numbers that have nothing between them, such as "1-111"."""
+    return numbers(line.replace("1", "1 "))
+
+
+# The splits for a background of spaces. `str` makes a cell of every character.
+SPACED: list[Split] = [str, _fields]
+# The splits for a background that has a visible symbol.
+VISIBLE: list[Split] = [numbers, symbols, _joined_numbers]
+
+
+def _likeness_to_background(symbol: str) -> tuple[bool, bool, str]:
+    """Return a sort key that puts the likelier ink first, and the space last."""
+    return symbol == " ", symbol in BACKGROUNDS, symbol
 
 
 class Spelling:
+    """A way to split lines, with the two symbols that are cells. `pair` may be in either order."""
+
     def __init__(self, split: Split, pair: Iterable[str], fit: int) -> None:
-        ink, background = sorted(pair, key=lambda each: (each == " ", each in BACKGROUNDS, each))
-        self.split, self.symbols, self.on_spaces = split, (ink, background), background == " "
-        self.fit = fit  # the amount of text that it makes rows of
+        ink, background = sorted(pair, key=_likeness_to_background)
+        self.split = split
+        self.symbols = (ink, background)
+        self.on_spaces = background == " "
+        self.fit = fit
         self._marks = defaultdict(lambda: "?", {ink: "#", background: "."})
 
     def cells(self, line: str) -> str:
-        """'#' for the ink, '.' for the background and '?' for anything else."""
+        """Return a line's cells: '#' for the ink, '.' for the background and '?' for the rest."""
         return "".join(map(self._marks.__getitem__, self.split(line)))
 
 
 def sample(lines: Sequence[str]) -> list[str]:
-    """Enough of the lines to tell how they are spelt, from all through the file."""
+    """Return enough lines to tell how they are spelt, taken from all through the file."""
     filled = [line for line in lines if line.strip() and not line.lstrip().startswith("name:")]
-    return filled[:: 1 + min(sum(map(len, filled)) // 20_000, len(filled) // 20)]
+    characters = sum(map(len, filled))
+    # The sample has about 20,000 characters, or about 20 lines if that is more.
+    step = 1 + min(characters // 20_000, len(filled) // 20)
+    return filled[::step]
 
 
 def find_spelling(lines: Sequence[str], ink: str | None = None) -> Spelling:
-    """The one that fits a sample best, or else our own. `ink` is the user's, if they gave one."""
+    """Return the spelling that fits a sample best, or our own '#' and '.' if none fits.
+
+    `ink` is the symbol that the user gave with --ink, if any.
+    """
     written = [line[:20_000] for line in lines]
-    lines = [line.rstrip(" ") for line in written]
-    best, total = Spelling(symbols, "#.", 0), sum(len(line.strip()) for line in lines)
-    for each in chain.from_iterable(_spellings(lines, split) for split in SPACED + VISIBLE):
-        if each.fit > best.fit and not set(each.symbols) <= NOT_INK - {ink}:
-            best = each
-        if best.fit == total:
+    trimmed = [line.rstrip(" ") for line in written]
+    perfect_fit = sum(len(line.strip()) for line in trimmed)
+    not_ink = NOT_INK - {ink}
+    best = Spelling(symbols, "#.", 0)
+    candidates = chain.from_iterable(_spellings(trimmed, split) for split in SPACED + VISIBLE)
+    for candidate in candidates:
+        is_code = not_ink.issuperset(candidate.symbols)
+        if candidate.fit > best.fit and not is_code:
+            best = candidate
+        if best.fit == perfect_fit:
             break
-    ink = best.symbols[0]
+
+    # `_spelling_of` gives a fit of 1 to rows that show only one symbol.
     is_solid = best.fit == 1 and best.split is symbols
-    if is_solid and any(_has_blank_cells(line, ink) for line in written):
-        return Spelling(str, {ink, " "}, best.fit)
+    if not is_solid:
+        return best
+    only_symbol = best.symbols[0]
+    if any(_has_blank_cells(line, only_symbol) for line in written):
+        return Spelling(str, {only_symbol, " "}, best.fit)
     return best
 
 
 def _has_blank_cells(line: str, ink: str) -> bool:
-    """If no other background shows, the spaces of "XXXX " or of "XX X" are cells."""
-    return set(line) == {ink, " "} and ink * 2 in line and " " in line.lstrip()
+    """Tell whether a line's spaces are cells, as in "XXXX " or "XX X", but not in "X X X"."""
+    if set(line) != {ink, " "}:
+        return False
+    return ink * 2 in line and " " in line.lstrip()
 
 
 def _spellings(lines: list[str], split: Split) -> Iterator[Spelling]:
-    """Rows that belong together have one width or, on spaces, one ink."""
-    groups = defaultdict[int | str, list[tuple[str, set[str]]]](list)
+    """Yield a spelling for each group of lines that `split` turns into rows.
+
+    Rows belong together if they have one width or, on a background of spaces, one ink.
+    """
+    groups: dict[int | str, list[_Row]] = defaultdict(list)
     for line in lines:
         cells = list(islice(split(line), 500))
         used = set(cells) - {" "}
-        by_chance = len(cells) == len(used) == 2 and split is not symbols and not used & BACKGROUNDS
-        if split in VISIBLE and len(used) in (1, 2) and "" not in used and not by_chance:
+        if split in SPACED:
+            if len("".join(used)) == 1:
+                groups[min(used)].append((line, used))
+        elif _may_be_a_row(len(cells), used, split):
             groups[len(cells)].append((line, used))
-        elif split in SPACED and len("".join(used)) == 1:
-            groups[min(used)].append((line, used))
     for rows in groups.values():
-        counts = Counter(symbol for _, used in rows for symbol in sorted(used))
-        pair = {symbol for symbol, _ in counts.most_common(2)}
-        fit = sum(len(line.strip()) for line, used in rows if used <= pair)
-        if split in SPACED and len(dict(rows)) > 1:  # rows that are all alike show no background
-            yield Spelling(split, {*pair, " "}, fit)
-        elif len(pair) == 2 and (pair & BACKGROUNDS or pair in dict(rows).values()):
-            yield Spelling(split, pair, fit)
-        elif len(pair) == 1 and split in VISIBLE and not pair <= NOT_INK:  # this may be a rule
-            partner = ("01" if split is numbers else ".#")[pair <= BACKGROUNDS]
-            yield Spelling(split, {*pair, partner}, fit if split is numbers else 1)
+        spelling = _spelling_of(rows, split)
+        if spelling is not None:
+            yield spelling
+
+
+def _may_be_a_row(length: int, used: set[str], split: Split) -> bool:
+    """Tell whether a line of `length` cells uses just one or two symbols, and not by chance."""
+    if "" in used:  # It has a word that is no number.
+        return False
+    if len(used) != 2:
+        return len(used) == 1
+    if length == 2 and split is not symbols:
+        # Any two numbers use two symbols, as the header "5 7" does.
+        return not used.isdisjoint(BACKGROUNDS)
+    return True
+
+
+def _spelling_of(rows: list[_Row], split: Split) -> Spelling | None:
+    """Return the spelling that has the commonest two symbols of some rows, if they make one."""
+    counts = Counter(symbol for _, used in rows for symbol in sorted(used))
+    pair = {symbol for symbol, _ in counts.most_common(2)}
+    fit = sum(len(line.strip()) for line, used in rows if used <= pair)
+    if split in SPACED:
+        different_lines = {line for line, _ in rows}
+        if len(different_lines) == 1:  # Rows that are all alike show no background.
+            return None
+        return Spelling(split, {*pair, " "}, fit)
+
+    if len(pair) == 2:
+        if pair & BACKGROUNDS or any(used == pair for _, used in rows):
+            return Spelling(split, pair, fit)
+        return None
+
+    # The rows show only one symbol. They may be rules, or else they get the usual partner.
+    if pair <= NOT_INK:
+        return None
+    is_background = pair <= BACKGROUNDS
+    if split is numbers:
+        partner = "1" if is_background else "0"
+        return Spelling(split, {*pair, partner}, fit)
+    partner = "#" if is_background else "."
+    return Spelling(split, {*pair, partner}, fit=1)
