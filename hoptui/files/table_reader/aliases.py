@@ -2,6 +2,9 @@
 
 After `V = W` or `for row in W`, a change to V or to row is a change to W. Such a name is an
 alias. The dictionary or the object that holds a table is another way to reach the table.
+
+`is_own` says that a name is the table's own variable or holder, and not a later alias. `keys` holds
+the words that lead to the table, such as net and W in `net = {"W": [...]}`.
 """
 
 import re
@@ -74,7 +77,7 @@ def indirect_changes(outline: Outline, mark: int) -> Iterator[Statement]:
         statements, end = _while_it_lasts(outline, alias, is_own)
         is_variable = is_own and alias.name == variable
         if not is_variable:  # The module `changes` follows the table's own variable.
-            yield from (each for each in statements if _is_change(each, keys, is_own))
+            yield from (change for change in statements if _is_change(change, keys, is_own))
         for place, other in _aliases(outline).get(alias.name, [])[:MOST_ALIASES]:
             if alias.start <= place < end and other not in seen:
                 seen.add(other)
@@ -100,11 +103,14 @@ def _is_whole(statement: Statement) -> bool:
 
 
 def _is_change(statement: Statement, keys: set[str], is_own: bool) -> bool:
+    """Tell whether a statement on an alias or a holder may change the table's numbers."""
     if _is_whole(statement):
         return _ARITHMETIC.search(statement.value) is not None
     if is_other_part(statement, keys):
         return False
-    return is_own or not _is_on_copy(statement)
+    if is_own:
+        return True
+    return not _is_on_copy(statement)
 
 
 def is_other_part(statement: Statement, keys: set[str]) -> bool:
@@ -116,7 +122,10 @@ def is_other_part(statement: Statement, keys: set[str]) -> bool:
 
 
 def _is_on_copy(statement: Statement) -> bool:
-    """MATLAB and R copy a table when it gets a second name. They write x(1) = 0 and x[1] <- 0."""
+    """Tell whether a statement is in MATLAB or R, and so changes only a copy.
+
+    They copy a table when it gets a second name. They write x(1) = 0 and x[1] <- 0.
+    """
     return statement.part.startswith("(") or "<-" in statement.text
 
 
@@ -133,7 +142,10 @@ def _aliases(outline: Outline) -> dict[str, list[tuple[int, _Alias]]]:
 
 def _shared_names(source: str) -> set[str]:
     """Return the names whose numbers a value shares. "(a, b.T)" shares them, and "-a" does not."""
-    if _NEW_VALUE.search(source) or not all(map(_VIEW.fullmatch, _CALL.findall(source))):
+    if _NEW_VALUE.search(source):
+        return set()
+    functions = _CALL.findall(source)
+    if not all(map(_VIEW.fullmatch, functions)):  # Any other function makes a copy.
         return set()
     return set(_NAME.findall(source))
 
@@ -171,7 +183,7 @@ def _passed(outline: Outline) -> Iterator[tuple[int, str, _Alias]]:
 
 
 def _end_of_block(first_line: re.Match[str]) -> int:
-    """A loop or a function ends at the first line that is indented no further than its own."""
+    """Return where a loop or a function ends: before the next line that is indented no more."""
     end = first_line.end()
     rest, *lines = first_line.string[end : end + LONGEST_BLOCK].split("\n")
     end += len(rest)

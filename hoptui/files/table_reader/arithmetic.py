@@ -3,6 +3,9 @@
 Any function may change weights, so only known functions may stand round them. Patterns often
 stand in a program's own functions, such as parse(...), so there an unknown function is a doubt,
 which the user is asked about.
+
+A `Level` is the text before and after a table, or round one pair of brackets that holds it. In that
+text, `MARK` stands for the table. The "callee" is the function or the type right before a bracket.
 """
 
 import re
@@ -97,57 +100,62 @@ class Arithmetic:
 
     @property
     def factor(self) -> float:
+        """Return the one number that the table is multiplied by."""
         return self.times / self.over
 
     def take(self, levels: Iterable[Level]) -> None:
         """Take in what stands at each level, from the table outwards."""
-        is_plain_list = True
+        is_plain_list = True  # No function, such as np.array, has taken the list yet.
         for level in levels:
-            callee = _callee(level.before)
-            before = _OPENING.sub("", level.before.removesuffix(callee)).strip()
-            if callee and level.bracket != "(" and _WORDS.fullmatch(level.before):
-                before, callee = self._split_words(level)
+            before, callee = _before_and_callee(level)
             if callee:
                 is_plain_list = False
-            times = self.times
+            earlier_times = self.times
             self._take_call(callee, level)
             self._take_before(before, level)
             self._take_after(level.after, level)
-            is_whole = self.times != times and self.times >= 2 and self.times.is_integer()
-            if is_plain_list and is_whole and self.over == 1:
+            if is_plain_list and self._could_repeat(earlier_times):
                 self.may_repeat = True
 
-    def _split_words(self, level: Level) -> tuple[str, str]:
-        """Words before a square bracket are a type or a function if they follow an "="."""
-        if level.is_assigned or level.before.lower() in TRANSPOSING - {"t"}:
-            return "", level.before
-        return level.before, ""
+    def _could_repeat(self, earlier_times: float) -> bool:
+        """Tell whether the factor has just become a whole number of 2 or more, with no division."""
+        if self.times == earlier_times:
+            return False
+        if self.over != 1:
+            return False
+        return self.times >= 2 and self.times.is_integer()
 
     def _take_call(self, callee: str, level: Level) -> None:
+        """Take in the function or the type round a level. `callee` is empty if there is none."""
         name = callee.rpartition(".")[2].lower()
-        if name in TRANSPOSING and (level.bracket == "(" or name != "t"):
+        if _transposes(name, level):
             self._check_arguments(level)
             self.is_transposed = not self.is_transposed
-        elif callee == "matrix" and "c" + MARK in level.inside and not _BY_ROW.search(level.inside):
+        elif _is_filled_by_column(callee, level):
             raise HoptuiError(
                 "R's matrix() fills one column after another. "
                 "Write the numbers row by row, and add byrow = TRUE."
             )
-        elif name == "reshape" and self.as_patterns:
-            self._take_sizes(level.inside)
-            if _BY_COLUMN.search(level.inside):
-                raise refusal(level)
-            if callee == "reshape" and len(self.sizes) > 1:  # MATLAB fills the columns first.
-                raise refusal(level)
-            self.is_flattened = callee == "reshape"
         elif self.as_patterns:
-            # A word before square brackets is a label, unless it follows an "=".
-            if level.bracket == "(" or level.is_assigned:
+            if name == "reshape":
+                self._take_reshape(callee, level)
+            elif level.bracket == "(" or level.is_assigned:
+                # A word before square brackets is only a label, unless it follows an "=".
                 self._take_function(callee, level)
         elif name in KEEPING or "[" in callee:  # A type such as int[][] has brackets.
             self._check_arguments(level)
         else:
             raise refusal(level)
+
+    def _take_reshape(self, callee: str, level: Level) -> None:
+        """Take in a call of reshape round patterns. Refuse one that fills the columns first."""
+        self._take_sizes(level.inside)
+        if _BY_COLUMN.search(level.inside):
+            raise refusal(level)
+        is_matlab = callee == "reshape"  # NumPy's function is written np.reshape.
+        if is_matlab and len(self.sizes) > 1:  # MATLAB always fills the columns first.
+            raise refusal(level)
+        self.is_flattened = is_matlab
 
     def _take_function(self, function: str, level: Level) -> None:
         """Judge a function round patterns by its name."""
@@ -157,66 +165,90 @@ class Arithmetic:
             self.doubt = quoted(level)
 
     def _check_arguments(self, level: Level) -> None:
+        """Note a type of whole numbers in a known function, and refuse any unknown argument."""
         if _WHOLE_TYPE.search(level.inside):
             self.is_rounded = True
         if level.bracket == "(" and not _PLAIN_ARGUMENTS.fullmatch(_beside_mark(level.inside)):
             raise refusal(level)
 
     def _take_before(self, before: str, level: Level) -> None:
-        is_label = self.as_patterns and not level.is_assigned and _DASHED_LABEL.fullmatch(before)
-        if not before or is_label:
+        """Take in the sign or the factor before a level. Pass over a label."""
+        if not before:
+            return
+        may_have_label = self.as_patterns and not level.is_assigned
+        if may_have_label and _DASHED_LABEL.fullmatch(before):
             return
         factor = _FACTOR.fullmatch(before)
         if factor is None:
-            is_heading = _WORDS.fullmatch(before) and not level.is_assigned
-            if _OPERATOR_BEFORE.search(before) or not (self.as_patterns or is_heading):
-                raise refusal(level)
-            if _COMPREHENSION.search(level.before):
-                self.doubt = quoted(level)
+            self._take_words(before, level)
             return
-        if factor["product"] and not factor["times"]:
-            if factor["sign"]:  # This is a sum, such as 1 - [...].
-                raise refusal(level)
-            if self.as_patterns and not level.is_assigned:  # This is the pattern's number.
-                return
         if factor["product"]:
+            if not factor["times"]:
+                if factor["sign"]:  # This is a sum, such as 1 - [...].
+                    raise refusal(level)
+                if may_have_label:  # This is the pattern's number.
+                    return
             self._take_steps("*" + factor["product"], level)
         if factor["sign"] == "-":
             self.times = -self.times
 
-    def _take_after(self, after: str, level: Level) -> None:
-        while rest := self._take_steps(after, level).strip():
-            if found := _TRANSPOSE.match(rest):
-                self.is_transposed = not self.is_transposed
-            else:
-                found = _NO_CHANGE.match(rest) or self._take_for_patterns(rest, level)
-            if found:
-                after = rest[found.end() :]
-            elif self.as_patterns and not _OPERATOR_AFTER.match(rest):
-                return  # This is a label or a remark.
-            else:
+    def _take_words(self, before: str, level: Level) -> None:
+        """Judge text before a level that is no factor. Before weights, only a heading may stand."""
+        if _OPERATOR_BEFORE.search(before):
+            raise refusal(level)
+        if not self.as_patterns:
+            is_heading = _WORDS.fullmatch(before) and not level.is_assigned
+            if not is_heading:
                 raise refusal(level)
+        if _COMPREHENSION.search(level.before):
+            self.doubt = quoted(level)
+
+    def _take_after(self, after: str, level: Level) -> None:
+        """Take in the products, transposes and methods after a level, from left to right."""
+        rest = self._take_steps(after, level).strip()
+        while rest:
+            taken = self._take_suffix(rest, level)
+            if taken is None:
+                is_label_or_remark = self.as_patterns and not _OPERATOR_AFTER.match(rest)
+                if is_label_or_remark:
+                    return
+                raise refusal(level)
+            rest = self._take_steps(rest[taken.end() :], level).strip()
+
+    def _take_suffix(self, rest: str, level: Level) -> re.Match[str] | None:
+        """Take in one transpose or method at the start of `rest`. Return its match, if any."""
+        transpose = _TRANSPOSE.match(rest)
+        if transpose:
+            self.is_transposed = not self.is_transposed
+            return transpose
+        no_change = _NO_CHANGE.match(rest)
+        if no_change:
+            return no_change
+        if self.as_patterns:
+            return self._take_for_patterns(rest, level)
+        return None
 
     def _take_for_patterns(self, rest: str, level: Level) -> re.Match[str] | None:
         """Match what leaves every cell on or off as it is, although it would change weights."""
-        if not self.as_patterns:
-            return None
-        if found := _RESHAPE.match(rest):
-            self._take_sizes(found["sizes"] or "")
-            self.is_flattened = found[0].strip() == "(:)"
-            return found
-        if self.factor == 2 and (found := _MINUS_ONE.match(rest)):
+        reshape = _RESHAPE.match(rest)
+        if reshape:
+            self._take_sizes(reshape.groupdict(default="")["sizes"])
+            self.is_flattened = reshape[0].strip() == "(:)"
+            return reshape
+        minus_one = _MINUS_ONE.match(rest)
+        if minus_one and self.factor == 2:
             self.is_centred = True
             self.times = self.over
-            return found
-        found = _METHOD.match(rest)
-        if found:
-            if found["name"] in ("reshape", "flatten", "ravel"):  # It has unusual arguments.
+            return minus_one
+        method = _METHOD.match(rest)
+        if method:
+            if method["name"] in ("reshape", "flatten", "ravel"):  # It has unusual arguments.
                 raise refusal(level)
-            self._take_function(found["name"], level)
-        return found
+            self._take_function(method["name"], level)
+        return method
 
     def _take_sizes(self, arguments: str) -> None:
+        """Note a change of shape, and the sizes among its arguments."""
         self.is_reshaped = True
         self.sizes = [int(size) for size in _SIZE.findall(arguments)]
 
@@ -236,13 +268,40 @@ class Arithmetic:
         return text
 
 
+def _before_and_callee(level: Level) -> tuple[str, str]:
+    """Split the text before a level into the callee at its end, and what stands before that."""
+    callee = _callee(level.before)
+    may_be_a_heading = level.bracket != "(" and _WORDS.fullmatch(level.before)
+    if callee and may_be_a_heading:
+        # Words before a square bracket are a type or a function if they follow an "=".
+        if level.is_assigned or level.before.lower() in TRANSPOSING - {"t"}:
+            return "", level.before
+        return level.before, ""
+    before = _OPENING.sub("", level.before.removesuffix(callee)).strip()
+    return before, callee
+
+
+def _transposes(name: str, level: Level) -> bool:
+    """Tell whether a function transposes. A "t" does so only before a round bracket, as in R."""
+    if name == "t":
+        return level.bracket == "("
+    return name in TRANSPOSING
+
+
+def _is_filled_by_column(callee: str, level: Level) -> bool:
+    """Tell whether a level is R's matrix(c(...)) without byrow = TRUE."""
+    if callee != "matrix":
+        return False
+    return "c" + MARK in level.inside and not _BY_ROW.search(level.inside)
+
+
 def check_holder(level: Level) -> None:
     """Refuse arithmetic on the call or the dictionary in which a table has a name."""
     callee = _callee(level.before)
-    is_call = level.bracket == "("
-    if is_call and changes_numbers(callee):
-        raise refusal(level)
-    if not is_call and not level.is_assigned:  # This is a block of code, or an item of a list.
+    if level.bracket == "(":
+        if changes_numbers(callee):
+            raise refusal(level)
+    elif not level.is_assigned:  # This is a block of code, or an item of a list.
         return
     before = level.before.removesuffix(callee).strip()
     if _OPERATOR_BEFORE.search(before) or _PRODUCT_AFTER.match(level.after):
@@ -250,10 +309,12 @@ def check_holder(level: Level) -> None:
 
 
 def refusal(level: Level) -> HoptuiError:
+    """Return the error for code at a level that hoptui cannot work out."""
     return cannot_work_out(quoted(level))
 
 
 def cannot_work_out(written: str) -> HoptuiError:
+    """Return the error for a piece of code that hoptui cannot work out."""
     return HoptuiError(
         f"hoptui does not run code, so it cannot work out '{written}'. "
         "It applies only a sign, a factor such as 1/3, or a transpose. Write the result instead."
@@ -278,13 +339,16 @@ def shown(outline: str) -> str:
 
 def named_row(level: Level) -> str:
     """Return a row that is a name or a call, if one stands in these brackets beside the others."""
+    if level.bracket == "(" or len(level.inside) > 250:
+        return ""
     found = _NAMED_ROW.search(level.inside)
-    if level.bracket == "(" or found is None or len(level.inside) > 250:
+    if found is None:
         return ""
     return found[1]
 
 
 def _callee(before: str) -> str:
+    """Return the function or the type at the end of `before`, or "" if there is none."""
     found = _CALLEE.search(before[-60:])
     if found is None:
         return ""
@@ -301,6 +365,11 @@ def _fraction(operand: str) -> tuple[float, float]:
     """Return the top and the bottom of an operand: "-(1/3)" gives -1 and 3."""
     top, _, bottom = operand.partition("/")
     sign = 1.0
-    if top.partition("e")[0].partition("E")[0].count("-") == 1:
+    before_exponent = top.partition("e")[0].partition("E")[0]
+    if before_exponent.count("-") == 1:
         sign = -1.0
-    return sign * float(top.strip("+-() \t\r\n")), float(bottom.strip(") \t\r\n") or 1)
+    numerator = sign * float(top.strip("+-() \t\r\n"))
+    bottom = bottom.strip(") \t\r\n")
+    if not bottom:
+        return numerator, 1.0
+    return numerator, float(bottom)

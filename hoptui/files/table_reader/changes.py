@@ -1,4 +1,9 @@
-"""All that a text does to a table: beside it, and in the statements that follow it."""
+"""All that a text does to a table: beside it, and in the statements that follow it.
+
+The "outline" is the text with `MARK` in the place of each list, and a `mark` is the number of one
+of these. An `Arithmetic` gathers the sign, the factor and the transpose. Code that cannot be
+followed is refused. For patterns, some such code is only a "doubt", which the user is asked about.
+"""
 
 import re
 from dataclasses import replace
@@ -39,17 +44,15 @@ def arithmetic_of(table: FoundTable, outline: Outline, as_patterns: bool) -> Ari
     with located(f"line {table.line}"):
         if not table.is_list:
             return _of_bare_table(table, outline)
-        found = [_beside(table, outline, mark, as_patterns) for mark in table.marks]
-        arithmetic = found[0]
-        if any(other != arithmetic for other in found):
+        of_rows = [_beside(table, outline, mark, as_patterns) for mark in table.marks]
+        arithmetic = of_rows[0]
+        if any(other != arithmetic for other in of_rows):
             raise HoptuiError("the rows have different signs or factors. Write the result instead.")
-        arithmetic.doubt = max(each.doubt for each in found)
+        arithmetic.doubt = max(of_row.doubt for of_row in of_rows)  # Any doubt beats "".
         last = table.marks[-1]
         for holder in outline.holders(last):
             check_holder(holder)
-        target = outline.target(last)
-        if _CHANGED_TARGET.fullmatch(target) and not (as_patterns and target.endswith("+")):
-            raise cannot_work_out(shown(f"{target}= {MARK}"))
+        _check_target(outline.target(last), as_patterns)
         _follow(arithmetic, outline, last, outline.variable(last))
         _check_other_names(arithmetic, outline, last)
         if arithmetic.is_transposed and _is_in_a_set(table, outline):
@@ -57,8 +60,26 @@ def arithmetic_of(table: FoundTable, outline: Outline, as_patterns: bool) -> Ari
         return arithmetic
 
 
+def _check_target(target: str, as_patterns: bool) -> None:
+    """Refuse arithmetic on the left of the "=" before a list, as in "3W = [...]"."""
+    if as_patterns and target.endswith("+"):  # "+=" adds a pattern to a set.
+        return
+    if _CHANGED_TARGET.fullmatch(target):
+        raise cannot_work_out(shown(f"{target}= {MARK}"))
+
+
+def _adds_a_pattern(statement: Statement) -> bool:
+    """Tell whether a statement may add one more list to a set, as "all += [[1, 0]]" does."""
+    return MARK in statement.value and statement.operator in ("", "+")
+
+
+def _turns_zeros_to_minus(statement: Statement) -> bool:
+    """Tell whether a statement only turns 0 into -1, which leaves each cell on or off."""
+    return _ZEROS_TO_MINUS.fullmatch(statement.text.replace(" ", "")) is not None
+
+
 def _check_other_names(arithmetic: Arithmetic, outline: Outline, mark: int) -> None:
-    """A change through another name is a doubt for patterns, and it is refused for weights."""
+    """Look for a change through another name. Note a doubt for patterns, and refuse weights."""
     for statement in indirect_changes(outline, mark):
         written = shown(statement.text[:80])
         if not arithmetic.as_patterns:
@@ -66,13 +87,14 @@ def _check_other_names(arithmetic: Arithmetic, outline: Outline, mark: int) -> N
                 f"'{written}' may change this table, and hoptui does not run code. "
                 "Write the result instead."
             )
-        adds_pattern = MARK in statement.value and statement.operator in ("", "+")
-        if not adds_pattern and not _ZEROS_TO_MINUS.fullmatch(statement.text.replace(" ", "")):
-            arithmetic.doubt = written
-            return
+        if _adds_a_pattern(statement) or _turns_zeros_to_minus(statement):
+            continue
+        arithmetic.doubt = written
+        return
 
 
 def _is_in_a_set(table: FoundTable, outline: Outline) -> bool:
+    """Tell whether some brackets round a table hold other tables too."""
     levels = outline.levels(table.marks[0])
     return any(level.inside.count(MARK) > len(table.marks) for level in levels)
 
@@ -80,7 +102,8 @@ def _is_in_a_set(table: FoundTable, outline: Outline) -> bool:
 def heading_factor(heading: str) -> str:
     """Return the sign or the factor with which a heading ends, or "" if it has none."""
     heading = heading.strip()[-200:]
-    if found := _OPEN_HEADING.fullmatch(heading):
+    found = _OPEN_HEADING.fullmatch(heading)
+    if found:
         return found["factor"]
     found = _ASSIGNED_HEADING.fullmatch(heading)
     if found and names_weights(found["name"]):
@@ -89,7 +112,10 @@ def heading_factor(heading: str) -> str:
 
 
 def _of_bare_table(table: FoundTable, outline: Outline) -> Arithmetic:
-    """A table without brackets has its factor in its heading, or on the line under it."""
+    """Return what is done to a table that has no brackets.
+
+    Its factor is in its heading, or on the line under it. Later statements may change it too.
+    """
     if FACTOR_IN_WORDS.search(table.heading):
         raise cannot_work_out(table.heading[:80])
     assigned = [label for label in table.labels if label.endswith("=")]
@@ -110,19 +136,16 @@ def _of_bare_table(table: FoundTable, outline: Outline) -> Arithmetic:
 
 
 def _beside(table: FoundTable, outline: Outline, mark: int, as_patterns: bool) -> Arithmetic:
+    """Return what is done to one mark of a table by the text that stands round that mark."""
     levels = outline.levels(mark)
     if not as_patterns:
         if not outline.is_closed(mark):
             raise HoptuiError("this list is never closed. Is the file cut short?")
-        if FACTOR_IN_WORDS.search(table.heading) and table.heading.lstrip()[0] not in "#%/":
+        is_comment = table.heading.lstrip().startswith(("#", "%", "/"))
+        if not is_comment and FACTOR_IN_WORDS.search(table.heading):
             raise cannot_work_out(table.heading[:80])
-    if table.has_columns and len(levels) > 1 and levels[1].bracket == "[":
-        raise HoptuiError(
-            "this list has columns side by side. Write it row by row, as in [0 2; 1 0]."
-        )
-    is_made_of_lists = table.lists > 1
-    if is_made_of_lists and len(levels) > 1 and (row := named_row(levels[1])):
-        raise HoptuiError(f"the row '{shown(row)}' is written as code. Write its numbers instead.")
+    if len(levels) > 1:
+        _check_outer_list(table, levels[1])
     arithmetic = Arithmetic(as_patterns)
     if table.lists > len(table.marks):  # This mark stands for several rows.
         arithmetic.take(levels[:1])
@@ -133,6 +156,19 @@ def _beside(table: FoundTable, outline: Outline, mark: int, as_patterns: bool) -
     return arithmetic
 
 
+def _check_outer_list(table: FoundTable, outer: Level) -> None:
+    """Refuse the brackets round a table's lists if they hold columns, or a row that is code."""
+    if table.has_columns and outer.bracket == "[":
+        raise HoptuiError(
+            "this list has columns side by side. Write it row by row, as in [0 2; 1 0]."
+        )
+    if table.lists <= 1:
+        return
+    row = named_row(outer)
+    if row:
+        raise HoptuiError(f"the row '{shown(row)}' is written as code. Write its numbers instead.")
+
+
 def _follow(arithmetic: Arithmetic, outline: Outline, mark: int, variable: str) -> None:
     """Take in the later statements that change the variable."""
     if not variable:
@@ -140,7 +176,7 @@ def _follow(arithmetic: Arithmetic, outline: Outline, mark: int, variable: str) 
     for statement in _changes(outline, mark, variable, arithmetic.as_patterns):
         is_in_block = outline.is_in_other_block(statement, mark)
         if arithmetic.as_patterns:
-            if _ZEROS_TO_MINUS.fullmatch(statement.text.replace(" ", "")):
+            if _turns_zeros_to_minus(statement):
                 continue
             if is_in_block:
                 _take_from_block(arithmetic, statement, variable)
@@ -154,7 +190,11 @@ def _follow(arithmetic: Arithmetic, outline: Outline, mark: int, variable: str) 
 
 
 def _take_from_block(arithmetic: Arithmetic, statement: Statement, variable: str) -> None:
-    """A loop that adds noise or recalls often uses the name of a pattern, so that is a doubt."""
+    """Judge a statement on patterns in a loop or a branch, which may run any number of times.
+
+    A loop that adds noise or recalls often uses the name of a pattern, so unknown code there is
+    only a doubt. A sign or a transpose is refused.
+    """
     if _is_new_value(statement, variable):
         return
     written = shown(statement.text[:80])
@@ -175,7 +215,11 @@ def _take_from_block(arithmetic: Arithmetic, statement: Statement, variable: str
 
 
 def _changes(outline: Outline, mark: int, variable: str, as_patterns: bool) -> list[Statement]:
-    """In `A = [0 1; 1 0]; W = A / 3`, the weights are W."""
+    """Return the later statements that may change a table's variable, in order.
+
+    For weights, those on a name such as W count too. In `A = [0 1; 1 0]; W = A / 3`, the weights
+    are W.
+    """
     targets = {variable}
     if not as_patterns and not names_weights(variable):
         targets.update(filter(names_weights, outline.targets))
@@ -184,27 +228,32 @@ def _changes(outline: Outline, mark: int, variable: str, as_patterns: bool) -> l
         statements += outline.statements_after(mark, target, MOST_CHANGES)
     if len(statements) >= MOST_CHANGES and not as_patterns:
         raise HoptuiError(f"too many later statements change {variable}. Write the result instead.")
-    return sorted(each for each in statements if not _sets_attribute(each))
+    return sorted(statement for statement in statements if not _sets_attribute(statement))
 
 
 def _sets_attribute(statement: Statement) -> bool:
-    """`W.columns = names` changes no number. In R, `W.new` is a name of its own."""
+    """Tell whether a statement sets an attribute, and so changes no number.
+
+    `W.columns = names` is an example. In R, `W.new` is a name of its own.
+    """
     return statement.part.startswith(".") and is_other_part(statement, keys=set())
 
 
 def _is_new_value(statement: Statement, variable: str) -> bool:
+    """Tell whether a statement assigns a whole value that does not depend on the variable."""
     if statement.operator or statement.is_partial:
         return False
     return mention(variable).search(statement.value) is None
 
 
 def _take_statement(arithmetic: Arithmetic, statement: Statement, variable: str) -> None:
+    """Take in the sign, factor or transpose that a statement applies. Refuse anything else."""
     cannot = cannot_work_out(shown(statement.text[:80]))
-    holds_list = MARK in statement.value
-    if arithmetic.as_patterns and holds_list and statement.operator in ("", "+"):
-        return  # This adds another pattern to a set.
-    if statement.is_partial or holds_list:
+    if arithmetic.as_patterns and _adds_a_pattern(statement):
+        return
+    if statement.is_partial or MARK in statement.value:
         raise cannot
+    # The statement becomes arithmetic beside a table. "W /= 3" becomes "MARK / (3)".
     if statement.operator:
         value = f"{MARK} {statement.operator} ({statement.value})"
     else:

@@ -1,4 +1,11 @@
-"""Tables in brackets or quotes, as JSON and programs write them."""
+"""Tables in brackets or quotes, as JSON and programs write them.
+
+The text is read as tokens: innermost lists, strings and comments. A list that holds one row is
+"flat", and flat lists that follow one another are the rows of one table. The "gap" is the text
+between two lists. While it reads, the finder builds the "outline", which is the text without its
+comments and with `MARK` in the place of the lists. `widths` holds the lengths of the strings that
+are plainly rows of a drawing.
+"""
 
 import re
 
@@ -85,45 +92,48 @@ class _Finder:
             self._widths = drawn_widths(text)
         self._pieces: list[str] = []  # These become the outline.
         self._copied = 0  # The outline covers the text up to here.
-        self._pieces_to_last_row = 0
-        self._marks = 0
-        self._short_lists: dict[int, str] = {}
+        self._pieces_to_last_row = 0  # There were this many pieces when the last row was added.
+        self._marks = 0  # The outline has this many marks.
+        self._short_lists: dict[int, str] = {}  # The text of each short list, by its mark.
         self._end = 0  # The last list ended here.
         self._line = 1  # It ended on this line.
         self._was_flat = False
         self._had_quotes = False
 
     def outline(self) -> Outline:
+        """Return the outline of the whole text."""
         return Outline("".join(self._pieces) + self._text[self._copied :], self._short_lists)
 
     def take(self, token: re.Match[str]) -> None:
+        """Leave a comment out of the outline, or add the rows of a list or a string to a table."""
         if token.lastgroup == "comment":
             if not self._is_arithmetic(token):
                 self._replace(token, "")
-        elif rows := self._rows_of(token):
+            return
+        rows = self._rows_of(token)
+        if rows:
             report_progress("Reading", token.start() / len(self._text))
             self._add(token, rows)
 
     def _add(self, token: re.Match[str], rows: list[str]) -> None:
+        """Add the rows of a token to the last table, or to a new table."""
         gap = self._text[self._end : token.start()]
         line = self._line + gap.count("\n")
         is_flat = len(rows) == 1
-        has_quotes = '"' in token[0] or "'" in token[0]
-        may_join = is_flat and self._was_flat
-        if has_quotes and not self._had_quotes and "(" in gap + token[0][0]:
-            may_join = False  # This is a message under a list, as in print("Done").
-        if may_join and self._is_plain(gap):
+        has_quotes = _has_quotes(token[0])
+        if not self._may_join(token, gap, is_flat, has_quotes):
+            self._begin_table(gap, line)
+            self._add_mark(token)
+        elif self._is_plain(gap):
             self._extend_mark(token, gap)
         else:
-            if not (may_join and _GAP_WITH_CALLS.fullmatch(gap)):
+            # A row in a call of its own goes on with the table, but it needs its own mark.
+            if not _GAP_WITH_CALLS.fullmatch(gap):
                 self._begin_table(gap, line)
-            self._replace(token, MARK)
-            self.tables[-1].marks.append(self._marks)
-            if len(token[0]) < LONGEST_SIDE:
-                self._short_lists[self._marks] = token[0]
-            self._marks += 1
+            self._add_mark(token)
         table = self.tables[-1]
-        if self._marks > 1 or table.lists:
+        is_first_list = self._marks <= 1 and table.lists == 0
+        if not is_first_list:
             self._note_columns(token, gap)
         table.rows += rows
         table.lines += _lines_of(rows, token[0], line)
@@ -134,20 +144,42 @@ class _Finder:
         self._was_flat = is_flat
         self._had_quotes = has_quotes
 
+    def _may_join(self, token: re.Match[str], gap: str, is_flat: bool, has_quotes: bool) -> bool:
+        """Tell whether a token and the list before it are of a kind to be rows of one table."""
+        if not is_flat or not self._was_flat:
+            return False
+        if has_quotes and not self._had_quotes:
+            # A string in a call is a message under the list, as in print("Done").
+            return "(" not in gap + token[0][0]
+        return True
+
+    def _add_mark(self, token: re.Match[str]) -> None:
+        """Put a new mark for the token in the outline, and give the mark to the last table."""
+        self._replace(token, MARK)
+        self.tables[-1].marks.append(self._marks)
+        if len(token[0]) < LONGEST_SIDE:
+            self._short_lists[self._marks] = token[0]
+        self._marks += 1
+
     def _note_columns(self, token: re.Match[str], gap: str) -> None:
+        """Note a column that stands beside the list before it, as in [0; 1] [2; 0]."""
         if _COLUMN.match(token[0]) and _SIDE_GAP.fullmatch(gap):
             self.tables[-1].has_columns = True
 
     def _is_plain(self, gap: str) -> bool:
+        """Tell whether a gap holds only what may stand between two rows of one table."""
         if _PLAIN_GAP.fullmatch(gap):
             return True
-        # Between patterns, an empty line or a comment begins the next pattern.
-        return not self._as_patterns and "," in gap and _WIDE_GAP.fullmatch(gap) is not None
+        if self._as_patterns:  # There, an empty line or a comment begins the next pattern.
+            return False
+        return "," in gap and _WIDE_GAP.fullmatch(gap) is not None
 
     def _begin_table(self, gap: str, line: int) -> None:
+        """Begin a table, and find its name and its heading in the gap before it."""
         near = gap[-100:]
         table = FoundTable([], line, is_list=True, lists=0)
-        if named := _NAME.match(near):
+        named = _NAME.match(near)
+        if named:
             table.name = "".join(named.groups(""))
         table.heading = near.rstrip(" \t\n[{(").rpartition("\n")[2]
         table.is_printed = _PRINTED.search(near) is not None
@@ -170,16 +202,20 @@ class _Finder:
         self._copied = token.end()
 
     def _is_arithmetic(self, comment: re.Match[str]) -> bool:
+        """Tell whether what looks like a comment is code, such as "// 3" after a bracket."""
         before = self._before(comment)
-        if before.rstrip(" ").endswith("}") and _POSTFIX_CALL.fullmatch(comment[0]):
-            return True
-        follows_bracket = before.rstrip(" ").endswith(")") or before.endswith("]")
-        return follows_bracket and _DIVISION.fullmatch(comment[0]) is not None
+        if before.rstrip(" ").endswith("}"):
+            return _POSTFIX_CALL.fullmatch(comment[0]) is not None
+        if before.rstrip(" ").endswith(")") or before.endswith("]"):
+            return _DIVISION.fullmatch(comment[0]) is not None
+        return False
 
     def _before(self, token: re.Match[str]) -> str:
+        """Return the last few characters before a token."""
         return self._text[max(0, token.start() - 12) : token.start()]
 
     def _rows_of(self, token: re.Match[str]) -> list[str]:
+        """Return the rows that a token holds. There are none if it holds no data."""
         if token.lastgroup == "list":
             if self._is_code(token):
                 return []
@@ -196,17 +232,24 @@ class _Finder:
         return _rows(token[0], self._widths)
 
     def _is_wrapped_row(self, token: re.Match[str]) -> bool:
-        """In a nested list of weights, each inner list is one row, however many lines it has."""
+        """Tell whether a list on several lines is one row.
+
+        In a nested list of weights, each inner list is one row, however many lines it has.
+        """
         if self._as_patterns or ";" in token["list"]:
             return False
         gap = self._text[self._end : token.start()]
         is_first_row = gap.rstrip().endswith(token[0][0])
-        return is_first_row or (self._was_flat and self._is_plain(gap))
+        if is_first_row:
+            return True
+        return self._was_flat and self._is_plain(gap)
 
     def _is_code(self, token: re.Match[str]) -> bool:
         """Tell whether brackets hold an index, a shape or a formula, and so no data."""
         inside = token["list"]
-        if len(inside) > 40 or '"' in inside or "'" in inside:
+        if len(inside) > 40:
+            return False
+        if _has_quotes(inside):
             return False
         before = self._before(token)
         if _NAME_BEFORE.search(before) and _INDEX.fullmatch(inside):
@@ -216,13 +259,17 @@ class _Finder:
         return bool(_SHAPE_CALL.search(before) or _FORMULA.fullmatch(inside))
 
 
+def _has_quotes(text: str) -> bool:
+    return '"' in text or "'" in text
+
+
 def _rows(inside: str, widths: set[int]) -> list[str]:
     """Return the rows that stand in one pair of brackets."""
     if any(mark in inside for mark in ("...", "#", "%", "/", "\\")):
         inside = _REMARK.sub(r"\1", inside)
     if _BINARY_START.match(inside):
         return _BINARY_DIGITS.findall(inside)
-    if '"' in inside or "'" in inside:
+    if _has_quotes(inside):
         return _rows_of_strings(inside, widths)
     if "\n" in inside or ";" in inside:
         rows = [row for row in inside.replace(";", "\n").split("\n") if row.strip(" \t,")]
@@ -235,7 +282,7 @@ def _rows(inside: str, widths: set[int]) -> list[str]:
 
 
 def _are_rows(lines: list[str], has_semicolons: bool) -> bool:
-    """Numbers stand in rows by semicolons, or by lines of one length."""
+    """Tell whether the lines of a list are rows. Semicolons show it, and so do equal lengths."""
     if len(lines) < 2:
         return False
     counts = [len(line.replace(",", " ").split()) for line in lines[-99:]]
@@ -245,14 +292,21 @@ def _are_rows(lines: list[str], has_semicolons: bool) -> bool:
 
 
 def _rows_of_strings(inside: str, widths: set[int]) -> list[str]:
-    """The strings are the cells of one row, or rows, or the pieces of a drawing."""
-    strings = [string[1:-1] or " " for string in re.findall(STRING, inside)]
+    """Return the rows in a list of strings, which may be cells, rows or pieces of a drawing."""
+    strings = []
+    for in_quotes in re.findall(STRING, inside):
+        string = in_quotes[1:-1]
+        if not string:  # An empty string is a blank cell.
+            string = " "
+        strings.append(string)
     whole = "".join(strings)
     if "\\n" in whole or len(strings) < 2:
         return drawing(whole, widths)
-    if len(whole.replace("-1", "1")) == len(strings):
+    is_one_cell_each = len(whole.replace("-1", "1")) == len(strings)
+    if is_one_cell_each:
         return [whole]
-    if repeated := _REPEATED.search(re.sub(STRING, '""', inside)):
+    repeated = _REPEATED.search(re.sub(STRING, '""', inside))
+    if repeated:
         strings.append(repeated[0])  # It has no cells, so the pattern is refused.
     return strings
 

@@ -41,6 +41,7 @@ def as_array(table: FoundTable, rows: list[Array]) -> Array:
 
 
 def _unequal(count: int, line: int, first_count: int, first_line: int) -> HoptuiError:
+    """Return the error for a row whose length differs from that of the first row."""
     numbers = counted(count, "number")
     if line == first_line:
         return HoptuiError(f"line {line}: one row has {numbers}, but the first has {first_count}.")
@@ -50,7 +51,10 @@ def _unequal(count: int, line: int, first_count: int, first_line: int) -> Hoptui
 def _is_count(first: Array, rest: list[Array]) -> bool:
     """Tell whether the first line is N, or N and N, above a square of N rows."""
     size = len(rest)
-    if size < 2 or len(rest[0]) != size or len(first) > 2:
+    if len(first) > 2:
+        return False
+    is_above_square = size >= 2 and len(rest[0]) == size
+    if not is_above_square:
         return False
     if len(first) == size:  # "2 2" above two rows could be a third row.
         return bool((first == 2).all())
@@ -58,15 +62,33 @@ def _is_count(first: Array, rest: list[Array]) -> bool:
 
 
 def _without_numbering(table: FoundTable, rows: list[Array]) -> list[Array]:
-    """Spreadsheets, pandas and R may number the columns, and then the rows too."""
+    """Remove the numbers that spreadsheets, pandas and R give to the columns and to the rows."""
     has_names = _has_column_names(table, len(rows))
-    if len(rows) > 2 and len(rows[0]) == len(rows) - 1 and counts_up(rows[0]):
+    if _first_row_numbers_columns(rows):
         rows = rows[1:]
         has_names = True
-    has_extra_column = {len(row) for row in rows} == {len(rows) + 1}
-    if has_names and has_extra_column and len(rows) > 1 and counts_up(row[0] for row in rows):
+    # The rows are numbered only if the columns are named or numbered too.
+    if has_names and _first_column_numbers_rows(rows):
         return [row[1:] for row in rows]
     return rows
+
+
+def _first_row_numbers_columns(rows: list[Array]) -> bool:
+    """Tell whether the first row counts up, with a number for each of the rows under it."""
+    size = len(rows) - 1
+    if size < 2:
+        return False
+    return len(rows[0]) == size and counts_up(rows[0])
+
+
+def _first_column_numbers_rows(rows: list[Array]) -> bool:
+    """Tell whether the rows are a square with one more column, which counts up."""
+    if len(rows) < 2:
+        return False
+    widths = {len(row) for row in rows}
+    if widths != {len(rows) + 1}:
+        return False
+    return counts_up(row[0] for row in rows)
 
 
 def _has_column_names(table: FoundTable, size: int) -> bool:

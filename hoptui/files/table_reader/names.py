@@ -17,21 +17,25 @@ _PATTERNS = re.compile(r"pattern|memor|state|cue\b", re.IGNORECASE)
 
 
 def names_weights(name: str) -> bool:
+    """Tell whether a name means weights, as "W" or "Weight matrix" does."""
     return _WEIGHTS.search(name) is not None
 
 
 def names_thresholds(name: str) -> bool:
-    """A title such as "Weights and thresholds" does not say which a table holds."""
+    """Tell whether a name means thresholds. "Weights and thresholds" does not."""
     return _THRESHOLDS.search(name) is not None and not names_weights(name)
 
 
 def names_biases(name: str) -> bool:
+    """Tell whether a name means biases, as "bias" or "b" does."""
     return _BIASES.search(name) is not None and not names_weights(name)
 
 
 def names_factor(name: str) -> bool:
+    """Tell whether a name means a factor, as "scale" does."""
     return _FACTOR.search(name) is not None
 
 
 def names_patterns(name: str) -> bool:
+    """Tell whether a name means patterns, as "memories" or "cue" does."""
     return _PATTERNS.search(name) is not None and not names_weights(name)

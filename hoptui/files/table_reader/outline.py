@@ -1,6 +1,8 @@
 """The outline of a text is the text without its comments, and with a mark for each list.
 
-The outline is short, so it is quick to see what stands round a list.
+The outline is short, so it is quick to see what stands round a list. For example,
+`W = -array([0, 1]).T  # weights` becomes `W = -array(MARK).T`. A `mark` is the number of a list,
+counted from 0 in the order of the text.
 """
 
 import re
@@ -105,14 +107,19 @@ class _Item:
     places: list[_Place] = field(default_factory=list)
 
     def finish(self, end: int) -> None:
+        """Tell each list and bracket in this item where the item ends."""
         for place in self.places:
             place.item_end = end
 
 
 class Outline:
+    """The outline of a text, which tells what stands round each list and what follows it."""
+
     def __init__(self, text: str, short_lists: dict[int, str] | None = None) -> None:
         self.text = text
-        self._short_lists = short_lists or {}  # A mark may stand for names, as in (a, b).
+        if short_lists is None:
+            short_lists = {}
+        self._short_lists = short_lists  # A mark may stand for names, as in (a, b).
 
     def levels(self, mark: int) -> list[Level]:
         """Return what stands beside a list, and then beside each bracket round it in turn."""
@@ -145,6 +152,7 @@ class Outline:
         return "\n".join(reversed(steps))
 
     def start_of(self, mark: int) -> int:
+        """Return the position of a mark in `code`."""
         return self._places[mark].start
 
     def written(self, start: int, end: int) -> str:
@@ -167,7 +175,10 @@ class Outline:
         return [self._level(place) for place in self._holders(mark)]
 
     def is_in_other_block(self, statement: Statement, mark: int) -> bool:
-        """A statement in a loop, a branch or another function may run any number of times."""
+        """Tell whether a statement is in a loop, a branch or a function that the list is not in.
+
+        Such a statement may run any number of times.
+        """
         start = self._places_round(mark)[-1].item_start
         if "<<-" in statement.text:  # In R, a function changes an outer name in this way.
             return True
@@ -177,11 +188,11 @@ class Outline:
         is_on_later_line = self.code.find("\n", start, statement.start) >= 0
         if is_on_later_line and _BLOCK_START.match(self._line_to(statement.start)):
             return True
-        functions = self._function_starts
-        is_in_later_function = bisect_left(functions, statement.start) > bisect_left(
-            functions, start
-        )
-        return indent > 0 and is_in_later_function
+        if indent == 0:
+            return False
+        function_of_statement = bisect_left(self._function_starts, statement.start)
+        function_of_list = bisect_left(self._function_starts, start)
+        return function_of_statement > function_of_list
 
     def statements_after(self, mark: int, target: str, most: int) -> list[Statement]:
         """Return the first statements after a list that assign to `target`."""
@@ -195,6 +206,7 @@ class Outline:
 
     @property
     def targets(self) -> list[str]:
+        """Return every name that some statement assigns to, or changes."""
         return list(self._statements)
 
     def lines_after(self, line: int) -> str:
@@ -204,9 +216,12 @@ class Outline:
     def is_closed(self, mark: int) -> bool:
         """Tell whether the square or curly bracket round a list is closed, if there is one."""
         parent = self._places_round(mark)[-1].parent
-        return parent is None or parent.end > 0 or self.code[parent.start] == "("
+        if parent is None:
+            return True
+        return parent.end > 0 or self.code[parent.start] == "("
 
     def _places_round(self, mark: int) -> list[_Place]:
+        """Return the place of a list, then of each bracket round it, as far as its "=" or key."""
         places = [self._places[mark]]
         while len(places) < DEEPEST and not self._begins_statement(places[-1]):
             parent = places[-1].parent
@@ -216,26 +231,33 @@ class Outline:
         return places
 
     def _holders(self, mark: int) -> list[_Place]:
+        """Return the closed brackets round the statement of a list, the innermost first."""
         places: list[_Place] = []
         parent = self._places_round(mark)[-1].parent
-        while parent and parent.end and len(places) < DEEPEST:
+        while parent and len(places) < DEEPEST:
+            if not parent.end:  # This bracket is never closed.
+                break
             places.append(parent)
             parent = parent.parent
         return places
 
     def _left_side(self, place: _Place) -> str:
+        """Return the text before the "=" or ":" of a place, back to the start of its statement."""
         return self._before_lead(place).rpartition("\n")[2].rpartition(";")[2]
 
     def _begins_statement(self, place: _Place) -> bool:
+        """Tell whether a place is the whole value that a name or a key is given."""
         if place.lead not in (*_ASSIGNING, ":"):
             return False
         return _DATA_KEYWORD.search(self._before_lead(place)) is None
 
     def _before_lead(self, place: _Place) -> str:
+        """Return up to 80 characters before the separator that begins the item of a place."""
         end = place.item_start - len(place.lead)
         return self.code[max(0, end - 80) : end]
 
     def _level(self, place: _Place) -> Level:
+        """Return the text before, after and inside a place."""
         text = self.code
         before = text[max(place.item_start, place.start - LONGEST_SIDE) : place.start]
         after = text[place.end : min(place.item_end, place.end + LONGEST_SIDE)]
@@ -248,6 +270,7 @@ class Outline:
         return len(line) - len(line.lstrip())
 
     def _line_to(self, position: int) -> str:
+        """Return the line of `code` that holds a position, as far as that position."""
         return self.code[max(0, position - LONGEST_SIDE) : position + 1].rpartition("\n")[2]
 
     @cached_property
@@ -291,6 +314,7 @@ class Outline:
 
     @cached_property
     def _statements(self) -> dict[str, list[Statement]]:
+        """The statements that assign to each name or change it, in the order of the text."""
         found = defaultdict[str, list[Statement]](list)
         for match in _ASSIGNMENT.finditer(self.code):
             statement = Statement(
@@ -304,7 +328,7 @@ class Outline:
             )
             found[statement.target].append(statement)
         for match in _CHANGING_CALL.finditer(self.code):
-            target = match["argument"] or match["owner"] or match["out"]
+            target = "".join(match.groups(""))  # Only one of its three groups has matched.
             found[target].append(Statement(match.start(), match[0], target, is_partial=True))
         for match in _LONE_CALL.finditer(self.code):
             if changes_numbers(match["function"]):
@@ -325,10 +349,11 @@ def mention(variable: str) -> re.Pattern[str]:
 
 
 def _on_one_line(line_end: re.Match[str]) -> str:
+    """Return the end of a continued line with a space in the place of its line break."""
     return line_end[0].removeprefix("...").removeprefix("\\").replace("\n", " ")
 
 
 def _places_in_string(string: re.Match[str]) -> list[_Place]:
-    """Nothing stands beside these places."""
+    """Return the places of the marks inside a string. Nothing stands beside these places."""
     starts = [string.start() + found.start() for found in re.finditer(MARK, string[0])]
     return [_Place(start, None, start, "", start + 1, start + 1) for start in starts]

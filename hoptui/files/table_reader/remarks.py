@@ -34,6 +34,7 @@ def factor_remark(table: FoundTable, lines: list[str]) -> str:
 
 
 def _comment_in(line: str) -> str:
+    """Return the comment at the end of a line, or "" if it has none."""
     starts = [line.index(sign) for sign in _COMMENT_SIGNS if sign in line]
     if not starts:
         return ""
@@ -50,4 +51,8 @@ def _under(lines: list[str]) -> Iterator[str]:
         for line in paragraph.split("\n"):
             if _CODE.match(line):
                 return
-            yield _comment_in(line) or line
+            comment = _comment_in(line)
+            if comment:
+                yield comment
+            else:
+                yield line

@@ -1,4 +1,9 @@
-"""Tables of numbers that have no brackets: rows that stand together, with text between them."""
+"""Tables of numbers that have no brackets: rows that stand together, with text between them.
+
+A row may begin with a label, as in "cell 1: 0 2". A table's heading is the nearest line of text
+above it, and its footing is a factor on the line under it. The "outline" is the text without its
+comments, and with `MARK` in the place of each list in brackets.
+"""
 
 import re
 from typing import NamedTuple
@@ -31,9 +36,11 @@ _OPEN_PRODUCT = re.compile(r"[-+()\d./eE ]++[*×·]")
 
 
 class _Row(NamedTuple):
+    """One line of numbers."""
+
     label: str
-    cells: str
-    width: int
+    cells: str  # The text after the label.
+    width: int  # The number of its fields, counted up to 30.
 
 
 def find_rows(outline: str, written: list[str]) -> list[FoundTable]:
@@ -43,7 +50,7 @@ def find_rows(outline: str, written: list[str]) -> list[FoundTable]:
     """
     tables: list[FoundTable] = []
     heading = ""
-    above: _Row | None = None
+    above: _Row | None = None  # The row on the line above, if that line is a row.
     lines = outline.replace("\r", "\n").split("\n")
     for number, line in enumerate(lines, 1):
         if number % 100 == 0:
@@ -56,7 +63,7 @@ def find_rows(outline: str, written: list[str]) -> list[FoundTable]:
         elif above and _belongs(row, above, tables[-1]):
             _add(tables[-1], row, number)
         else:
-            if tables and not row.label and _is_title(tables[-1], heading):
+            if _is_under_title(row, tables, heading):
                 heading = written[tables[-1].line - 1].strip()
             tables.append(FoundTable([], number, heading=heading))
             check_count(tables)
@@ -68,30 +75,43 @@ def find_rows(outline: str, written: list[str]) -> list[FoundTable]:
 
 
 def _is_underline(line: str) -> bool:
+    """Tell whether a line is a rule of dashes, which does not end a table."""
     return "--" in line and _RULE.fullmatch(line) is not None
 
 
-def _is_title(table: FoundTable, heading_since: str) -> bool:
-    """One line of words and numbers, such as "W = 1/3", is the heading of the next table too."""
-    if heading_since or len(table.rows) > 1:
+def _is_under_title(row: _Row, tables: list[FoundTable], heading_since: str) -> bool:
+    """Tell whether the last table is really the title of the table that `row` begins.
+
+    A title is one line of words and numbers, such as "W = 1/3". `heading_since` is any text that
+    has come after the last table.
+    """
+    if not tables:
         return False
-    return bool(table.labels[0]) and not names_thresholds(table.labels[0])
+    if row.label or heading_since:
+        return False
+    last = tables[-1]
+    if len(last.rows) > 1:
+        return False
+    label = last.labels[0]
+    return bool(label) and not names_thresholds(label)
 
 
 def _next_heading(heading: str, line: str, written: str) -> str:
-    if MARK in line and "=" in line:
+    """Return the heading after one more line of text. `written` is that line with its comment."""
+    if MARK in line and "=" in line:  # A line such as "x = [1, 0]" heads no table.
         return ""
     if _RULE.fullmatch(written):
         return heading
     is_comment = not line.strip()
-    if is_comment and heading.startswith("# name:"):  # Octave writes more comments under it.
+    if not is_comment:
+        return written.strip()
+    if heading.startswith("# name:"):  # Octave writes more comments under this one.
         return heading
-    if is_comment:
-        return "# " + written.strip(" \t#%/")
-    return written.strip()
+    return "# " + written.strip(" \t#%/")
 
 
 def _add(table: FoundTable, row: _Row, number: int) -> None:
+    """Add a row, which stands on line `number`, to a table."""
     table.rows.append(row.cells)
     table.lines.append(number)
     table.labels.append(row.label)
@@ -99,21 +119,37 @@ def _add(table: FoundTable, row: _Row, number: int) -> None:
 
 def _row_in(line: str) -> _Row | None:
     """Return the label and the cells of a line, or None if the line is text."""
-    if not _DIGIT.search(line) or _CHANGE.match(line):
+    if not _DIGIT.search(line):
+        return None
+    if _CHANGE.match(line):
         return None
     cells = line.strip(" \t,;|")
-    if MARK in cells or _OPEN_PRODUCT.fullmatch(cells[:100]) or _FOOTING.fullmatch(cells):
+    if MARK in cells:
+        return None
+    is_a_factor = _OPEN_PRODUCT.fullmatch(cells[:100]) or _FOOTING.fullmatch(cells)
+    if is_a_factor:
         return None
     label = _label_of(cells[:200])
     cells = cells[len(label) :].lstrip(" \t,;|")
     fields = fields_of(_start_of(cells))
-    numerals = sum(map(is_numeral, fields[:20]))
-    others = len(fields[:20]) - numerals
-    is_prose = bool(label) and " " in line.strip()
-    is_damaged_row = not is_prose and numerals >= others and not _is_caption(fields)
-    if not numerals or (others and not is_damaged_row):
+    if not _are_numbers(fields, label, line):
         return None
     return _Row(label.strip(' \t,;|"'), cells, len(fields))
+
+
+def _are_numbers(fields: list[str], label: str, line: str) -> bool:
+    """Tell whether the fields of a line are numbers, or are a row of numbers with some slips."""
+    numerals = sum(map(is_numeral, fields[:20]))
+    others = len(fields[:20]) - numerals
+    if numerals == 0:
+        return False
+    if others == 0:
+        return True
+    # A damaged row must count as a row, so that it is reported and not passed over.
+    is_prose = bool(label) and " " in line.strip()
+    if is_prose:
+        return False
+    return numerals >= others and not _is_caption(fields)
 
 
 def _start_of(cells: str) -> str:
@@ -124,19 +160,27 @@ def _start_of(cells: str) -> str:
 
 
 def _is_caption(fields: list[str]) -> bool:
-    """These are captions: "3 neurons", "1. Weights" and "3 x 3"."""
-    return any(field.strip("():").isalpha() and len(field) > 3 for field in fields) or "x" in fields
+    """Tell whether the fields are a caption, such as "3 neurons", "1. Weights" or "3 x 3"."""
+    if "x" in fields:
+        return True
+    return any(field.strip("():").isalpha() and len(field) > 3 for field in fields)
 
 
 def _label_of(line: str) -> str:
     """Return the words before the first number, with the separators that follow them."""
-    if line[:1] in "-+.0123456789" and ":" not in line[:6]:
+    starts_as_number = line[:1] in "-+.0123456789"
+    if starts_as_number and ":" not in line[:6]:  # A number can be a label only as in "12:".
         return ""
-    if closed := _CLOSED_LABEL.match(line) or _LABEL_FIELD.match(line):
-        return closed[0]
+    whole_label = _CLOSED_LABEL.match(line)
+    if whole_label is None:
+        whole_label = _LABEL_FIELD.match(line)
+    if whole_label:
+        return whole_label[0]
     end = 0
     while found := _LABEL_WORD.match(line, end):
-        word = found["quoted"] or found["word"] or ""
+        word = found["word"]
+        if word is None:
+            word = found["quoted"]
         if is_numeral(word) or _STARTS_AS_NUMBER.match(word):
             break
         end = found.end()
@@ -147,17 +191,30 @@ def _belongs(row: _Row, above: _Row, table: FoundTable) -> bool:
     """Tell whether a row goes on with the table above it. A row that is too short does too."""
     if names_thresholds(row.label) != names_thresholds(above.label):
         return False
-    is_assigned_again = row.label == above.label and row.label.endswith("=")
-    if is_assigned_again or row.label.lower().startswith("bias"):
+    if above.label:
+        is_under_title = len(table.rows) == 1 and above.width < row.width
+        if is_under_title:
+            return False
+    if row.label:
+        return _labelled_row_belongs(row, above)
+    if not above.label:
+        return True
+    # A label such as "W =" or "Weights:" stands for the rows under it too.
+    return above.label.endswith(("=", ":")) and row.width == above.width
+
+
+def _labelled_row_belongs(row: _Row, above: _Row) -> bool:
+    """Tell whether a row that has a label goes on with the table above it."""
+    if row.label.lower().startswith("bias"):
         return False
-    is_under_title = len(table.rows) == 1 and above.label and above.width < row.width
-    is_remark = row.label and row.width < above.width - 1
-    if is_under_title or is_remark:
+    is_remark = row.width < above.width - 1
+    if is_remark:
         return False
-    if row.label and not above.label:
-        is_mistyped_number = len(row.label) == 1
-        # In a textbook, "W =" stands before the middle row.
-        return is_mistyped_number or (row.label.endswith("=") and row.width == above.width)
-    if above.label and not row.label:
-        return above.label.endswith(("=", ":")) and row.width == above.width
-    return True
+    if above.label:
+        is_assigned_again = row.label == above.label and row.label.endswith("=")
+        return not is_assigned_again
+    is_mistyped_number = len(row.label) == 1
+    if is_mistyped_number:
+        return True
+    # In a textbook, "W =" stands before the middle row.
+    return row.label.endswith("=") and row.width == above.width

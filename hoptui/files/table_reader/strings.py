@@ -22,9 +22,12 @@ def drawing(string: str, widths: set[int]) -> list[str]:
     text = string.strip("\"'`").replace("\\n", "\n").lstrip("\\")
     if "\n" in text:
         return unindented(text).split("\n")
+    if len(text) <= 8:
+        return []
     symbols = _symbol_count(text)
-    is_row = symbols == 2 or (symbols == 1 and len(text) in widths)
-    if is_row and len(text) > 8:
+    if symbols == 2:
+        return [text]
+    if symbols == 1 and len(text) in widths:
         return [text]
     return []
 
@@ -37,7 +40,7 @@ def unindented(string: str) -> str:
         del lines[0]
     if len(lines) > 1 and _is_padding(lines[-1], lines[-2]):
         margin = lines.pop()
-    if all(line.startswith(margin) or not line.strip() for line in lines):
+    if all(line.startswith(margin) for line in lines if line.strip()):
         lines = [line.removeprefix(margin) for line in lines]
     text = "\n".join(lines)
     is_on_spaces = len(set(text) - {" ", "\n"}) <= 1
@@ -47,9 +50,13 @@ def unindented(string: str) -> str:
 
 
 def _is_padding(line: str, neighbour: str) -> bool:
-    """Spaces beside the quotes are a blank row only if they are as long as the next row."""
-    return not line.strip() and not 0 < len(line) == len(neighbour)
+    """Tell whether a line beside the quotes is only spaces, and is not a blank row."""
+    if line.strip():
+        return False
+    is_blank_row = 0 < len(line) == len(neighbour)  # It is as long as the next row.
+    return not is_blank_row
 
 
 def _symbol_count(text: str) -> int:
+    """Count the different symbols in a text, apart from those that separate cells."""
     return len(set(text) - set(SPACING))

@@ -45,4 +45,6 @@ class FoundTable:
 def check_count(tables: list[FoundTable]) -> None:
     """Refuse a huge file early. There is room for tables that will be passed over."""
     if len(tables) > 4 * MAX_MEMORIES:
-        raise HoptuiError(f"it passes the limit of {MAX_MEMORIES:,} memories. Use fewer patterns.")
+        raise HoptuiError(
+            f"the file passes the limit of {MAX_MEMORIES:,} memories. Use fewer patterns."
+        )

@@ -28,6 +28,7 @@ _SPACED_SIGN = re.compile(r"(?:^|(?<=[,;\t]))( *+[-+]) ++(?=[\d./]++ *+(?:[,;\t]
 
 
 def is_numeral(word: str) -> bool:
+    """Tell whether a word is a number or a fraction, such as -2, 1e-3 or 1/3."""
     return _NUMERAL.fullmatch(word) is not None
 
 
@@ -35,12 +36,14 @@ def fields_of(row: str) -> list[str]:
     """Split a row that has no brackets. Where tabs or semicolons part it, a comma is a point."""
     if '"' in row:
         row = _QUOTED_DECIMAL.sub(r"\1.\2", row).replace('"', " ")
-    if (";" in row or "\t" in row) and not _PARTING_COMMA.search(row):
+    has_other_separator = ";" in row or "\t" in row
+    if has_other_separator and not _PARTING_COMMA.search(row):
         row = row.replace(",", ".")
     return _split(row)
 
 
 def _split(row: str) -> list[str]:
+    """Split a row at spaces, commas, semicolons and bars. "- 4" stays one field."""
     if len(row) <= LONGEST_TYPED_ROW:
         row = _SPACED_SIGN.sub(r"\1", row)
     return row.replace(",", " ").replace(";", " ").replace("|", " ").split()
@@ -61,23 +64,30 @@ def rows_of(table: FoundTable) -> list[Array]:
 
 
 def _has_empty_field(row: str, is_list: bool) -> bool:
+    """Tell whether two separators have nothing between them, as in "1,,2"."""
     separators = [mark for mark in ",;" if mark in row]
-    if not separators and not is_list and "\t" in row:
-        separators = ["\t"]
     if not separators:
-        return False
+        if is_list or "\t" not in row:  # In a list, a tab is only a space.
+            return False
+        separators = ["\t"]
     packed = row.replace(" ", "").replace('"', "")
     return any(mark + mark in packed for mark in separators)
 
 
 def _numbers(fields: list[str], line: int) -> Array:
+    """Return the values of the fields. Plain numbers take a fast way, and fractions a slow way."""
     with suppress(ValueError):
         return np.fromiter(map(float, fields), np.float64, len(fields))
     return np.array([_number(field, line) for field in fields])
 
 
 def _number(field: str, line: int) -> float:
-    found = _NUMERAL.fullmatch(field)
-    if found is None or float(found["bottom"] or 1) == 0:
-        raise HoptuiError(f"line {line}: '{brief(field)}' is not a number.")
-    return float(found["top"]) / float(found["bottom"] or 1)
+    """Return the value of a number or a fraction. Refuse anything else, and a division by 0."""
+    numeral = _NUMERAL.fullmatch(field)
+    if numeral:
+        bottom = 1.0
+        if numeral["bottom"]:
+            bottom = float(numeral["bottom"])
+        if bottom != 0:
+            return float(numeral["top"]) / bottom
+    raise HoptuiError(f"line {line}: '{brief(field)}' is not a number.")
