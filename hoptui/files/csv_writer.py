@@ -7,23 +7,32 @@ from collections.abc import Iterable, Mapping
 from typing import Any, TextIO
 
 # A spreadsheet runs a cell that starts so, and in many countries it splits cells at semicolons.
+# This matches the place before the "=" of "=SUM(A1)", or of "a;=SUM(A1)".
 _FORMULA = re.compile(r'(^|;)(?=[ "]*[=+@-])')
 
 
 def write_csv(stream: TextIO, rows: Iterable[Mapping[str, Any]], facts: Mapping[str, Any]) -> None:
-    """Each row also gets the seed and the settings from `facts`."""
-    common = {name: facts[name] for name in ("seed",) if name in facts} | facts["settings"]
+    """Write a header and the rows. Each row also gets the seed and the settings from `facts`."""
+    common = {}
+    if "seed" in facts:
+        common["seed"] = facts["seed"]
+    common.update(facts["settings"])
     writer = csv.writer(stream, lineterminator="\n")
     for index, row in enumerate(rows):
+        # The parts of an outcome become columns of their own, and frames are left out.
         flat = {name: value for name, value in row.items() if name not in ("outcome", "frames")}
-        flat |= row.get("outcome", {})
-        flat |= {name: value for name, value in common.items() if name not in flat}
-        if not index:
+        flat.update(row.get("outcome", {}))
+        for name, value in common.items():
+            flat.setdefault(name, value)
+        if index == 0:
             writer.writerow(map(_cell, flat))
         writer.writerow(map(_cell, flat.values()))
 
 
 def _cell(value: Any) -> Any:
+    """Return a value for one cell. A list becomes JSON, and a quote mark disarms a formula."""
     if isinstance(value, list):
         value = json.dumps(value, ensure_ascii=False)
-    return _FORMULA.sub(r"\1'", value) if isinstance(value, str) else value
+    if isinstance(value, str):
+        return _FORMULA.sub(r"\1'", value)
+    return value

@@ -1,11 +1,10 @@
-"""Bytes to a file, whole or not at all, with a backup of what they replace."""
+"""Write bytes to a file, whole or not at all, and keep a backup of what they replace."""
 
 import os
 import shutil
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import partial
-from itertools import count
 from pathlib import Path
 
 from hoptui.base.errors import HoptuiError
@@ -34,7 +33,11 @@ def save(
 
 
 def write(path: Path, data: bytes, mode: int = 0o666) -> None:
-    """Write beside the file first, so that a failure leaves the old one whole."""
+    """Write `data` to a draft beside the file, and then put the draft in the file's place.
+
+    So a failure leaves the old file whole. If renaming the draft would harm a shared file, the
+    file is written in place, and the draft is kept until that has worked.
+    """
     with _blaming(path):
         target = _target(path)
         draft = target.with_name(f".hoptui-{os.urandom(6).hex()}.tmp")
@@ -54,7 +57,10 @@ def write(path: Path, data: bytes, mode: int = 0o666) -> None:
 
 
 def _encoded(path: Path, encode: Callable[[], bytes]) -> bytes:
-    """Matplotlib and Pillow raise errors of many kinds. None of them may end the program."""
+    """Call `encode`, and turn its failure into a message.
+
+    Matplotlib and Pillow raise errors of many kinds. None of them may end the program.
+    """
     try:
         return encode()
     except (HoptuiError, Cancelled, MemoryError):
@@ -65,6 +71,7 @@ def _encoded(path: Path, encode: Callable[[], bytes]) -> bytes:
 
 
 def _old_bytes(path: Path) -> bytes:
+    """Return what a file holds now, or no bytes if there is no such file."""
     with _blaming(path):
         target = _target(path)
         if target.exists():
@@ -74,26 +81,33 @@ def _old_bytes(path: Path) -> bytes:
 
 def _back_up(path: Path, old: bytes) -> Path:
     """Copy a file to a new name beside it. No earlier backup is written over."""
-    names = (f"{path}.bak" if number == 1 else f"{path}.{number}.bak" for number in count(1))
-    backup = Path(next(name for name in names if not os.path.lexists(name)))
+    backup = Path(f"{path}.bak")
+    number = 1
+    while os.path.lexists(backup):
+        number += 1
+        backup = Path(f"{path}.{number}.bak")
     with _blaming(path):
         _create(backup, old, 0o600, like=path)
     return backup
 
 
 def _target(path: Path) -> Path:
-    target = Path(os.path.realpath(path))  # through a link, not over it
-    if target.exists() and not (target.is_file() and os.access(target, os.W_OK)):
+    """Return the real file that a path names. Refuse a file that may not be written."""
+    target = Path(os.path.realpath(path))  # Write through a link, and not over it.
+    if not target.exists():
+        return target
+    if not target.is_file() or not os.access(target, os.W_OK):
         raise OSError(0, "it is read-only, or not a plain file")
     return target
 
 
 def _create(path: Path, data: bytes, mode: int, like: Path) -> None:
+    """Make a new file, with the permissions of `like` if it exists. Remove it on a failure."""
     file = open(path, "xb", opener=partial(os.open, mode=mode))  # noqa: SIM115
     try:
         with file:
             if like.exists():
-                shutil.copystat(like, path)  # permissions and access lists
+                shutil.copystat(like, path)  # This copies permissions and access lists.
             file.write(data)
             file.flush()
             os.fsync(file.fileno())
@@ -103,15 +117,20 @@ def _create(path: Path, data: bytes, mode: int, like: Path) -> None:
 
 
 def _can_replace(target: Path, draft: Path) -> bool:
-    """Renaming would take a shared file from its owner or group, and split its hard links."""
+    """Tell whether the draft can safely be renamed to the target.
+
+    Renaming would take a shared file from its owner or group, and split its hard links.
+    """
     if not target.exists():
         return True
-    old, new = target.stat(), draft.stat()
+    old = target.stat()
+    new = draft.stat()
     return (old.st_uid, old.st_gid, old.st_nlink) == (new.st_uid, new.st_gid, 1)
 
 
 @contextmanager
 def _blaming(path: Path, advice: str = "Try another place.") -> Iterator[None]:
+    """Turn a failure to write into a message that names the file and gives `advice`."""
     try:
         yield
     except (OSError, ValueError) as error:

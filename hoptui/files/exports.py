@@ -17,10 +17,12 @@ MOST_LISTED = 1000
 
 
 def is_listed(data: bytes) -> bool:
+    """Tell whether these bytes are a file that hoptui wrote and can make again."""
     return _digest(data) in _digests()
 
 
 def add(path: Path) -> None:
+    """Put a file on the list, with the bytes that it has now."""
     with suppress(OSError):
         _store([*_digests(), _digest(path.read_bytes())])
 

@@ -9,10 +9,14 @@ from hoptui.base.kinds import Choice
 from hoptui.model.patterns import Shape, check_limits, size_text
 
 LAYOUTS = Choice(("rows", "beside", "columns"))
+# A size, as columns by rows: "14x9" or "14 × 9".
+_SIZE = r"\s*(\d{1,9})\s*[xX×]\s*(\d{1,9})\s*"
 
 
 @dataclass(frozen=True)
 class Hints:
+    """The values of --size, --ink and --layout. Each is None if the user did not give it."""
+
     shape: Shape | None = None
     ink: str | None = None
     layout: str | None = None
@@ -20,20 +24,29 @@ class Hints:
     def __post_init__(self) -> None:
         if self.shape:
             check_limits(1, self.shape)
-        if self.layout and not (LAYOUTS.check("--layout", self.layout) and self.shape):
-            raise HoptuiError("--layout needs the size of one pattern too. Add --size.")
+        if self.layout:
+            LAYOUTS.check("--layout", self.layout)
+            if not self.shape:
+                raise HoptuiError("--layout needs the size of one pattern too. Add --size.")
 
     def __str__(self) -> str:
-        """The options that give these."""
-        size = self.shape and size_text(self.shape)
-        given = {"--size": size, "--layout": self.layout, "--ink": self.ink}
-        return shlex.join(word for flag, value in given.items() if value for word in (flag, value))
+        """Return the options that give these hints, as the user would type them in a shell."""
+        words = []
+        if self.shape:
+            words += ["--size", size_text(self.shape)]
+        if self.layout:
+            words += ["--layout", self.layout]
+        if self.ink:
+            words += ["--ink", self.ink]
+        return shlex.join(words)
 
 
 def parse_size(text: str) -> Shape:
-    """'14x9' is 14 columns by 9 rows."""
-    if not (match := re.fullmatch(r"\s*(\d{1,9})\s*[xX×]\s*(\d{1,9})\s*", text)):
+    """Return a size as (rows, columns). '14x9' is 14 columns by 9 rows, so it gives (9, 14)."""
+    match = re.fullmatch(_SIZE, text)
+    if match is None:
         raise HoptuiError(f"--size takes columns by rows, such as 10x16, not '{text}'.")
-    shape = int(match[2]), int(match[1])
-    check_limits(1, shape)
-    return shape
+    cols = int(match[1])
+    rows = int(match[2])
+    check_limits(1, (rows, cols))
+    return rows, cols

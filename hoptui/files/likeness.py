@@ -23,7 +23,10 @@ SMOOTH = 0.8  # A letter has at most this share of the edges that random cells w
 
 
 def looks_like_a_picture(cells: Array) -> bool:
-    if min(cells.shape) < SMALLEST_PICTURE or _has_flat_squares(cells):
+    """Tell whether a block of cells is one picture: either a letter, or unusually smooth."""
+    if min(cells.shape) < SMALLEST_PICTURE:
+        return False
+    if _has_flat_squares(cells):
         return False
     if max(cells.shape) <= LARGEST_LETTER and _is_like_a_letter(cells):
         return True
@@ -38,6 +41,7 @@ def _edges(cells: Array) -> int:
 
 
 def _is_smoother_than_shuffles(cells: Array) -> bool:
+    """Tell whether almost every shuffle of the rows and columns has more edges than the block."""
     generator = np.random.default_rng(0)  # A file is read the same way every time.
     shuffled_edges = _edges_of_shuffles(cells, generator) + _edges_of_shuffles(cells.T, generator)
     return bool(np.sum(shuffled_edges <= _edges(cells)) <= MOST_AS_SMOOTH)
@@ -62,13 +66,22 @@ def _is_like_a_letter(cells: Array) -> bool:
     usual_row = cells.mean(axis=0) > 0.5
     if np.sum(cells != usual_row) < FEWEST_UNUSUAL:
         return False
-    is_bold = min(cells.shape) >= SMALLEST_BOLD and not _has_specks(cells)
-    if not (is_bold or _is_thin(cells)) or not _is_one_figure(cells):
+    if not _has_clean_strokes(cells):
+        return False
+    if not _is_one_figure(cells):
         return False
     return _is_symmetric(cells) or _is_smooth(cells)
 
 
+def _has_clean_strokes(cells: Array) -> bool:
+    """Tell whether the strokes are one cell thick, or else are bold and free of specks."""
+    if _is_thin(cells):
+        return True
+    return min(cells.shape) >= SMALLEST_BOLD and not _has_specks(cells)
+
+
 def _is_thin(cells: Array) -> bool:
+    """Tell whether no square of 2x2 cells is all ink."""
     full_squares = cells[1:, 1:] & cells[1:, :-1] & cells[:-1, 1:] & cells[:-1, :-1]
     return not full_squares.any()
 
@@ -99,6 +112,7 @@ def _is_symmetric(cells: Array) -> bool:
 
 
 def _is_smooth(cells: Array) -> bool:
+    """Tell whether the block has clearly fewer edges than random cells would have."""
     rows, columns = cells.shape
     pairs = (rows - 1) * columns + rows * (columns - 1)
     ink = float(cells.mean())

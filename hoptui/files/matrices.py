@@ -1,4 +1,8 @@
-"""Reading weights and thresholds, from a text or from NumPy's files."""
+"""Reading weights and thresholds, from a text or from NumPy's files.
+
+A file may hold several tables. This module finds them, and `matrix_choice.py` chooses among them.
+`what` is always "weights" or "threshold", and says which of the two the user asked for.
+"""
 
 import os
 import re
@@ -46,11 +50,14 @@ def parse_numbers(text: str, what: str) -> Numbers:
 
 
 def _tables_in_text(text: str, what: str) -> Sequence[Candidate]:
+    """Return the tables of numbers in a text. Refuse a text that has none."""
     from hoptui.files.matrix_text import find_numbers  # It takes 15 ms to import.
 
-    if tables := find_numbers(text):
+    tables = find_numbers(text)
+    if tables:
         return tables
-    if line := _LINE_WITH_DIGIT.search(text):
+    line = _LINE_WITH_DIGIT.search(text)
+    if line:
         raise HoptuiError(
             f"no line is a row of numbers for the {what}. "
             f"The first line with a digit is '{brief(line[0].strip())}'."
@@ -61,9 +68,11 @@ def _tables_in_text(text: str, what: str) -> Sequence[Candidate]:
 def is_matrix(path: Path) -> bool:
     """Tell whether a small file that is no set of patterns holds weights, and no patterns."""
     with suppress(HoptuiError, OSError):
-        if path.is_file() and path.suffix == ".npy":
+        if not path.is_file():
+            return False
+        if path.suffix == ".npy":
             return _is_unlike_a_picture(load_weights(path).values[:50, :50])
-        if path.is_file() and path.stat().st_size < LARGEST_TO_TRY:
+        if path.stat().st_size < LARGEST_TO_TRY:
             tables = _tables_in(path, "weights")
             weights = choose_weights(tables).values
             return is_alone(tables) and _is_unlike_a_picture(weights[:50, :50])
@@ -71,15 +80,18 @@ def is_matrix(path: Path) -> bool:
 
 
 def _is_unlike_a_picture(weights: Array) -> bool:
+    """Tell whether the values are not those of a picture, which has just two usual values."""
     values, counts = np.unique(weights, return_counts=True)
     if len(values) <= 2:
-        return bool(values[0] < 0) and not set(values) <= {-1, 1}
+        if set(values) <= {-1, 1}:
+            return False
+        return bool(values[0] < 0)
     is_picture_with_a_slip = len(values) == 3 and counts.min() == 1
     return not is_picture_with_a_slip
 
 
 def _read_npy(path: Path, what: str) -> Numbers:
-    """The file is mapped, so that a wrong shape costs nothing."""
+    """Read a .npy file. The file is mapped into memory, so that a wrong shape costs nothing."""
     with path.open("rb") as file:
         start = file.read(200)
     if not start.startswith(b"\x93NUMPY"):
@@ -93,6 +105,7 @@ def _read_npy(path: Path, what: str) -> Numbers:
 
 
 def _tables_in(path: Path, what: str) -> Sequence[Candidate]:
+    """Return the tables in a text file or a notebook, or the arrays in an .npz file."""
     data = contents(path)
     if not data or data.isspace():
         raise HoptuiError(f"the file is empty. Write the numbers for the {what} in it.")
@@ -123,15 +136,21 @@ class _NamedArray:
         self.written = np.atleast_2d(array)
 
     def values(self) -> Array:
+        """Return the array. Unlike a table in a text, it has no arithmetic to apply."""
         return self.written
 
 
 def _arrays_in(data: bytes) -> list[_NamedArray]:
+    """Return the arrays of real numbers in an .npz file. Refuse a file that has none."""
     arrays = []
     with decoding():
         for number, (name, array) in enumerate(named_arrays(data)):
-            if array.dtype.kind in "biuf" and array.size:
-                arrays.append(_NamedArray(name or f"arr_{number}", array))
+            is_real = array.dtype.kind in "biuf"
+            if not is_real or array.size == 0:
+                continue
+            if not name:
+                name = f"arr_{number}"
+            arrays.append(_NamedArray(name, array))
     if not arrays:
         raise HoptuiError("it holds no array of real numbers.")
     return arrays

@@ -1,4 +1,8 @@
-"""The tables of numbers in a text, each with its sign, factor and transpose applied."""
+"""The tables of numbers in a text, each with its sign, factor and transpose applied.
+
+A table is either a list in brackets, or "bare" rows with no brackets. The "outline" is the text
+without its comments, and with a mark in the place of each list.
+"""
 
 import re
 from dataclasses import replace
@@ -7,7 +11,7 @@ from functools import cached_property
 import numpy as np
 
 from hoptui.base.errors import HoptuiError, located, printable
-from hoptui.files.table_reader.arithmetic import cannot_work_out, shown
+from hoptui.files.table_reader.arithmetic import Arithmetic, cannot_work_out, shown
 from hoptui.files.table_reader.changes import arithmetic_of
 from hoptui.files.table_reader.lists import find_lists
 from hoptui.files.table_reader.margins import as_array
@@ -68,6 +72,17 @@ class Found:
         """Return the numbers after their arithmetic."""
         values = self.written
         arithmetic = arithmetic_of(self.table, self._outline, as_patterns=False)
+        self._check(arithmetic)
+        if arithmetic.is_transposed:
+            values = values.T
+        if arithmetic.times == arithmetic.over == 1:
+            return values
+        with np.errstate(all="ignore"):  # A number that is too large is refused later.
+            return values * arithmetic.times / arithmetic.over + 0.0  # Adding 0 turns -0 into 0.
+
+    def _check(self, arithmetic: Arithmetic) -> None:
+        """Refuse arithmetic whose result may not be what the writer of the file meant."""
+        values = self.written
         is_python_list = len(values) == 1 and "," in self.table.rows[0]
         if arithmetic.may_repeat and is_python_list:
             raise HoptuiError(
@@ -82,12 +97,6 @@ class Found:
                 f"in '{printable(self._remark[:80])}'. If they do, remove that remark. "
                 "If they do not, write the factor before the table, as in W = 1/3 * [0 1; 1 0]."
             )
-        if arithmetic.is_transposed:
-            values = values.T
-        if arithmetic.times == arithmetic.over == 1:
-            return values
-        with np.errstate(all="ignore"):  # A number that is too large is refused later.
-            return values * arithmetic.times / arithmetic.over + 0.0
 
 
 def find_numbers(text: str) -> list[Found]:
@@ -110,14 +119,19 @@ def find_numbers(text: str) -> list[Found]:
 
 
 def _refuse_what_is_left(text: str, tables: list[FoundTable]) -> None:
-    if '"' in text and (factor := _STATED_FACTOR.search(text)):
-        raise cannot_work_out(factor[0])
-    has_thresholds = any(names_thresholds(_name_of(table)) for table in tables)
-    if not has_thresholds and _EMPTY_THRESHOLDS.search(text):
+    """Refuse a factor that stands apart from the tables, and thresholds with no numbers."""
+    if '"' in text:  # Only JSON keeps a factor apart.
+        factor = _STATED_FACTOR.search(text)
+        if factor:
+            raise cannot_work_out(factor[0])
+    if any(names_thresholds(_name_of(table)) for table in tables):
+        return
+    if _EMPTY_THRESHOLDS.search(text):
         raise HoptuiError("the line '# thresholds:' has no numbers. Add them, or remove the line.")
 
 
 def _tidied(text: str) -> str:
+    """Return the text with plain signs, without R's labels, and with thresholds uncommented."""
     text = with_plain_signs(text).replace("\r", " ")
     text = _THRESHOLD_COMMENT.sub("\n", "\n" + text)[1:]
     text = _PERCENT.sub("％", text)  # After a number, a percent sign begins no comment.
@@ -125,23 +139,31 @@ def _tidied(text: str) -> str:
 
 
 def _name_of(table: FoundTable) -> str:
+    """Return the name of a list, or a label that names all the rows, or else the heading."""
     if table.is_list:
-        return table.name or table.heading
+        if table.name:
+            return table.name
+        return table.heading
     labels = [label for label in table.labels if label]
-    if len(labels) == 1 or (labels and names_thresholds(labels[0])):
+    if not labels:
+        return table.heading
+    if len(labels) == 1 or names_thresholds(labels[0]):
         return labels[0]
     return table.heading
 
 
 def _part_at_semicolons(table: FoundTable) -> None:
-    """A matrix that is typed on one line has semicolons between its rows: 0,1;1,0."""
+    """Split a matrix that is typed on one line, such as "0,1;1,0", into its rows."""
     table.rows = [row for row in table.rows[0].split(";") if row.strip()]
     table.lines *= len(table.rows)
     table.labels += [""] * (len(table.rows) - 1)
 
 
 def _joined(tables: list[FoundTable]) -> list[FoundTable]:
-    """Empty lines and comments may stand between the rows of one square table."""
+    """Join bare tables that together make one square, or one column.
+
+    Empty lines and comments may stand between the rows of one table.
+    """
     groups: list[list[FoundTable]] = []
     for table in tables:
         if groups and _may_follow(table, groups[-1][-1]):
@@ -160,18 +182,25 @@ def _joined(tables: list[FoundTable]) -> list[FoundTable]:
 
 
 def _may_follow(table: FoundTable, above: FoundTable) -> bool:
+    """Tell whether a bare table may be more rows of the table above it."""
     is_under_text = table.heading and not table.heading.startswith("#")
-    is_labelled_alike = bool(table.labels[0]) == bool(above.labels[-1])
+    if is_under_text:
+        return False
     if names_thresholds(_name_of(table)) or names_thresholds(_name_of(above)):
         return False
-    return not is_under_text and is_labelled_alike and _width(table) == _width(above)
+    is_labelled_alike = bool(table.labels[0]) == bool(above.labels[-1])
+    if not is_labelled_alike:
+        return False
+    return _width(table) == _width(above)
 
 
 def _width(table: FoundTable) -> int:
+    """Return the number of fields in the last row of a table."""
     return len(fields_of(table.rows[-1]))
 
 
 def _as_one(group: list[FoundTable]) -> FoundTable:
+    """Return one table that has the rows of all the tables in a group."""
     whole = replace(group[0], rows=[], lines=[], labels=[], footing=group[-1].footing)
     for table in group:
         whole.rows += table.rows
@@ -185,14 +214,20 @@ def _stated_thresholds(outline: Outline, tables: list[FoundTable]) -> list[Found
     taken = {line for table in tables if not table.is_list for line in table.lines}
     stated = []
     for number, line in enumerate(outline.text.replace("\r", "\n").split("\n"), 1):
-        if number in taken or not (found := _STATED_THRESHOLD.search(line)):
+        if number in taken:
+            continue
+        found = _STATED_THRESHOLD.search(line)
+        if found is None:
             continue
         value = found["value"].strip()
         if is_numeral(value):
             stated.append(FoundTable([value], number, lines=[number], labels=["threshold"]))
             continue
-        is_followed = MARK in line[found.start() :] or names_thresholds(value)
-        if _DIGIT.search(value) and not is_followed and not _ZEROS.fullmatch(value):
+        if MARK in line[found.start() :]:
+            continue  # These thresholds are a list, which has been found already.
+        if names_thresholds(value):
+            continue  # The value refers to thresholds that are given elsewhere.
+        if _DIGIT.search(value) and not _ZEROS.fullmatch(value):
             with located(f"line {number}"):
                 raise cannot_work_out(shown(found[0][:80]))
     return stated

@@ -1,4 +1,4 @@
-"""The bytes of a file go to the format that they are in."""
+"""Find out which format a file is in, and send its bytes to the reader of that format."""
 
 import json
 import re
@@ -14,43 +14,68 @@ from hoptui.files.hints import Hints
 from hoptui.files.places import decoding
 
 IMAGES = {".png", ".jpg", ".jpeg", ".gif", ".bmp", ".pgm", ".ppm", ".tif", ".tiff", ".webp"}
-MAX_LINES = 6_000_000  # more than 10,000 named patterns of 512 rows
+MAX_LINES = 6_000_000  # This is more than 10,000 named patterns of 512 rows need.
+# The end of a line on Windows or an old Mac: "\r\n", "\r", or "\r\r\n" after two conversions.
+_LINE_END = r"\r\r\n|\r\n?"
+# A line that opens or closes a block of code in Markdown: "```python".
+_CODE_FENCE = r"(?m)^[ \t]*+```.*$"
+# The first bytes of a PNG, JPEG, GIF or Netpbm image, such as "GIF89a" or "P1 5 7".
 # 'P1' is also a likely name for a first pattern, so a size must follow it.
 _IMAGE = rb"\x89PNG|\xff\xd8\xff|GIF8[79]a|P[1-6]\s(?:\s|#.*+)*+(?![01]\s|[01]{3})\d++\s++[1-9]"
 
 
 def find_cells(data: bytes, path: PurePath, hints: Hints) -> Sheet:
+    """Return the blocks of cells in the bytes of a file, which may be arrays, images or text."""
     refuse_foreign(data, path)
     with decoding():
         if data.startswith(ARRAY_STARTS):
             return read_arrays(data)
-        if re.match(_IMAGE, data) or (path.suffix.lower() in IMAGES and data[:5] != b"name:"):
+        if _is_image(data, path):
             from hoptui.files.formats.images import read_images  # Pillow is slow to import
 
             return read_images(data, hints.shape, hints.ink == "light")
     return _read_text(decode(data), path, hints.ink)
 
 
+def _is_image(data: bytes, path: PurePath) -> bool:
+    """Tell whether a file starts as an image does, or is named as an image and is not our text."""
+    if re.match(_IMAGE, data):
+        return True
+    return path.suffix.lower() in IMAGES and not data.startswith(b"name:")
+
+
 def decode(data: bytes) -> str:
-    """UTF-8, 16 or 32. A byte of another encoding stays a symbol of its own."""
-    text = "\0"  # what cannot be decoded is binary too
+    """Return the text in UTF-8, UTF-16 or UTF-32, with plain line ends and no Markdown fences.
+
+    A byte of another encoding stays a symbol of its own. A binary or empty file is refused.
+    """
+    text = "\0"  # Bytes that cannot be decoded count as binary too.
     with suppress(UnicodeError):
         text = data.decode(json.detect_encoding(data), "surrogateescape")
     if "\0" in text:
-        raise NotPatterns("this is binary, and no image or array. If it is packed, unpack it.")
+        raise NotPatterns(
+            "this is a binary file, but it is not an image or a NumPy array. "
+            "If the file is compressed, unpack it first."
+        )
     if not text or text.isspace():
         raise NotPatterns("the file is empty. Draw rows of '#' and '.' in it.")
-    text = re.sub(r"\r\r\n|\r\n?", "\n", text)
+    text = re.sub(_LINE_END, "\n", text)
     if text.count("\n") > MAX_LINES:
-        raise HoptuiError(f"it passes the limit of {MAX_LINES:,} lines. Use fewer patterns.")
-    return re.sub(r"(?m)^[ \t]*+```.*$", "", text) if "```" in text else text
+        raise HoptuiError(f"the file passes the limit of {MAX_LINES:,} lines. Use fewer patterns.")
+    if "```" in text:
+        text = re.sub(_CODE_FENCE, "", text)
+    return text
 
 
 def _read_text(text: str, path: PurePath, ink: str | None) -> Sheet:
-    # These stand once a cell at most, so counting them refuses a huge file early.
-    for marks in ("#." if "." in text else "01", ","):
-        check_size(cells=sum(map(text.count, marks)) - 1_000_000)  # room for names
-    if sheet := read_ours(text):
+    """Read text in our own format if it is in that format, and else as any other text."""
+    # Each cell has at most one of these marks, so counting them refuses a huge file early.
+    cell_marks = "#." if "." in text else "01"
+    for marks in (cell_marks, ","):
+        count = sum(map(text.count, marks))
+        check_size(cells=count - 1_000_000)  # Names may hold some of the marks too.
+    sheet = read_ours(text)
+    if sheet:
         return sheet
     # Those readers take 20 ms to import, which the bundled sets need not wait for.
     from hoptui.files.formats.other_text import read_other_text

@@ -1,4 +1,9 @@
-"""The readings that a file's cells allow."""
+"""The readings that a file's cells allow.
+
+A reading is one way to cut the blocks of a sheet into patterns: a shape and a layout. For example,
+12 rows of 4 cells can be read as three stacked patterns of 4x4, or as twelve patterns of 2x2.
+This module lists the readings and ranks them. `evidence.py` decides whether one of them is certain.
+"""
 
 from collections import Counter
 from dataclasses import replace
@@ -9,122 +14,209 @@ from typing import NamedTuple
 import numpy as np
 
 from hoptui.base.errors import counted
-from hoptui.files.formats.sheet import Sheet
+from hoptui.files.formats.sheet import CellBlock, Sheet
 from hoptui.files.hints import LAYOUTS, Hints
 from hoptui.files.layouts import Pieces, cut
 from hoptui.files.likeness import SMALLEST_PICTURE
 from hoptui.model import Array, Patterns, Shape, size_text
 from hoptui.model.patterns import MAX_CELLS, MAX_MEMORIES
 
-SIDES = range(2, isqrt(3 * MAX_CELLS) + 1)  # of a picture at most thrice as long as it is wide
+# The sides that a picture can have, if it is at most three times as long as it is wide.
+SIDES = range(2, isqrt(3 * MAX_CELLS) + 1)
 
 
 class Reading(NamedTuple):
+    """One way to cut a sheet into patterns, and the patterns that it gives."""
+
     sheet: Sheet
     pieces: Pieces
     shape: Shape
     layout: str
-    hints: Hints  # the options that select it
+    hints: Hints  # The options that select this reading.
 
     @property
     def total(self) -> int:
+        """Return the number of patterns."""
         return sum(len(patterns) for _, patterns in self.pieces)
 
     @property
+    def first_block(self) -> CellBlock:
+        """Return the block that the first pattern was cut from."""
+        block, _ = self.pieces[0]
+        return block
+
+    @property
     def how(self) -> str:
-        cols = self.pieces[0][0].cells.shape[1]
-        if self.layout != "rows":
-            return "side by side" if self.layout == "beside" else "one a column"
+        """Say how the patterns are laid out. Return "" if each block is simply one pattern."""
+        if self.layout == "beside":
+            return "side by side"
+        if self.layout == "columns":
+            return "one a column"
+        cols = self.first_block.cells.shape[1]
         if cols == prod(self.shape):
             return "one a line"
-        if cols == self.shape[1] or self.sheet.sections:
-            return "stacked" if self.total > len(self.pieces) else ""
-        return "end to end"
+        if cols != self.shape[1] and not self.sheet.sections:
+            return "end to end"
+        if self.total > len(self.pieces):
+            return "stacked"
+        return ""
 
     @property
     def said(self) -> str:
-        ink = self.hints.ink or self.sheet.symbols[0]
-        inked = f"{ink} is ink" if ink in ("dark", "light") else f"ink '{ink}'"
-        return ", ".join(filter(None, [self.how, self.sheet.remark, inked]))
+        """Tell the user how the file was read, as in "stacked, ink '#'"."""
+        ink = self.hints.ink
+        if not ink:
+            ink = self.sheet.symbols[0]
+        details = [detail for detail in (self.how, self.sheet.remark) if detail]
+        if ink in ("dark", "light"):
+            details.append(f"{ink} is ink")
+        else:
+            details.append(f"ink '{ink}'")
+        return ", ".join(details)
 
     @property
     def misfits(self) -> int:
-        """How many numbers of the header are not the count, a side or the number of cells."""
+        """Count the header's numbers that are not the count, a side or the number of cells."""
         fitting = Counter([self.total, *self.shape, prod(self.shape)])
         return (Counter(self.sheet.header) - fitting).total()
 
     @property
     def agrees(self) -> bool:
+        """Tell whether this reading explains every number in the file's header."""
         return self.misfits == 0
 
     def grids(self, most: int | None = None) -> Array:
-        """(p, rows, cols), true for ink."""
-        grids = np.concatenate([patterns[:most] for _, patterns in self.pieces[:most]])[:most]
-        return ~grids if self.hints.ink == self.sheet.symbols[1] else grids
+        """Return the first `most` patterns, or all, as (p, rows, cols). The ink is true."""
+        stacks = [patterns[:most] for _, patterns in self.pieces[:most]]
+        grids = np.concatenate(stacks)[:most]
+        if self.hints.ink == self.sheet.symbols[1]:
+            return ~grids
+        return grids
 
     def patterns(self, among_others: bool) -> Patterns:
-        """A lone one is named after its file. So are several, if they are among others."""
+        """Return the patterns with their names.
+
+        A lone pattern with no name is named after its file. So are several patterns with no
+        names, if they will stand among the patterns of other files.
+        """
         names: list[str] = []
         for block, patterns in self.pieces:
-            labelled = self.layout == "rows" and len(block.labels) == len(patterns)
-            name = block.name if len(patterns) == 1 else ""
-            names += block.labels if labelled else [name] * len(patterns)
-        if among_others and len(names) > 1:
-            names = [name or f"{self.sheet.stem} {n}" for n, name in enumerate(names, 1)]
-        return Patterns(self.grids(), [self.sheet.stem] if names == [""] else names)
+            if self.layout == "rows" and len(block.labels) == len(patterns):
+                names.extend(block.labels)
+            elif len(patterns) == 1:
+                names.append(block.name)
+            else:
+                names.extend([""] * len(patterns))
+        if names == [""]:
+            names = [self.sheet.stem]
+        elif among_others:
+            for index, name in enumerate(names):
+                if not name:
+                    names[index] = f"{self.sheet.stem} {index + 1}"
+        return Patterns(self.grids(), names)
 
     def with_ink(self, ink: str | None) -> "Reading":
+        """Return the same reading with another symbol as the ink."""
         return self._replace(hints=replace(self.hints, ink=ink))
 
     def __str__(self) -> str:
+        """Return a line for a list of readings: the options to type, and what they give."""
         what = f"{counted(self.total, 'pattern')} of {size_text(self.shape)}"
         return f"{self.hints!s:<28} {what}, {self.how}".removesuffix(", ")
 
 
 def of_shape(sheet: Sheet, shape: Shape) -> list[Reading]:
-    """--size alone selects the first layout that fits."""
+    """Return a reading for each layout in which the sheet divides into patterns of `shape`."""
+    if not 2 <= shape[0] * shape[1] <= MAX_CELLS:
+        return []
     readings: list[Reading] = []
-    for layout in LAYOUTS.choices if 2 <= shape[0] * shape[1] <= MAX_CELLS else ():
-        if pieces := cut(sheet, shape, layout):
-            hints = Hints(shape, layout=layout if readings else None)
-            readings.append(Reading(sheet, pieces, shape, layout, hints))
+    for layout in LAYOUTS.choices:
+        pieces = cut(sheet, shape, layout)
+        if not pieces:
+            continue
+        # --size alone selects the first layout that fits. The later ones need --layout too.
+        hints = Hints(shape, layout=layout if readings else None)
+        readings.append(Reading(sheet, pieces, shape, layout, hints))
     return readings
 
 
 def every_reading(sheet: Sheet) -> list[Reading]:
-    """Those worth offering, with the likeliest first."""
+    """Return the readings that are worth offering, with the likeliest first."""
+    readings = []
+    for shape in _shapes_to_try(sheet):
+        for reading in of_shape(sheet, shape):
+            if reading.layout == "columns" and not sheet.is_numeric:
+                continue
+            if reading.total <= MAX_MEMORIES:
+                readings.append(reading)
+    return sorted(readings, key=unlikeliness)
+
+
+def _shapes_to_try(sheet: Sheet) -> list[Shape]:
+    """Return the shapes that the sheet's patterns may have, each once."""
     rows, cols = max(block.cells.shape for block in sheet.blocks)
-    sides = [side for side in SIDES if rows * cols % side == 0 and not sheet.sections]
-    parts = [*product(SIDES, [cols]), *product([rows], SIDES[: cols - 2]), *product(sides, sides)]
-    shapes = [(rows, cols), *(shape for shape in parts if max(shape) <= 3 * min(shape))]
-    for number in sheet.header[:9]:  # a side, or the number of cells
-        shapes += [(number, other) for other in sheet.header[:9]]
+    parts = list(product(SIDES, [cols]))  # The patterns may be stacked.
+    parts.extend(product([rows], SIDES[: cols - 2]))  # They may stand side by side.
+    if not sheet.sections:  # Their rows may have been joined into longer lines.
+        divisors = [side for side in SIDES if rows * cols % side == 0]
+        parts.extend(product(divisors, divisors))
+    shapes = [(rows, cols)]
+    shapes += [shape for shape in parts if max(shape) <= 3 * min(shape)]
+
+    header = sheet.header[:9]
+    for number in header:  # The number may be a side, or the number of cells.
+        shapes += [(number, other) for other in header]
         shapes += [(side, number // side) for side in SIDES if number % side == 0]
-    shapes += [(1, cols), (1, rows)] * (sheet.is_numeric or sheet.doubtful or cols >= 2 * rows)
-    found = (each for shape in dict.fromkeys(shapes) for each in of_shape(sheet, shape))
-    usual = (each for each in found if sheet.is_numeric or each.layout != "columns")
-    return sorted((each for each in usual if each.total <= MAX_MEMORIES), key=unlikeliness)
+
+    may_hold_vectors = sheet.is_numeric or sheet.doubtful or cols >= 2 * rows
+    if may_hold_vectors:
+        shapes += [(1, cols), (1, rows)]
+    return list(dict.fromkeys(shapes))
 
 
 def unlikeliness(reading: Reading) -> tuple[int, bool, float]:
-    """A reading comes first if it fits the header, and next if each list is one pattern."""
+    """Return a sort key that puts the likeliest reading first.
+
+    Fitting the header matters most. Next comes whether each separate list is one pattern, and
+    last how much the patterns look like pictures.
+    """
     is_one_for_each = reading.layout == "rows" and reading.total == reading.sheet.separate
     return reading.misfits, not is_one_for_each, _roughness(reading)
 
 
 def _roughness(reading: Reading) -> float:
-    """In a picture, most cells are like their neighbours, and the shape is about square."""
+    """Return a score that is low if the patterns look like pictures.
+
+    In a picture, most cells are like their neighbours, and the shape is about square.
+    """
     rows, cols = reading.shape
-    lines = len(reading.pieces[0][0].cells)
-    if rows == 1 and lines == reading.total and (lines < cols or lines == cols < SMALLEST_PICTURE):
-        return 0 if cols < 15 else 1.3  # A short vector is too short for a picture.
+    lines = len(reading.first_block.cells)
+    if _is_a_vector_on_each_line(reading, lines):
+        if cols < 15:  # The line is too short to be a picture.
+            return 0
+        return 1.3
+
     grids = reading.grids(1 + 20_000 // (rows * cols))
-    changes = 0.0
+    changes = 0.0  # The share of neighbours that differ, down plus across.
     for axis in (1, 2):
-        changes += np.diff(grids, axis=axis).mean() if grids.shape[axis] > 1 else 0.5
+        if grids.shape[axis] > 1:
+            changes += np.diff(grids, axis=axis).mean()
+        else:
+            changes += 0.5  # There are no neighbours this way, so it counts as random cells do.
+    # A usual picture is 1.2 times as tall as it is wide, and is not tiny.
     oddness = 2 * log(rows / cols / 1.2) ** 2 + 20 / (rows * cols)
     if reading.layout != "rows":
         oddness += 2
     if reading.how == "end to end" and lines > 1:
         oddness += 3
     return float(changes) + oddness / 10
+
+
+def _is_a_vector_on_each_line(reading: Reading, lines: int) -> bool:
+    """Tell whether each line is read as a flat pattern, in a block that is wide or very small."""
+    rows, cols = reading.shape
+    if rows != 1 or lines != reading.total:
+        return False
+    if lines == cols:
+        return cols < SMALLEST_PICTURE
+    return lines < cols

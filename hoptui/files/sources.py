@@ -1,7 +1,11 @@
-"""Patterns from one or more places."""
+"""Patterns from one or more places, read as one set.
+
+A place is a file, a folder, the name of a bundled set, or "-" for standard input. Each file gives
+one `Reading`, which is its cells cut into patterns. `Source.read` joins the readings.
+"""
 
 import os
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from pathlib import Path
@@ -28,74 +32,95 @@ class Source:
 
     places: tuple[str, ...]
     hints: Hints = field(default_factory=Hints)
-    only: tuple[str, ...] = ()
-    as_cues: bool = False  # none is stored
-    text: bytes = b""  # for patterns that are in no file of their own
+    only: tuple[str, ...] = ()  # The patterns to store. The others are only cues.
+    as_cues: bool = False  # The patterns are cues, and none is stored.
+    text: bytes = b""  # The text of patterns that are in no file of their own.
 
     @property
     def title(self) -> str:
-        more = f" +{len(self.places) - 1}" if len(self.places) > 1 else ""
-        return printable(Path(self.places[0]).name or self.places[0]) + more
+        """Return a short name for the source, such as "a.txt +2" for three places."""
+        name = Path(self.places[0]).name
+        if not name:
+            name = self.places[0]
+        title = printable(name)
+        if len(self.places) > 1:
+            title += f" +{len(self.places) - 1}"
+        return title
 
     def anchored(self) -> "Source":
-        """The same source, to be read from any working folder."""
-        places = (p if p in (*BUNDLED, "-") else str(expand(p).absolute()) for p in self.places)
+        """Return the same source with absolute paths, so that any working folder can read it."""
+        places = []
+        for place in self.places:
+            if place in (*BUNDLED, "-"):
+                places.append(place)
+            else:
+                places.append(str(expand(place).absolute()))
         return replace(self, places=tuple(places))
 
     def holds(self, path: Path) -> bool:
-        """Whether that is one of the files read, under any name or link."""
+        """Tell whether `path` is one of the source's files, under any name or link."""
         for place in self.places:
             with suppress(HoptuiError, OSError, ValueError):
                 stats = [os.fstat(0)] if place == "-" else map(Path.stat, files_of(place))
-                if any(os.path.samestat(each, path.stat()) for each in stats):
+                if any(os.path.samestat(stat, path.stat()) for stat in stats):
                     return True
         return False
 
     def stamp(self) -> int:
-        return stamp_of(path for p in self.places if p not in BUNDLED for path in files_of(p))
+        """Return a number that changes when one of the user's files is saved."""
+        own_places = [place for place in self.places if place not in BUNDLED]
+        return stamp_of(_all_files(own_places))
 
     def read(self) -> tuple[Patterns, Patterns, str]:
-        """The patterns to store, those that are only cues, and a line that says what was read."""
-        read, others = self.readings()
-        if self.hints.ink and not any(each.hints.ink for each in read):
-            has = "', '".join(filter(str.strip, read[0].sheet.symbols))
-            raise InkNotFound(f"{self.title}: that --ink is not in this file, which has '{has}'.")
-        patterns = join([each.patterns(len(read) > 1 or self.as_cues) for each in read])
-        stored = patterns.only(self.only) if self.only or self.as_cues else patterns
-        hows = {each.said for each in read}
-        said = [counted(len(patterns), "pattern"), size_text(patterns.shape)]
-        said += [f"from {len(read):,} files"] * (len(read) > 1) + [*hows] * (len(hows) == 1)
-        if others := others + [name for each in read for name in each.sheet.others]:
-            more = f" and {len(others) - 3:,} more" * (len(others) > 3)
-            said.append(f"passing over {', '.join(others[:3])}{more}")
-        said += [f"keeping {len(stored):,}"] * bool(self.only)
-        return stored, patterns.without(stored), printable(", ".join(said))
+        """Return the patterns to store, those that are only cues, and a line on what was read."""
+        readings, passed_over = self.readings()
+        if self.hints.ink and not any(reading.hints.ink for reading in readings):
+            visible = [symbol for symbol in readings[0].sheet.symbols if symbol.strip()]
+            has = "', '".join(visible)
+            raise InkNotFound(
+                f"{self.title}: the symbol given with --ink is not in this file, which has '{has}'."
+            )
+        among_others = len(readings) > 1 or self.as_cues
+        patterns = join([reading.patterns(among_others) for reading in readings])
+        stored = patterns
+        if self.only or self.as_cues:
+            stored = patterns.only(self.only)
+        details = _details(patterns, readings, passed_over)
+        if self.only:
+            details.append(f"keeping {len(stored):,}")
+        return stored, patterns.without(stored), printable(", ".join(details))
 
     def readings(self) -> tuple[list[Reading], list[str]]:
-        """What each file holds, and the names of those that a folder passed over."""
-        paths = [Path(self.title)] if self.text else [f for p in self.places for f in files_of(p)]
-        read, others, count = list[Reading](), list[str](), 0
-        for index, path in enumerate(paths, 1):
-            report_progress("Reading", index / len(paths))
+        """Return the reading of each file, and the names of a folder's files with no patterns."""
+        paths = [Path(self.title)] if self.text else list(_all_files(self.places))
+        readings: list[Reading] = []
+        passed_over: list[str] = []
+        count = 0
+        for number, path in enumerate(paths, 1):
+            report_progress("Reading", number / len(paths))
             try:
                 with blaming(path):
-                    read.append(reading := self._read_file(path, len(paths) > 1))
-                    check_limits(count := count + reading.total, reading.shape)
-                    if reading.shape != read[0].shape:
-                        advice = " --size scales images." * ("dark" in reading.sheet.symbols)
-                        raise HoptuiError(
-                            f"its patterns are {size_text(reading.shape)}, but those before it "
-                            f"are {size_text(read[0].shape)}. All need one size.{advice}"
-                        )
+                    reading = self._read_file(path, among_others=len(paths) > 1)
+                    readings.append(reading)
+                    count += reading.total
+                    check_limits(count, reading.shape)
+                    _check_same_size(reading, readings[0])
             except NotPatterns:
-                if path.parent not in map(expand, self.places) or len(others) + 1 == len(paths):
+                if path.parent not in map(expand, self.places):
+                    raise  # The user named this file, and not its folder.
+                passed_over.append(path.name)
+                if len(passed_over) == len(paths):
                     raise
-                others.append(path.name)
-        return read, others
+        return readings, passed_over
 
     def _read_file(self, path: Path, among_others: bool) -> Reading:
-        data = self.text or contents(path)
-        stem = "" if self.text or str(path) == "-" else path.stem
+        """Return the one reading of a file that its evidence and the hints leave."""
+        data = self.text
+        stem = ""
+        if not data:
+            data = contents(path)
+            if str(path) != "-":
+                stem = path.stem
         try:
             sheet = find_cells(data, path, self.hints)
             return choose(sheet._replace(stem=stem, among_others=among_others), self.hints)
@@ -105,6 +130,45 @@ class Source:
             raise
 
 
+def _all_files(places: Iterable[str]) -> Iterator[Path]:
+    """Yield the files of each place, in order."""
+    for place in places:
+        yield from files_of(place)
+
+
+def _check_same_size(reading: Reading, first: Reading) -> None:
+    """Refuse a file whose patterns differ in size from those of the first file."""
+    if reading.shape == first.shape:
+        return
+    message = (
+        f"its patterns are {size_text(reading.shape)}, but those before it "
+        f"are {size_text(first.shape)}. All need one size."
+    )
+    is_image = "dark" in reading.sheet.symbols
+    if is_image:
+        message += " Use --size to scale the images."
+    raise HoptuiError(message)
+
+
+def _details(patterns: Patterns, readings: list[Reading], passed_over: list[str]) -> list[str]:
+    """Return phrases that tell the user what was read, and what was passed over."""
+    details = [counted(len(patterns), "pattern"), size_text(patterns.shape)]
+    if len(readings) > 1:
+        details.append(f"from {len(readings):,} files")
+    descriptions = {reading.said for reading in readings}
+    if len(descriptions) == 1:
+        details.extend(descriptions)
+    unread = list(passed_over)
+    for reading in readings:
+        unread.extend(reading.sheet.others)
+    if unread:
+        names = ", ".join(unread[:3])
+        if len(unread) > 3:
+            names += f" and {len(unread) - 3:,} more"
+        details.append(f"passing over {names}")
+    return details
+
+
 def load(
     *sources: str | os.PathLike[str] | Sequence[str | os.PathLike[str]],
     size: str | tuple[int, int] | None = None,
@@ -112,12 +176,50 @@ def load(
     only: str | Iterable[str] = (),
     layout: str | None = None,
 ) -> Patterns:
-    """Read files, folders or bundled sets as one set. `size` is 'WxH' or (columns, rows)."""
-    flat = [each for one in sources for each in (one if isinstance(one, list | tuple) else [one])]
-    if not all(isinstance(each, str | os.PathLike) for each in flat):
+    """Read files, folders or bundled sets, and return their patterns as one set.
+
+    With no source, read the classic set. The keywords settle what a file leaves open:
+
+    size: the size of one pattern, as 'WxH' or as (columns, rows). Images are scaled to it.
+    ink: the symbol that means "on" in the file, or 'light' for light figures in an image.
+    only: the patterns to keep, as a list or as one string with commas.
+    layout: how the patterns stand in the file: 'rows', 'beside' or 'columns'. It needs `size`.
+    """
+    places = _places(sources)
+    shape = None
+    if size:
+        shape = parse_size(_size_as_text(size))
+    if ink is not None:
+        ink = str(ink)
+    source = Source(places, Hints(shape, ink, layout), _names(only))
+    stored, _, _ = source.read()
+    return stored
+
+
+def _places(sources: Iterable[object]) -> tuple[str, ...]:
+    """Return the places among the arguments of `load`. Each is one place, or a list of places."""
+    places: list[object] = []
+    for source in sources:
+        if isinstance(source, list | tuple):
+            places.extend(source)
+        else:
+            places.append(source)
+    if not all(isinstance(place, str | os.PathLike) for place in places):
         raise HoptuiError("Load takes paths, or names of bundled sets. An array needs no loading.")
-    text = "x".join(map(str, size)) if isinstance(size, tuple | list) else str(size)
-    hints = Hints(parse_size(text) if size else None, None if ink is None else str(ink), layout)
-    is_several = isinstance(only, Iterable) and not isinstance(only, str)
-    names = map(str, only) if is_several else str(only).split(",")
-    return Source(tuple(map(str, flat)) or BUNDLED[:1], hints, tuple(names)).read()[0]
+    if not places:
+        return BUNDLED[:1]
+    return tuple(map(str, places))
+
+
+def _size_as_text(size: object) -> str:
+    """Return a size in the form that --size takes. For example, (14, 9) gives "14x9"."""
+    if isinstance(size, tuple | list):
+        return "x".join(map(str, size))
+    return str(size)
+
+
+def _names(only: object) -> tuple[str, ...]:
+    """Return the names in a list, or in a string such as "A,B"."""
+    if isinstance(only, Iterable) and not isinstance(only, str):
+        return tuple(map(str, only))
+    return tuple(str(only).split(","))

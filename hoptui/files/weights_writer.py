@@ -16,6 +16,7 @@ SUFFIXES = (".txt", ".csv", ".npy")
 
 
 def to_text(weights: Array, thresholds: Array, gap: str) -> str:
+    """Return a line for each row, with `gap` between numbers, and a line for any thresholds."""
     lines: list[str] = []
     for row in weights:
         report_progress("Writing", len(lines) / len(weights))
@@ -26,6 +27,7 @@ def to_text(weights: Array, thresholds: Array, gap: str) -> str:
 
 
 def check_path(path: Path) -> None:
+    """Refuse a path whose suffix is not one that weights can be written to."""
     if path.suffix.lower() not in SUFFIXES:
         raise HoptuiError(f"Cannot tell what to write to {path}. End it in .txt, .csv or .npy.")
 
@@ -33,7 +35,10 @@ def check_path(path: Path) -> None:
 def write_weights(
     weights: Array, thresholds: Array, path: Path, revising: bool = False
 ) -> Path | None:
-    """Return the old file's backup. None is made when the caller is `revising` its own save."""
+    """Write the weights, with any thresholds. Return the old file's backup, if one was made.
+
+    No backup is made when the caller is `revising` its own earlier save.
+    """
     check_path(path)
     if _is_npy(path) and thresholds.any():
         raise HoptuiError("A .npy file cannot hold the thresholds too. Use .txt or .csv.")
@@ -54,6 +59,7 @@ def _is_npy(path: Path) -> bool:
 
 
 def _encoded(table: Array, thresholds: Array, path: Path) -> bytes:
+    """Return the bytes of a file, in the format that the suffix of `path` names."""
     if _is_npy(path):
         data = BytesIO()
         np.save(data, table)

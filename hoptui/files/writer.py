@@ -1,4 +1,4 @@
-"""Patterns out, in our own format. What that would lose of an old file stays in a backup."""
+"""Write patterns in our own format. If that would lose a part of an old file, keep a backup."""
 
 import os
 from collections.abc import Iterable
@@ -12,10 +12,12 @@ from hoptui.model import Patterns, picture
 
 
 def to_text(patterns: Patterns) -> str:
-    return "\n".join(
-        f"name: {name}\n" + "\n".join(picture(cells, patterns.shape)) + "\n"
-        for name, cells in zip(patterns.names, patterns.cells, strict=True)
-    )
+    """Return the patterns in our own format: each is a 'name:' line and rows of '#' and '.'."""
+    drawings = []
+    for name, cells in zip(patterns.names, patterns.cells, strict=True):
+        rows = "\n".join(picture(cells, patterns.shape))
+        drawings.append(f"name: {name}\n{rows}\n")
+    return "\n".join(drawings)
 
 
 def save(patterns: Patterns, path: str | os.PathLike[str]) -> Path | None:
@@ -28,7 +30,10 @@ def save(patterns: Patterns, path: str | os.PathLike[str]) -> Path | None:
 
 
 def write_patterns(patterns: Patterns, path: Path, dropped: Iterable[str] = ()) -> Path | None:
-    """`dropped` names those patterns of the old file that the user has chosen to change or lose."""
+    """Write patterns to a file. Return the old file's backup, if it needed one.
+
+    `dropped` names those patterns of the old file that the user has chosen to change or lose.
+    """
     if not patterns:
         raise HoptuiError("There are no memories to save. Draw one, and add it.")
     can_go = partial(_loses_nothing, path, patterns, set(dropped))
@@ -36,17 +41,20 @@ def write_patterns(patterns: Patterns, path: Path, dropped: Iterable[str] = ()) 
 
 
 def backup_note(backup: Path | None) -> str:
-    return f" The old file is kept as {printable(str(backup))}." if backup else ""
+    """Return a sentence that says where the old file is kept, or "" if there is no backup."""
+    if backup is None:
+        return ""
+    return f" The old file is kept as {printable(str(backup))}."
 
 
 def refuse_loaded(path: Path, sources: Iterable[Source]) -> None:
-    """A state, a figure or an export never takes the place of a file that was read."""
+    """Refuse to write a state, a figure or an export over a file that was read."""
     if any(source.holds(path) for source in sources):
         raise HoptuiError(f"{path} is one of the files that were loaded. Choose another name.")
 
 
 def _loses_nothing(path: Path, new: Patterns, dropped: set[str], old_bytes: bytes) -> bool:
-    """Whether the old file has no comments, no other dialect, and no patterns that `new` lacks."""
+    """Tell whether the old file is plainly in our format, and `new` keeps all its patterns."""
     try:
         old = Source((str(path.absolute()),)).read()[0]
     except HoptuiError:
@@ -54,7 +62,10 @@ def _loses_nothing(path: Path, new: Patterns, dropped: set[str], old_bytes: byte
     if old_bytes != to_text(old).encode():
         return False
     for name in old.names:
-        is_kept = name in new and old.shape == new.shape and (old[name] == new[name]).all()
-        if not is_kept and name not in dropped:
+        if name in dropped:
+            continue
+        if name not in new or old.shape != new.shape:
+            return False
+        if (old[name] != new[name]).any():
             return False
     return True
