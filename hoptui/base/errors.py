@@ -8,7 +8,10 @@ NO_MEMORY = "There is not enough memory for that. Try a smaller job."
 
 
 class HoptuiError(ValueError):
-    """Bad input. The message says where, and what to do."""
+    """Bad input. The message says where the problem is, and what to do.
+
+    Each line of the `excerpt`, such as a line of the user's file, is shown under the message.
+    """
 
     def __init__(self, message: str, *excerpt: str) -> None:
         super().__init__("\n".join(map(printable, (message, *excerpt))))
@@ -16,7 +19,7 @@ class HoptuiError(ValueError):
 
 @contextmanager
 def located(where: str) -> Iterator[None]:
-    """Begin any of our errors with a file's name, or with a part of the file."""
+    """Put `where`, such as a file's name, before the message of any `HoptuiError` raised inside."""
     try:
         yield
     except HoptuiError as error:
@@ -28,16 +31,26 @@ def printable(text: str) -> str:
     """Spell out control characters, so that users' text cannot steer a terminal."""
     if text.isprintable():
         return text
-    return "".join(char if char.isprintable() else ascii(char)[1:-1] for char in text)
+    pieces = []
+    for character in text:
+        if character.isprintable():
+            pieces.append(character)
+        else:
+            pieces.append(ascii(character)[1:-1])  # This is its escape, without the quotes.
+    return "".join(pieces)
 
 
 def brief(name: str) -> str:
-    """A name as it stands in a sentence or a caption. Files and JSON keep the whole of it."""
-    return name if len(name) <= LONGEST_NAME else name[: LONGEST_NAME - 1] + "…"
+    """Cut a long name short, for a sentence or a caption. Files and JSON keep the whole name."""
+    if len(name) <= LONGEST_NAME:
+        return name
+    return name[: LONGEST_NAME - 1] + "…"
 
 
 def counted(number: int, noun: str) -> str:
-    """'1 cell', '2 cells', '3 memories'."""
-    if number != 1:
-        noun = noun[:-1] + "ies" if noun.endswith("y") else noun + "s"
-    return f"{number:,} {noun}"
+    """Write a number with its noun, as in '1 cell', '2 cells' or '3 memories'."""
+    if number == 1:
+        return f"{number:,} {noun}"
+    if noun.endswith("y"):
+        return f"{number:,} {noun[:-1]}ies"
+    return f"{number:,} {noun}s"

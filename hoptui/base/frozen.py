@@ -1,8 +1,11 @@
-"""Objects that refuse assignment, where it would look as if it had changed their answers."""
+"""Objects whose attributes cannot be assigned.
+
+Assigning to a network's rule would look as if it had changed the network, but would not.
+"""
 
 
 class Frozen:
-    """The constructor puts the attributes in `vars(self)`."""
+    """Refuses all assignment. A subclass's constructor puts its attributes in `vars(self)`."""
 
     def __setattr__(self, name: str, value: object) -> None:
         kind = type(self).__name__

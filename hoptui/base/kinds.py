@@ -1,4 +1,8 @@
-"""The kinds of value that a setting takes: how each is typed, checked and shown."""
+"""The kinds of value that a setting takes: how each is typed, checked and shown.
+
+`parse` turns typed text into a value. `check` refuses a bad value, whether it was typed or passed
+to the library. `show` turns a value back into text. Messages call the setting `what`.
+"""
 
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass
@@ -11,29 +15,31 @@ from hoptui.base.errors import HoptuiError
 
 
 class Kind:
-    """Any text. `what` is the setting's name, for messages."""
+    """A kind of value. This base class takes any text."""
 
     choices: Collection[str] = ()
-    repeats = False  # whether its flag may be given several times, which ";" then parts
+    repeats = False  # Whether its flag may be given several times. The values are joined by ";".
     open = False  # whether it takes more than its choices
     convert: type = str
     value_name = "TEXT"  # what stands for a value in the help
 
     def read(self, what: str, text: str) -> Any:
+        """Return the value that some typed text means, or refuse the text."""
         return self.check(what, self.parse(what, text))
 
     def parse(self, what: str, text: str) -> Any:
+        """Convert typed text to a value, which is not yet checked."""
         try:
             return self.convert(text)
         except ValueError:
-            return text  # for `check` to refuse
+            return text  # `check` will refuse it, with a better message.
 
     def check(self, what: str, value: Any) -> Any:
-        """The value in its plain form, or an error."""
+        """Return the value in its plain form, or raise `HoptuiError`."""
         return value
 
     def show(self, value: Any) -> str:
-        """Text that reads back as the value."""
+        """Return text that reads back as the value."""
         return str(value)
 
 
@@ -46,10 +52,13 @@ class Text(Kind):
 
 @dataclass
 class Choice(Kind):
+    """One name out of a fixed list."""
+
     choices: Collection[str]
     value_name = "NAME"
 
     def check(self, what: str, value: Any) -> Any:
+        """Return the value if it is one of the choices, and refuse it otherwise."""
         if not isinstance(value, str) or value not in self.choices:
             choices = ", ".join(self.choices)
             raise HoptuiError(f"Unknown {what.lstrip('-')} {value!r}. Choose from {choices}.")
@@ -60,10 +69,16 @@ class RuleChoice(Choice):
     """A rule's name or, in the library, a function from (p, N) memories to (N, N) weights."""
 
     def check(self, what: str, value: Any) -> Any:
-        return value if callable(value) else super().check(what, value)
+        """Return any function as it is, and check a name against the choices."""
+        if callable(value):
+            return value
+        return super().check(what, value)
 
     def show(self, value: Any) -> str:
-        return value if isinstance(value, str) else getattr(value, "__name__", "own rule")
+        """Return the name of the rule, or of the function."""
+        if isinstance(value, str):
+            return value
+        return getattr(value, "__name__", "own rule")
 
 
 class Order(Choice):
@@ -72,10 +87,14 @@ class Order(Choice):
     open = True
 
     def parse(self, what: str, text: str) -> Any:
+        """Return text such as "2,3,1" as a list of numbers, and any other text as it is."""
         words = text.replace(",", " ").split()
-        return list(map(int, words)) if words and all(map(str.isdecimal, words)) else text
+        if words and all(word.isdecimal() for word in words):
+            return [int(word) for word in words]
+        return text
 
     def check(self, what: str, value: Any) -> Any:
+        """Return an order's name, or a tuple that has each number from 1 to its length once."""
         if isinstance(value, str) or not isinstance(value, Iterable):
             return super().check(what, value)
         cells = tuple(Whole(1).check(f"Each cell of {what}", cell) for cell in value)
@@ -84,87 +103,121 @@ class Order(Choice):
         return cells
 
     def show(self, value: Any) -> str:
-        return value if isinstance(value, str) else ",".join(map(str, value))
+        """Return the order's name, or its cells as in "2,3,1"."""
+        if isinstance(value, str):
+            return value
+        return ",".join(map(str, value))
 
 
 class Switch(Kind):
+    """A setting that is on or off. It is typed as "yes" or "no"."""
+
     choices = ("no", "yes")
 
     def parse(self, what: str, text: str) -> bool:
+        """Return True for "yes" and False for "no". Refuse any other text."""
         return bool(Choice(self.choices).check(what, text) == "yes")
 
     def check(self, what: str, value: Any) -> bool:
+        """Return the value as a bool. Refuse anything but True and False, or 1 and 0."""
         if value not in (True, False):
             raise HoptuiError(f"{what} is True or False, not {value!r}.")
         return bool(value)
 
     def show(self, value: bool) -> str:
-        return self.choices[value]
+        """Return "yes" or "no", as a user would type it."""
+        if value:
+            return "yes"
+        return "no"
 
 
 @dataclass
 class Whole(Kind):
+    """A whole number from `least` to `most`."""
+
     least: int
     most: float = inf
     convert = int
     value_name = "N"
 
     def check(self, what: str, value: Any) -> int:
-        if not isinstance(value, int | Integral) or not self.least <= int(value) <= self.most:
-            span = f"{self.least} or more" if self.most == inf else f"{self.least} to {self.most}"
-            raise HoptuiError(f"{what} takes a whole number, {span}, not {value!r}.")
-        return int(value)
+        """Return the value as an int. Refuse it unless it is a whole number within the range."""
+        # Testing for `int` first is much quicker than testing for `Integral` alone.
+        if isinstance(value, int | Integral) and self.least <= int(value) <= self.most:
+            return int(value)
+        span = f"{self.least} to {self.most}"
+        if self.most == inf:
+            span = f"{self.least} or more"
+        raise HoptuiError(f"{what} takes a whole number, {span}, not {value!r}.")
 
 
 @dataclass
 class Number(Kind):
+    """A real number from `low` to `high`."""
+
     low: float
     high: float
     convert = float
     value_name = "NUMBER"
 
     def check(self, what: str, value: Any) -> float:
+        """Return the value as a float. Refuse it unless it is a number within the range."""
         if not isinstance(value, Real) or not self.low <= float(value) <= self.high:
             raise HoptuiError(f"{what} runs from {self.low:g} to {self.high:g}, not {value!r}.")
         return float(value)
 
     def show(self, value: float) -> str:
+        """Write the number in full, but write 2.0 as 2."""
         return str(value).removesuffix(".0")
 
 
 def typed_number(text: str) -> float | None:
-    """'0.3', '30%' or '1/3'."""
+    """Read a number that is typed as '0.3', '30%' or '1/3'. Return None for any other text."""
     top, _, bottom = text.removesuffix("%").partition("/")
     try:
-        return float(top) / float(bottom or 1) / (100 if text.endswith("%") else 1)
+        number = float(top)
+        if bottom:
+            number /= float(bottom)
     except (ValueError, ZeroDivisionError):
         return None
+    if text.endswith("%"):
+        number /= 100
+    return number
 
 
 class Share(Kind):
+    """A share of a whole, from 0 to 1."""
+
     value_name = "SHARE"
 
     def parse(self, what: str, text: str) -> float:
-        """A bare '30' is refused: it might mean cells."""
+        """Read '0.3', '30%' or '1/3'. A bare '30' is refused, because it might mean 30 cells."""
         share = typed_number(text)
-        if share is not None and 0 <= share <= 1:
+        message = f"{what} takes a share from 0 to 1, as 0.3 or 30%, not '{text}'."
+        if share is None:
+            raise HoptuiError(message)
+        if 0 <= share <= 1:
             return round(share, 15)
         is_bare = "/" not in text and not text.endswith("%")
-        hint = f" Did you mean {text}%?" if is_bare and share and 1 < share <= 100 else ""
-        raise HoptuiError(f"{what} takes a share from 0 to 1, as 0.3 or 30%, not '{text}'.{hint}")
+        if is_bare and 1 < share <= 100:
+            message += f" Did you mean {text}%?"
+        raise HoptuiError(message)
 
     def check(self, what: str, value: Any) -> float:
+        """Return the value as a float. Refuse it unless it is a number from 0 to 1."""
         if not isinstance(value, Real) or not 0 <= float(value) <= 1:
             raise HoptuiError(f"{what} is a share from 0 to 1, such as 0.3, not {value!r}.")
         return float(value)
 
     def show(self, value: float) -> str:
-        percent, fraction = f"{100 * value:.15g}%", Fraction(value).limit_denominator(1000)
-        return (
-            str(fraction)
-            if len(percent) > 10 and round(float(fraction), 15) == round(value, 15)
-            else percent
-        )
+        """Write the share as a percentage. If that is long, prefer an equal fraction, as 1/3."""
+        percent = f"{100 * value:.15g}%"
+        if len(percent) <= 10:
+            return percent
+        fraction = Fraction(value).limit_denominator(1000)
+        if round(float(fraction), 15) == round(value, 15):
+            return str(fraction)
+        return percent
 
 
 @dataclass
@@ -175,16 +228,20 @@ class Many(Kind):
     value_name = "LIST"
 
     def parse(self, what: str, text: str) -> list[Any]:
+        """Split the text at its commas, and parse each part."""
         return [self.kind.parse(what, word.strip()) for word in text.split(",")]
 
     def check(self, what: str, value: Any) -> list[Any]:
+        """Return a list of checked values, without repeats. One value becomes a list of one."""
         if isinstance(value, str) or not isinstance(value, Iterable):
             value = [value]
-        if values := list(dict.fromkeys(self.kind.check(what, each) for each in value)):
-            return values
-        raise HoptuiError(f"Give at least one {what}.")
+        checked = [self.kind.check(what, item) for item in value]
+        if not checked:
+            raise HoptuiError(f"Give at least one {what}.")
+        return list(dict.fromkeys(checked))
 
     def show(self, value: Any) -> str:
+        """Write the values with commas between them."""
         return ",".join(map(self.kind.show, value))
 
 

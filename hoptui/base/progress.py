@@ -1,4 +1,8 @@
-"""Long loops report here, so that any face can show progress and cancel them."""
+"""Long loops report their progress here, so that any interface can show it and cancel them.
+
+A watcher is a function that is called with each report from its own thread. It stops the work by
+raising `Cancelled`.
+"""
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -7,25 +11,35 @@ from typing import Any, NamedTuple
 
 
 class Progress(NamedTuple):
+    """One report of how far some work has got."""
+
     task: str
-    share: float | None  # None where the end is not known
+    share: float | None  # how much is done, from 0 to 1, or None if the end is not known
     so_far: Callable[[], Any] | None  # an experiment's table, built only if someone looks
     seconds_left: float | None = None
 
     def timed(self, seconds: float) -> "Progress":
-        """With the time left, from how long the work has taken so far."""
+        """Return this report with the time left, judged from the `seconds` taken so far."""
         if not self.share or seconds < 0.2:
             return self
         return self._replace(seconds_left=seconds * (1 - self.share) / self.share)
 
     @property
     def time_left(self) -> str:
-        if (left := self.seconds_left) is None:
+        """Words to add to a line of progress, such as ", 5 s left". Empty if it is not known."""
+        seconds = self.seconds_left
+        if seconds is None:
             return ""
-        return f", {left / 60:,.0f} min left" if left > 90 else f", {max(1, left):.0f} s left"
+        if seconds > 90:
+            return f", {seconds / 60:,.0f} min left"
+        return f", {max(1, seconds):.0f} s left"
 
     def outranks(self, older: "Progress") -> bool:
-        """Loops nest: an experiment says more than its parts, and a share more than none."""
+        """Return whether this report should replace an older one on the screen.
+
+        Loops inside other loops report too. An experiment's report, which has results so far, gives
+        way only to another such report. Within one task, a report with no share replaces nothing.
+        """
         if older.so_far:
             return bool(self.so_far)
         return self.share is not None or self.task != older.task
@@ -42,6 +56,7 @@ _watchers: ContextVar[tuple[Watcher, ...]] = ContextVar("watchers", default=())
 def report_progress(
     task: str, share: float | None = None, so_far: Callable[[], Any] | None = None
 ) -> None:
+    """Tell this thread's watchers how far a task has got. A watcher may raise `Cancelled`."""
     for watcher in _watchers.get():
         watcher(Progress(task, share, so_far))
 
@@ -58,7 +73,7 @@ def watching(watcher: Watcher) -> Iterator[None]:
 
 @contextmanager
 def shielded() -> Iterator[None]:
-    """No watcher hears of this work, so none can cancel it."""
+    """Hide the work inside from all the watchers, so that none of them can cancel it."""
     token = _watchers.set(())
     try:
         yield
@@ -84,7 +99,10 @@ def as_one_task(
         for watcher in outer:
             watcher(Progress(task, reached, so_far))
 
-    token = _watchers.set((pass_on,) if outer else ())
+    watchers: tuple[Watcher, ...] = ()
+    if outer:
+        watchers = (pass_on,)
+    token = _watchers.set(watchers)
     try:
         yield
     finally:
@@ -92,7 +110,7 @@ def as_one_task(
 
 
 def slices(task: str, total: int, step: int) -> Iterator[slice]:
-    """Cut a job into parts, and report before each."""
+    """Yield slices that cover `total` items, `step` at a time. Report progress before each."""
     for start in range(0, total, step):
         report_progress(task, start / total)
         yield slice(start, min(start + step, total))

@@ -1,7 +1,8 @@
 """Keep BLAS to one thread while hoptui works.
 
-Our products are small and many. A second thread gains nothing on them, and on a busy machine
-each one waits for that thread to be scheduled, which is up to twenty times slower.
+BLAS is the library with which NumPy multiplies matrices. Our products are small and many, so a
+second thread gains nothing. On a busy machine each product waits for that thread to be scheduled,
+which is up to twenty times slower.
 """
 
 from collections.abc import Callable
@@ -44,7 +45,10 @@ def call_on_one_thread(
         return function(*arguments, **keywords)
     changed = []
     if work >= TINY:  # Setting the limit would take a tenth of a tiny job's time.
-        changed = [(each, count) for each in _libraries() if (count := each.get_num_threads()) > 1]
+        for library in _libraries():
+            count = library.get_num_threads()
+            if count > 1:
+                changed.append((library, count))
     _inside.add(thread)
     try:
         for library, _ in changed:
@@ -55,10 +59,12 @@ def call_on_one_thread(
         for library, count in changed:
             library.set_num_threads(count)
             # OpenBLAS obeys only the first thread that asked, until that one lets go.
-            if let_go := getattr(library, "clear_controlling_thread", None):
+            let_go = getattr(library, "clear_controlling_thread", None)
+            if let_go:
                 let_go()
 
 
 @cache
 def _libraries() -> Any:
+    """Return a controller for each BLAS library that is loaded."""
     return ThreadpoolController().select(user_api="blas").lib_controllers
