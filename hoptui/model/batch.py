@@ -119,6 +119,7 @@ class InTurn(Batch):
             done += length
 
     def would_flip(self) -> Array:
+        """For each run that is moving, work out the fields and say whether a cell would flip."""
         states = self.states
         summaries = self._summaries
         if len(self.moving) < len(summaries):
@@ -144,9 +145,11 @@ class AllAtOnce(Batch):
         self._look(self.states)
 
     def would_flip(self) -> Array:
+        """For each run that is moving, say whether the next step at T = 0 would flip a cell."""
         return self._would_flip
 
     def keep(self, chosen: Array) -> None:
+        """Go on with only the chosen runs, and drop what is known about the others."""
         if np.count_nonzero(chosen) < len(chosen):
             super().keep(chosen)
             self._fields = self._fields[:, chosen]

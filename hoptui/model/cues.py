@@ -1,4 +1,8 @@
-"""Ways to make a starting state: noise, masks, superpositions and chance."""
+"""Ways to make a starting state: noise, masks, superpositions and chance.
+
+Each function takes patterns as ±1 or as 0 and 1, and returns cells of ±1. Where a seed may be None,
+a fresh seed is then drawn.
+"""
 
 import re
 from dataclasses import dataclass
@@ -13,35 +17,49 @@ from hoptui.model.patterns import Array, Patterns, Shape, State, check_limits, s
 from hoptui.model.seeds import Stream, resolve, stream
 
 SIDES = ("bottom", "right", "top", "left")
+# A number of cells, such as "12cells" or "1 cell".
+_CELL_COUNT = re.compile(r"(\d{1,9}) *cells?")
 
 
 @dataclass(frozen=True)
 class Cells:
-    """Noise as a number of cells, where a share is usual."""
+    """An amount of noise that is given as a number of cells, and not as a share."""
 
     count: int
 
 
 class Noise(Share):
+    """An amount of noise: a share such as 30%, or a number of cells such as 12cells."""
+
     value_name = "AMOUNT"
 
     def parse(self, what: str, text: str) -> Any:
-        if match := re.fullmatch(r"(\d{1,9}) *cells?", text):
+        """Return a share or `Cells`. A bare whole number above 1 could be either, so refuse it."""
+        match = _CELL_COUNT.fullmatch(text)
+        if match:
             return Cells(int(match[1]))
-        if text.isdecimal() and text.strip("0") and text != "1":
+        is_zero_or_one = text == "1" or not text.strip("0")
+        if text.isdecimal() and not is_zero_or_one:
             raise HoptuiError(f"{what} needs a unit. Did you mean {text}%, or {text}cells?")
         return super().parse(what, text)
 
     def check(self, what: str, value: Any) -> Any:
-        value = self.parse(what, value) if isinstance(value, str) else value
-        return value if isinstance(value, Cells) else super().check(what, value)
+        """Return a share or `Cells`. The value may also be text, such as "12 cells"."""
+        if isinstance(value, str):
+            value = self.parse(what, value)
+        if isinstance(value, Cells):
+            return value
+        return super().check(what, value)
 
     def show(self, value: Any) -> str:
-        return f"{value.count}cells" if isinstance(value, Cells) else super().show(value)
+        """Return text such as "30%" or "12cells"."""
+        if isinstance(value, Cells):
+            return f"{value.count}cells"
+        return super().show(value)
 
 
 def noise_count(noise: float | Cells | str, size: int) -> int:
-    """How many cells the noise flips. A share is rounded half up."""
+    """Return how many of `size` cells the noise flips. A share is rounded half up."""
     checked = Noise().check("Noise", noise)
     if not isinstance(checked, Cells):
         return int(round(checked * size, 6) + 0.5)  # 0.35 * 90 is 31.499... in binary
@@ -51,11 +69,18 @@ def noise_count(noise: float | Cells | str, size: int) -> int:
 
 
 def noise_share(noise: float | Cells, size: int) -> float:
-    return noise_count(noise, size) / size if isinstance(noise, Cells) else noise
+    """Return the noise as a share of `size` cells."""
+    if isinstance(noise, Cells):
+        return noise_count(noise, size) / size
+    return noise
 
 
 def distort(pattern: ArrayLike, noise: float | Cells | str, seed: int | None = None) -> State:
-    """Flip a share of the cells, or '12 cells'. With one seed, more noise adds to less."""
+    """Return a flat copy of a pattern, in which some cells are flipped at random.
+
+    `noise` is a share of the cells, such as 0.1, or a number of cells, such as "12 cells". With the
+    same seed, more noise flips the same cells as less noise does, and some others too.
+    """
     state = spins(pattern, "the pattern").astype(np.int64).ravel()
     cells = stream(resolve(seed), Stream.NOISE).permutation(state.size)
     state[cells[: noise_count(noise, state.size)]] *= -1
@@ -63,37 +88,48 @@ def distort(pattern: ArrayLike, noise: float | Cells | str, seed: int | None = N
 
 
 def mask(pattern: ArrayLike, shape: Shape, side: str, seed: int | None = None) -> State:
-    """Make one half of a picture random."""
+    """Return a flat copy of a picture, in which one half is random.
+
+    `shape` is the picture's rows and columns. `side` is "bottom", "right", "top" or "left".
+    """
     Choice(SIDES).check("side", side)
     check_limits(1, shape)
     state = spins(pattern, "the pattern").astype(np.int64)
     if state.size != shape[0] * shape[1]:
         raise HoptuiError(f"A pattern of {state.size} cells does not have the shape {shape}.")
     grid = state.reshape(shape)
-    lines = grid if side in ("top", "bottom") else grid.T
+    lines = grid
+    if side in ("left", "right"):
+        lines = grid.T
     half = (len(lines) + 1) // 2
     hidden = lines[:half] if side in ("top", "left") else lines[-half:]
-    # Random signs, not random values: then masks, noise and inversion commute.
+    # The cells are multiplied by random signs, and not replaced by random values. So a mask, noise
+    # and inversion give the same cue in whatever order they are applied.
     hidden *= coins(stream(resolve(seed), Stream.MASK), hidden.shape)
     return grid.ravel()
 
 
 def superpose(patterns: ArrayLike, seed: int | None = None) -> State:
-    """The sign of the sum of some patterns. The seed breaks the ties."""
+    """Return the mixture of some patterns, such as [a, b, -c]: the sign of their sum.
+
+    Where the sum is 0, the seed decides the cell.
+    """
     terms = spins(patterns, "the patterns")
     if terms.ndim < 2 or not len(terms):
         raise HoptuiError("Superpose takes a list of patterns, such as [a, b, -c].")
     total = terms.sum(axis=0, dtype=np.int64).ravel()
-    state: State = np.sign(2 * total + coins(stream(resolve(seed), Stream.TIES), total.shape))
+    tie_breaks = coins(stream(resolve(seed), Stream.TIES), total.shape)
+    state: State = np.sign(2 * total + tie_breaks)  # A tie break counts only where the total is 0.
     return state
 
 
 def coins(rng: np.random.Generator, shape: tuple[int, ...], density: float = 0.5) -> Array:
+    """Return a random array of ±1, in which each entry is +1 with the chance `density`."""
     return signs(rng.random(shape, dtype=np.float32) < density)
 
 
 def random_cells(rng: np.random.Generator, count: int, shape: Shape, density: float) -> Array:
-    """Some random ±1 pictures. A sparse one that comes out blank is drawn again."""
+    """Return `count` random pictures of ±1. A sparse one that comes out blank is drawn again."""
     if density == 0:
         raise HoptuiError("With a density of 0, every memory would be blank. Give a larger one.")
     cells = coins(rng, (count, shape[0] * shape[1]), density)
@@ -104,7 +140,11 @@ def random_cells(rng: np.random.Generator, count: int, shape: Shape, density: fl
 
 
 def _not_blank(rng: np.random.Generator, size: int, density: float) -> Array:
-    """Draw until some cell is on. That could take very long, so draw the first on cell directly."""
+    """Return random cells of which at least one is on.
+
+    Drawing again until a cell is on could take very long. So this draws the place of the first cell
+    that is on, with the chance that the place would have had.
+    """
     chances = (1 - density) ** np.arange(size)
     first = rng.choice(size, p=chances / chances.sum())
     cells = coins(rng, (size,), density)
@@ -114,13 +154,14 @@ def _not_blank(rng: np.random.Generator, size: int, density: float) -> Array:
 
 
 def random_state(size: int, seed: int) -> State:
+    """Return a state in which each cell is +1 or -1 with equal chance."""
     return coins(stream(seed, Stream.START), (size,)).astype(np.int64)
 
 
 def random_patterns(
     count: int, shape: Shape = (10, 10), density: float = 0.5, seed: int | None = None
 ) -> Patterns:
-    """Memories whose cells are +1 with chance `density`, each on its own."""
+    """Return `count` random memories. Each cell is +1 with the chance `density`, and else -1."""
     Whole(1).check("The number of random memories", count)
     check_limits(count, shape)
     SHARE.check("Density", density)

@@ -26,17 +26,18 @@ class Numbers:
     stamp: int = 0  # of the file, when it was read
 
     def __eq__(self, other: object) -> bool:
-        return (
-            isinstance(other, Numbers)
-            and self.path == other.path
-            and (self.values is other.values or np.array_equal(self.values, other.values))
-            and np.array_equal(self.thresholds, other.thresholds)  # type: ignore[arg-type]
-        )
+        if not isinstance(other, Numbers) or self.path != other.path:
+            return False
+        if self.values is not other.values and not np.array_equal(self.values, other.values):
+            return False
+        return np.array_equal(self.thresholds, other.thresholds)  # type: ignore[arg-type]
 
     def __str__(self) -> str:
-        """The path, or the numbers as they could be typed."""
-        rows = np.atleast_2d(self.values).tolist() if not self.path else []
-        return self.path or "; ".join(",".join(map(plain, row)) for row in rows)
+        """Return the path, or else the numbers as they could be typed."""
+        if self.path:
+            return self.path
+        rows = np.atleast_2d(self.values).tolist()
+        return "; ".join(",".join(map(plain, row)) for row in rows)
 
 
 def from_one_file(weights: object, threshold: object) -> bool:
@@ -47,11 +48,15 @@ def from_one_file(weights: object, threshold: object) -> bool:
 
 
 def plain(number: float) -> str:
-    """The shortest text that reads back exactly."""
+    """Return the shortest text that reads back as exactly this number.
+
+    Adding 0.0 turns -0 into 0.
+    """
     return repr(number + 0.0).removesuffix(".0")
 
 
 def check_cells(size: int) -> None:
+    """Refuse a network that has too many cells for a whole N×N matrix."""
     if size > MAX_MATRIX_CELLS:
         raise HoptuiError(
             f"A whole weight matrix is for up to {MAX_MATRIX_CELLS:,} cells, not {size:,}. "
@@ -60,26 +65,39 @@ def check_cells(size: int) -> None:
 
 
 def check_square(shape: tuple[int, ...]) -> None:
-    if len(shape) != 2 or shape[0] != shape[1] or shape[0] < 2:
-        found = " by ".join(f"{side:,}" for side in shape) or "one number"
-        raise HoptuiError(f"Weights must be a square matrix of 2 or more cells, not {found}.")
+    """Refuse a shape that a matrix of weights cannot have."""
+    is_square = len(shape) == 2 and shape[0] == shape[1]
+    if not is_square or shape[0] < 2:
+        given = "one number"
+        if shape:
+            given = " by ".join(f"{side:,}" for side in shape)
+        raise HoptuiError(f"Weights must be a square matrix of 2 or more cells, not {given}.")
     check_cells(shape[0])
 
 
 def real_array(what: str, values: Any, check_shape: Callable[[tuple[int, ...]], None]) -> Array:
-    """A copy that cannot be changed. Its shape is checked before it is made."""
+    """Return a read-only copy of some real numbers, or refuse them. Errors call them `what`.
+
+    The shape is checked first, so that a matrix that is too large is never copied.
+    """
     try:
         given = np.asarray(values)
     except ValueError:
         raise HoptuiError(f"The rows of the {what} differ in length.") from None
     if given.dtype.kind not in "biuf":
-        hint = " Read a file with hoptui.load_weights." if isinstance(values, str) else ""
-        raise HoptuiError(f"Give the {what} as real numbers.{hint}")
+        message = f"Give the {what} as real numbers."
+        if isinstance(values, str):
+            message += " Read a file with hoptui.load_weights."
+        raise HoptuiError(message)
     check_shape(given.shape)
     if not -LARGEST < float(given.min()) <= float(given.max()) < LARGEST:
-        place = np.argwhere(~(abs(np.atleast_2d(given)) < np.float64(LARGEST)))[0]
-        value, (row, column) = np.atleast_2d(given)[*place], place + 1
-        raise HoptuiError(f"The {what} hold {value} in row {row}, column {column}. Mend it.")
+        table = np.atleast_2d(given)
+        is_usable = abs(table) < np.float64(LARGEST)  # This is false for NaN too.
+        row, column = np.argwhere(~is_usable)[0]
+        raise HoptuiError(
+            f"The {what} hold {table[row, column]} in row {row + 1}, column {column + 1}. "
+            "Replace it with an ordinary number."
+        )
     array = np.array(given, np.float64, order="C")
     array.flags.writeable = False
     return array
@@ -87,7 +105,8 @@ def real_array(what: str, values: Any, check_shape: Callable[[tuple[int, ...]], 
 
 def gaussian(shape: Shape, seed: int) -> Array:
     """Random weights, which differ in the two directions."""
-    weights = stream(seed, Stream.WEIGHTS).standard_normal((shape[0] * shape[1],) * 2)
+    size = shape[0] * shape[1]
+    weights = stream(seed, Stream.WEIGHTS).standard_normal((size, size))
     np.fill_diagonal(weights, 0)
     return weights
 
@@ -135,27 +154,42 @@ GENERATORS = {
 
 
 class Weights(Kind):
+    """The kind of value that `weights` takes: a square matrix, or the name of a generator."""
+
     value_name = "FILE|ROWS"
 
     def check(self, what: str, value: Any) -> Numbers | str:
-        if isinstance(value, Numbers) or (isinstance(value, str) and value in GENERATORS):
+        """Return a matrix as `Numbers`, and the name of a generator as it is."""
+        if isinstance(value, Numbers):
+            return value
+        if isinstance(value, str) and value in GENERATORS:
             return value
         return Numbers(real_array("weights", value, check_square))
 
 
 class Thresholds(Kind):
+    """The kind of value that `threshold` takes: one number, or one for each cell."""
+
     value_name = "NUMBER|FILE"
 
     def check(self, what: str, value: Any) -> Numbers | float:
+        """Return one number as a float, and several as `Numbers`."""
         if isinstance(value, Numbers):
             return value
         values = real_array("thresholds", value, check_list).ravel()
-        return float(values[0]) if values.size == 1 else Numbers(values)
+        if values.size == 1:
+            return float(values[0])
+        return Numbers(values)
 
     def show(self, value: Numbers | float) -> str:
-        return str(value) if isinstance(value, Numbers) else plain(value)
+        """Return the file's path, or the numbers as they could be typed."""
+        if isinstance(value, Numbers):
+            return str(value)
+        return plain(value)
 
 
 def check_list(shape: tuple[int, ...]) -> None:
-    if 0 in shape or sum(side > 1 for side in shape) > 1:
+    """Refuse a shape that is not one number, one row or one column."""
+    long_sides = [side for side in shape if side > 1]
+    if 0 in shape or len(long_sides) > 1:
         raise HoptuiError("The threshold is one number, or a list with one for each cell.")

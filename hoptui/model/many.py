@@ -29,10 +29,12 @@ class Runnable(Protocol):
     couplings: Couplings
 
     @property
-    def size(self) -> int: ...
+    def size(self) -> int:
+        """The number of cells, N."""
 
     @property
-    def batch_size(self) -> int: ...
+    def batch_size(self) -> int:
+        """How many states to move at once."""
 
 
 @dataclass(frozen=True, eq=False)

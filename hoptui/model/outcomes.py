@@ -1,4 +1,8 @@
-"""The name of the state that a run ends in."""
+"""The name of the state that a run ends in.
+
+A fixed point is a memory, the inverse of one, blank, a mixture of 3 or 5 memories, or near a
+memory. Any other is called "spin-glass", or just "fixed-point" if the network has no memories.
+"""
 
 from dataclasses import dataclass, field
 from functools import cache
@@ -28,15 +32,19 @@ SUSPECTS = 7  # mixtures are sought among this many of the largest overlaps
 
 @dataclass(frozen=True)
 class Outcome:
+    """What a run ended in. `kind` is one of `KINDS`, and `str()` gives the outcome in words."""
+
     kind: str
-    terms: list[int] = field(default_factory=list)  # signed memory numbers, from 1
-    names: list[str] = field(default_factory=list)
-    wrong: int = 0  # cells, for `near`
-    period: int = 0  # sweeps, for `cycle`
+    terms: list[int] = field(default_factory=list)  # memory numbers from 1; negative if inverted
+    names: list[str] = field(default_factory=list)  # the names of those memories
+    wrong: int = 0  # for "near", the number of cells that differ from the memory
+    period: int = 0  # for "cycle", its length in sweeps
     in_steps: bool = False  # whether each of those sweeps is one step of all the cells
 
     def __str__(self) -> str:
-        name = brief(self.names[0]) if self.names else ""
+        name = ""
+        if self.names:
+            name = brief(self.names[0])
         match self.kind:
             case "memory":
                 return f"memory {name}"
@@ -45,26 +53,41 @@ class Outcome:
             case "mixture":
                 return f"mixture {signed_names(self.terms, self.names)}"
             case "near":
-                inverse = "inverse of " if self.terms[0] < 0 else ""
-                return f"near {inverse}{name}, {counted(self.wrong, 'cell')} wrong"
+                if self.terms[0] < 0:
+                    name = f"inverse of {name}"
+                return f"near {name}, {counted(self.wrong, 'cell')} wrong"
             case "cycle":
                 return cycle_name(self.period, self.in_steps)
         return self.kind.replace("-", " ")
 
 
 def cycle_name(period: int, in_steps: bool) -> str:
-    """A 2-cycle has two states. Cells that update in turn pass through more states than sweeps."""
+    """Return the name of a cycle, such as "2-cycle" or "cycle of 2 sweeps".
+
+    A 2-cycle has exactly two states, so that name is right only if the cycle goes `in_steps`. Cells
+    that update in turn pass through more states than there are sweeps.
+    """
     if in_steps:
         return f"{period}-cycle"
     return f"cycle of {period} sweeps"
 
 
 def signed_names(signs: list[int], names: list[str]) -> str:
-    return " ".join("-+"[sign > 0] + brief(name) for sign, name in zip(signs, names, strict=True))
+    """Write the terms of a mixture, such as "+A +B -C"."""
+    terms = []
+    for sign, name in zip(signs, names, strict=True):
+        if sign > 0:
+            terms.append(f"+{brief(name)}")
+        else:
+            terms.append(f"-{brief(name)}")
+    return " ".join(terms)
 
 
 def end_of(memories: Patterns, state: Array, period: int | None, settings: Settings) -> Outcome:
-    """The period is 1 at a fixed point. A run that never came round has none."""
+    """Name the end of a run.
+
+    The period is 1 at a fixed point, and None or 0 if it did not settle.
+    """
     if not period:
         return Outcome("unsettled")
     if period > 1:
@@ -90,7 +113,8 @@ def classify(memories: Patterns, state: Array, settings: Settings) -> Outcome:
         return Outcome("fixed-point")
     likeness = overlaps(memories, state, settings)
     nearest = np.argsort(-abs(likeness), kind="stable")[:SUSPECTS]
-    if terms := _mixture(memories.cells[nearest], nearest + 1, state):
+    terms = _mixture(memories.cells[nearest], nearest + 1, state)
+    if terms:
         return named("mixture", terms)
     best = int(nearest[0])
     if abs(likeness[best]) >= NEAR - 1e-12:
@@ -101,29 +125,38 @@ def classify(memories: Patterns, state: Array, settings: Settings) -> Outcome:
 
 
 def _mixture(suspects: Array, numbers: Array, state: Array) -> list[int]:
-    """Cells on which the suspects vote alike stand or fall together, so test kinds of cell."""
+    """Find 3 or 5 of the suspects whose mixture is the state. Return their signed `numbers`, or [].
+
+    Two cells are of one kind if each suspect has the same value in both. Any mixture gives such
+    cells the same value, so it is enough to test each kind of cell.
+    """
     if len(suspects) < 3:
         return []
     recipes, verdicts = _mixtures(len(suspects))
     kinds = np.packbits(suspects > 0, axis=0, bitorder="little")[0]
-    votes = np.bincount(kinds, weights=state, minlength=verdicts.shape[1])
-    if abs(votes).sum() < state.size:
-        return []
-    fits = np.flatnonzero(verdicts @ votes == state.size)
+    sums = np.bincount(kinds, weights=state, minlength=verdicts.shape[1])  # for each kind
+    if abs(sums).sum() < state.size:
+        return []  # The state differs between two cells of one kind.
+    fits = np.flatnonzero(verdicts @ sums == state.size)
     if not fits.size:
         return []
-    return sorted((int(term) for term in recipes[fits[0]] * numbers if term), key=abs)
+    terms = recipes[fits[0]] * numbers
+    return sorted((int(term) for term in terms if term), key=abs)
 
 
 @cache
 def _mixtures(count: int) -> tuple[Array, Array]:
-    """Each signed choice of 3 or 5 from `count`, and its sign for each kind of cell."""
+    """List every mixture of 3 or 5 out of `count` memories, as two arrays with a row for each.
+
+    The first gives each memory's sign in the mixture, or 0 if the memory is left out. The second
+    gives the mixture's value in each kind of cell. Bit i of a kind is memory i's value there.
+    """
     recipes = []
-    for terms in (3, 5):
-        for chosen, signs in product(
-            combinations(range(count), terms), product((1, -1), repeat=terms)
-        ):
-            recipe = dict(zip(chosen, signs, strict=True))
-            recipes.append([recipe.get(place, 0) for place in range(count)])
-    kinds = (np.arange(2**count) >> np.arange(count)[:, None] & 1) * 2.0 - 1
+    for term_count in (3, 5):
+        for chosen in combinations(range(count), term_count):
+            for signs in product((1, -1), repeat=term_count):
+                sign_of = dict(zip(chosen, signs, strict=True))
+                recipes.append([sign_of.get(place, 0) for place in range(count)])
+    bits = (np.arange(2**count) >> np.arange(count)[:, None]) & 1
+    kinds = bits * 2.0 - 1
     return np.array(recipes), np.sign(recipes @ kinds)

@@ -1,4 +1,8 @@
-"""Named pictures of ±1 cells, and the limits on their size."""
+"""Named pictures of ±1 cells, and the limits on their size.
+
+A set has p patterns, and each pattern has N cells. A cell is +1 if it is on, and -1 if it is off. A
+pattern is kept flat, row after row, and its shape says how to lay it out as a picture.
+"""
 
 from collections.abc import Container, Iterable, Iterator, Sequence
 from functools import cached_property
@@ -24,12 +28,18 @@ MAX_MEMORIES = 10_000
 MAX_TOTAL_CELLS = 50_000_000
 
 
+def divide_up(number: int, divisor: int) -> int:
+    """Divide two whole numbers, and round the answer up."""
+    return -(-number // divisor)
+
+
 def size_text(shape: Sequence[int]) -> str:
-    """Columns by rows, as `--size` takes it."""
+    """Write a shape as columns by rows, as `--size` takes it: (8, 12) gives "12x8"."""
     return f"{shape[1]}x{shape[0]}"
 
 
 def check_limits(count: int, shape: Shape) -> None:
+    """Refuse `count` patterns of this shape, if they would be too small, too large or too many."""
     if not isinstance(shape, tuple | list) or len(shape) != 2:
         raise HoptuiError(f"A shape is (rows, columns), not {shape!r}.")
     for side in shape:
@@ -49,6 +59,7 @@ def check_limits(count: int, shape: Shape) -> None:
 
 
 def numbers(values: ArrayLike, what: str) -> Array:
+    """Return the values as an array, and refuse them unless they are numbers in even rows."""
     try:
         array = np.asarray(values)
     except ValueError:
@@ -59,39 +70,45 @@ def numbers(values: ArrayLike, what: str) -> Array:
 
 
 def signs(ink: Array) -> NDArray[np.int8]:
-    """+1 where `ink` is true, else -1."""
+    """Return +1 where `ink` is true, and -1 elsewhere."""
     bits = ink.view(np.int8)
     return bits + bits - _ONE
 
 
 def spins(values: ArrayLike, what: str) -> NDArray[np.int8]:
-    """A new array of ±1, from one of ±1 or of 0 and 1."""
+    """Return a new array of ±1, from values that are ±1 or 0 and 1. Errors call them `what`."""
     array = numbers(values, what)
     ink = array == 1
-    rest = array.size - np.count_nonzero(ink)
-    if np.count_nonzero(array == -1) != rest and np.count_nonzero(array == 0) != rest:
-        found = ", ".join(f"{value:g}" for value in np.unique(array)[:5].tolist())
-        raise HoptuiError(f"The cells of {what} must be ±1, or 0 and 1, not {found}.")
+    off_count = array.size - np.count_nonzero(ink)
+    if np.count_nonzero(array == -1) != off_count and np.count_nonzero(array == 0) != off_count:
+        examples = ", ".join(f"{value:g}" for value in np.unique(array)[:5].tolist())
+        raise HoptuiError(f"The cells of {what} must be ±1, or 0 and 1, not {examples}.")
     return signs(np.asarray(ink))
 
 
 def picture(state: Array, shape: Shape) -> list[str]:
-    """Rows of '#' and '.'."""
-    text = np.where(state > 0, np.uint8(ord("#")), np.uint8(ord("."))).tobytes().decode()
-    return [text[start : start + shape[1]] for start in range(0, len(text), shape[1])]
+    """Return a state as rows of text, with '#' for a cell that is on and '.' for the others."""
+    characters = np.where(state > 0, np.uint8(ord("#")), np.uint8(ord(".")))
+    text = characters.tobytes().decode()
+    width = shape[1]
+    return [text[start : start + width] for start in range(0, len(text), width)]
 
 
 def folded(shape: Shape) -> Shape:
-    """The shape to show. A long row or column wraps into a block, evenly if it can."""
+    """Return the shape in which to show a pattern. A long row or column wraps into a block."""
     size = shape[0] * shape[1]
     if 1 not in shape or size <= 16:
         return shape
-    rows = next((n for n in range(isqrt(size), isqrt(size // 3), -1) if size % n == 0), isqrt(size))
-    return rows, -(-size // rows)
+    # Prefer a block whose last row is full, if it is less than three times as wide as it is high.
+    for rows in range(isqrt(size), isqrt(size // 3), -1):
+        if size % rows == 0:
+            return rows, size // rows
+    rows = isqrt(size)
+    return rows, divide_up(size, rows)
 
 
 def as_grid(values: Array, shape: Shape) -> Array:
-    """In the shape to show, with zeros for the cells that its last row lacks."""
+    """Lay flat values out in the `folded` shape. Zeros fill the rest of the last row."""
     rows, cols = folded(shape)
     if values.size < rows * cols:
         values = np.append(values, np.zeros(rows * cols - values.size, values.dtype))
@@ -99,34 +116,49 @@ def as_grid(values: Array, shape: Shape) -> Array:
 
 
 def pack(states: Array) -> bytes:
+    """Return states as bytes, with one bit for each cell."""
     return np.packbits(states > 0).tobytes()
 
 
 def unpack(bits: bytes, size: int) -> NDArray[np.int8]:
+    """Return the first `size` cells that `pack` wrote, as ±1."""
     return signs(np.unpackbits(np.frombuffer(bits, np.uint8), count=size))
 
 
 def from_picture(rows: Sequence[str]) -> NDArray[np.int8]:
-    """(rows, cols) of ±1."""
-    return signs(np.frombuffer("".join(rows).encode(), np.uint8) == ord("#")).reshape(len(rows), -1)
+    """Turn rows of '#' and '.' into a (rows, cols) array of ±1."""
+    characters = np.frombuffer("".join(rows).encode(), np.uint8)
+    return signs(characters == ord("#")).reshape(len(rows), -1)
 
 
 def clean_name(name: str) -> str:
+    """Return a name that is safe to print, with single spaces between its words."""
     return printable(" ".join(name.split()))
 
 
 def distinct(names: Iterable[str]) -> tuple[str, ...]:
-    """Printable names, with repeats as 'A (2)' and the missing ones as their numbers."""
-    wanted = [clean_name(str(name)) or str(number) for number, name in enumerate(names, 1)]
+    """Return printable names that all differ.
+
+    A second 'A' becomes 'A (2)'. An empty name becomes the pattern's number, counted from 1.
+    """
+    wanted = []
+    for number, given in enumerate(names, 1):
+        name = clean_name(str(given))
+        if not name:
+            name = str(number)
+        wanted.append(name)
+
     taken = set(wanted)
-    copies: dict[str, int] = {}
+    copies: dict[str, int] = {}  # the last copy number that each name has used
     result = []
     for name in wanted:
         unique = name
-        while name in copies and unique in taken:
-            copies[name] += 1
-            unique = f"{name} ({copies[name]})"
-        copies.setdefault(name, 1)
+        if name in copies:
+            while unique in taken:
+                copies[name] += 1
+                unique = f"{name} ({copies[name]})"
+        else:
+            copies[name] = 1
         taken.add(unique)
         result.append(unique)
     return tuple(result)
@@ -141,11 +173,15 @@ class Patterns(Frozen):
     _names: tuple[str, ...] | None
 
     def __init__(self, array: ArrayLike, names: Sequence[str] | None = None) -> None:
+        """Make patterns from a (p, N) or (p, rows, cols) array of ±1, or of 0 and 1.
+
+        Patterns that are given no names are called "1", "2" and so on.
+        """
         given = numbers(array, "the memories")
         if given.ndim not in (2, 3):
             raise HoptuiError(
                 f"Memories come as (p, N) or (p, rows, cols), not as {given.shape}. "
-                "For a lone pattern, pass [pattern]."
+                "For a single pattern, pass [pattern]."
             )
         shape = given.shape[1:] if given.ndim == 3 else likely_shape(given.shape[1])
         check_limits(len(given), shape)
@@ -166,7 +202,10 @@ class Patterns(Frozen):
 
     @cached_property
     def names(self) -> tuple[str, ...]:
-        return distinct(self._names or [""] * len(self))
+        """The name of each pattern. No two are the same."""
+        if self._names:
+            return distinct(self._names)
+        return distinct([""] * len(self))
 
     @cached_property
     def labels(self) -> tuple[str, ...]:
@@ -175,12 +214,12 @@ class Patterns(Frozen):
 
     @property
     def array(self) -> State:
-        """(p, N) of ±1."""
+        """The patterns as a new (p, N) array of ±1."""
         return self.cells.astype(np.int64)
 
     @property
     def grids(self) -> NDArray[np.int8]:
-        """(p, rows, cols) of ±1."""
+        """The patterns as a (p, rows, cols) array of ±1."""
         return self.cells.reshape(-1, *self.shape)
 
     def __len__(self) -> int:
@@ -190,42 +229,51 @@ class Patterns(Frozen):
         return (cells.astype(np.int64) for cells in self.cells)
 
     def items(self) -> Iterator[tuple[str, Array]]:
+        """Yield the name and the cells of each pattern."""
         return zip(self.names, self.cells, strict=True)
 
     def __contains__(self, name: object) -> bool:
         return name in self.places
 
     def __getitem__(self, key: str | int) -> State:
-        """A pattern by its name, or by its index from 0."""
+        """Return a pattern by its name, or by its index from 0."""
         if not isinstance(key, str | int | np.integer):
             raise HoptuiError("Index by one name or number. For several, use load(..., only=...).")
-        state: State = self.cells[self.find(key) if isinstance(key, str) else key].astype(np.int64)
+        if isinstance(key, str):
+            key = self.find(key)
+        state: State = self.cells[key].astype(np.int64)
         return state
 
     def __eq__(self, other: object) -> bool:
-        return self is other or (
-            isinstance(other, Patterns)
-            and self.names == other.names
-            and np.array_equal(self.grids, other.grids)
-        )
+        if self is other:
+            return True
+        if not isinstance(other, Patterns):
+            return False
+        return self.names == other.names and np.array_equal(self.grids, other.grids)
 
     def __repr__(self) -> str:
         return f"<Patterns {size_text(self.shape)}: {self._listing()}>"
 
     @cached_property
     def places(self) -> dict[str, int]:
+        """The index of each pattern, by its name."""
         return {name: index for index, name in enumerate(self.names)}
 
     def find(self, word: str) -> int:
-        """The index that a word means: an exact name wins, else a number counts from 1."""
-        if (name := clean_name(word)) in self:
+        """Return the index of the pattern that a word means: its name, or its number from 1.
+
+        If the word could be either, the name wins.
+        """
+        name = clean_name(word)
+        if name in self:
             return self.places[name]
-        if name.isdecimal() and len(name) < 9 and 1 <= int(name) <= len(self):
+        is_number = name.isdecimal() and len(name) < 9
+        if is_number and 1 <= int(name) <= len(self):
             return int(name) - 1
         raise HoptuiError(f"No memory is called '{word}'. The memories are: {self._listing()}.")
 
     def dots(self, state: Array) -> State:
-        """ξ·s for each memory."""
+        """Return the dot product ξ·s of each pattern ξ with a state s of ±1."""
         differences = np.bitwise_count(self._bits ^ _words(state))
         dots: State = self.size - 2 * differences.sum(axis=1, dtype=np.int64)
         return dots
@@ -241,30 +289,47 @@ class Patterns(Frozen):
         return _words(self.cells)
 
     def take(self, indices: Iterable[int]) -> "Patterns":
+        """Return a new set of the patterns at these indices, in the order given."""
         chosen = list(indices)
         return Patterns(self.grids[chosen], [self.names[index] for index in chosen])
 
     def without(self, names: Container[str]) -> "Patterns":
+        """Return a new set that lacks the patterns with these names."""
         return self.take(index for index, name in enumerate(self.names) if name not in names)
 
     def only(self, words: Iterable[str]) -> "Patterns":
-        return self.take(dict.fromkeys(index for word in words for index in self._span(str(word))))
+        """Return a new set of the patterns that the words choose, each pattern once.
+
+        A word is a name, a number from 1, or a range such as "1-3" or "A-C".
+        """
+        indices: list[int] = []
+        for word in words:
+            indices.extend(self._span(str(word)))
+        return self.take(dict.fromkeys(indices))  # This drops repeats, and keeps the order.
 
     def _span(self, word: str) -> range:
-        """One pattern, or a range such as 1-3 or A-C."""
-        first, dash, last = word.rpartition("-")
-        if clean_name(word) in self or not (first and dash and last):
-            first = last = word
-        if span := range(self.find(first), self.find(last) + 1):
-            return span
-        raise HoptuiError(f"The range '{word}' runs backwards.")
+        """Return the indices that a word means: one pattern, or a range such as 1-3 or A-C."""
+        first, _, last = word.rpartition("-")
+        if clean_name(word) in self or "" in (first, last):
+            index = self.find(word)
+            return range(index, index + 1)
+        span = range(self.find(first), self.find(last) + 1)
+        if not span:
+            raise HoptuiError(f"The range '{word}' runs backwards.")
+        return span
 
     def _listing(self) -> str:
-        more = f" and {len(self) - 26:,} more" if len(self) > 26 else ""
-        return ", ".join(self.labels[:26]) + more or "none"
+        """Return the first 26 names, for a message."""
+        if not self:
+            return "none"
+        listing = ", ".join(self.labels[:26])
+        if len(self) > 26:
+            listing += f" and {len(self) - 26:,} more"
+        return listing
 
 
 def as_patterns(memories: Patterns | ArrayLike) -> Patterns:
+    """Return the memories as `Patterns`. An array must hold at least one memory."""
     if isinstance(memories, Patterns):
         return memories
     patterns = Patterns(memories)
@@ -274,28 +339,39 @@ def as_patterns(memories: Patterns | ArrayLike) -> Patterns:
 
 
 def join(sets: Sequence[Patterns]) -> Patterns:
-    """One set from several of one size."""
+    """Join several sets into one. They must all have the same shape."""
     first = sets[0]
-    if other := next((each.shape for each in sets if each.shape != first.shape), None):
-        raise HoptuiError(
-            f"Patterns of {size_text(other)} cannot join memories of {size_text(first.shape)}. "
-            "All need one size."
-        )
-    if len(filled := [each for each in sets if each]) <= 1:
-        return filled[0] if filled else first
+    for other in sets:
+        if other.shape != first.shape:
+            raise HoptuiError(
+                f"Patterns of {size_text(other.shape)} cannot join memories of "
+                f"{size_text(first.shape)}. All need one size."
+            )
+    filled = [patterns for patterns in sets if patterns]
+    if not filled:
+        return first
+    if len(filled) == 1:
+        return filled[0]
     check_limits(sum(map(len, sets)), first.shape)
-    names = [name for each in sets for name in each.names]
-    return Patterns(np.concatenate([each.grids for each in sets]), names)
+    names: list[str] = []
+    for patterns in sets:
+        names.extend(patterns.names)
+    grids = np.concatenate([patterns.grids for patterns in sets])
+    return Patterns(grids, names)
 
 
 def likely_shape(cells: int) -> Shape:
+    """Guess the shape of a flat pattern: a square if that is possible, or else one row."""
     side = isqrt(cells)
-    return (side, side) if side * side == cells else (1, cells)
+    if side * side == cells:
+        return side, side
+    return 1, cells
 
 
 def _words(states: Array) -> Array:
-    """64 cells to a word."""
+    """Pack states into numbers of 64 bits, with one bit for each cell."""
     bits = np.packbits(states > 0, axis=-1)
-    words = np.zeros((*bits.shape[:-1], -(-bits.shape[-1] // 8) * 8), np.uint8)
-    words[..., : bits.shape[-1]] = bits
+    byte_count = bits.shape[-1]
+    words = np.zeros((*bits.shape[:-1], divide_up(byte_count, 8) * 8), np.uint8)
+    words[..., :byte_count] = bits
     return words.view(np.uint64)

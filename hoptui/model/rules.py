@@ -1,5 +1,9 @@
 """The learning rules. Each takes (p, N) memories to couplings, with no N×N matrix.
 
+The couplings keep the weights as two thin factors: W = left @ right.T. A memory is written ξ, and
+the field on cell i is h_i. The "support" of a memory's cell is ξ_i h_i, which is positive if the
+field agrees with the cell.
+
 A rule's other parameters are the settings that apply to it. `textbook.py` has the plain forms.
 `RULES`, at the end, declares each rule's formula and its other traits.
 """
@@ -35,18 +39,21 @@ def covariance(memories: Array, keep_diagonal: bool, unscaled: bool, units: str)
 
 
 def sequence(memories: Array, keep_diagonal: bool, unscaled: bool) -> Couplings:
-    """Each memory leads to the next, and the last leads to the first."""
+    """Store a sequence: each memory leads to the next, and the last leads to the first."""
     now = _exact_columns(memories)
-    couplings = Factored(np.roll(now, -1, axis=1), now, keep_diagonal, exact=True)
-    # Two memories, or a film that runs there and back, give W = Wᵀ. One product tells.
+    following = np.roll(now, -1, axis=1)
+    couplings = Factored(following, now, keep_diagonal, exact=True)
+    # The weights are symmetric for two memories, or for a sequence that runs there and back.
+    # To find out, multiply one random vector by W and by its transpose.
     probe = np.random.default_rng(0).integers(1, 1000, len(now)).astype(np.float64)
-    left, right = couplings.left, couplings.right
-    couplings.symmetric = np.array_equal(left @ (probe @ right), right @ (probe @ left))
+    by_weights = couplings.left @ (probe @ couplings.right)
+    by_transpose = couplings.right @ (probe @ couplings.left)
+    couplings.symmetric = np.array_equal(by_weights, by_transpose)
     return _scaled(couplings, unscaled)
 
 
 def projection(memories: Array, keep_diagonal: bool) -> Couplings:
-    """The weights are kept as B Bᵀ, where B is an orthonormal basis of the memories' span."""
+    """The projection rule. W is B Bᵀ, where B is an orthonormal basis of the memories' span."""
     count, size = memories.shape
     basis = np.empty((size, min(count, size)))
     rank = 0
@@ -64,51 +71,65 @@ def projection(memories: Array, keep_diagonal: bool) -> Couplings:
 
 
 def _new_directions(vectors: Array, known: Array) -> tuple[Array, Array]:
-    """Orthonormal directions that the vectors add to `known`, and what is left to look at again.
+    """Return the orthonormal directions that the vectors add to `known`, and what is left of them.
 
-    Squared lengths blur short directions beside long ones, so those wait for the next look.
+    All of these are columns. The method squares lengths, which makes a short direction inexact
+    beside a long one. So the short directions are left over, for the caller to pass in again.
     """
-    for _ in range(2 if known.size else 0):  # the second pass removes the first one's rounding
-        vectors = vectors - known @ (known.T @ vectors)
+    if known.size:
+        for _ in range(2):  # The second pass removes the rounding of the first.
+            vectors = vectors - known @ (known.T @ vectors)
     squares, axes = np.linalg.eigh(vectors.T @ vectors)
-    if squares[-1] < 1e-18 * len(vectors):  # only rounding is left: these are dependent
-        return vectors[:, :0], vectors[:, :0]
-    clear = squares > 1e-4 * squares[-1]
-    return vectors @ (axes[:, clear] / np.sqrt(squares[clear])), vectors @ axes[:, ~clear]
+    if squares[-1] < 1e-18 * len(vectors):  # Only rounding is left, so the vectors add nothing.
+        nothing = vectors[:, :0]
+        return nothing, nothing
+    is_long = squares > 1e-4 * squares[-1]
+    directions = vectors @ (axes[:, is_long] / np.sqrt(squares[is_long]))
+    return directions, vectors @ axes[:, ~is_long]
 
 
 def perceptron(memories: Array, keep_diagonal: bool) -> Couplings:
-    """The weights start from zero, and grow until no cell of any memory is weakly held."""
-    size, patterns = memories.shape[1], _exact_columns(memories)
-    gram = patterns.T @ patterns if len(memories) <= size else None
-    added, support = np.zeros(patterns.shape, np.int16), np.zeros(patterns.shape)
+    """The perceptron rule. The weights grow from zero until no cell of any memory is weak.
+
+    A cell is weak while its support is 10N or less. Let X hold the memories as columns, and let C
+    be X with zeros at the cells that are not weak. Each epoch adds C Xᵀ + X Cᵀ to the weights.
+    """
+    count, size = memories.shape
+    patterns = _exact_columns(memories)
+    dots = None  # between each two memories, if that table is no larger than X
+    if count <= size:
+        dots = patterns.T @ patterns
+    added = np.zeros(patterns.shape, np.int16)  # the sum of C over the epochs
+    support = np.zeros(patterns.shape)
     for epoch in range(MAX_EPOCHS + 1):
         report_progress(f"Training perceptron, epoch {epoch + 1}")
         weak = support <= 10 * size
         if epoch == MAX_EPOCHS or not weak.any():
             break
-        # W gains C Xᵀ + X Cᵀ, where C is the weak part of X. Only some rows and columns count.
-        rows, cols = np.flatnonzero(weak.any(axis=1)), np.flatnonzero(weak.any(axis=0))
+        # Leave out the rows and columns of C that hold only zeros.
+        rows = np.flatnonzero(weak.any(axis=1))
+        cols = np.flatnonzero(weak.any(axis=0))
         change = (patterns[rows] * weak[rows]).take(cols, axis=1)
         added[np.ix_(rows, cols)] += change.astype(np.int16)
+        # The memories' fields gain X Cᵀ X, and then C Xᵀ X in the rows that changed.
         fields = np.linalg.multi_dot([patterns.take(cols, axis=1), change.T, patterns[rows]])
         report_progress(f"Training perceptron, epoch {epoch + 1}")
-        own = (
-            change @ patterns.take(cols, axis=1).T @ patterns
-            if gram is None
-            else change @ gram[cols]
-        )
+        if dots is None:
+            in_rows = change @ patterns.take(cols, axis=1).T @ patterns
+        else:
+            in_rows = change @ dots[cols]
         if not keep_diagonal:
-            own -= 2 * abs(change).sum(axis=1, keepdims=True) * patterns[rows]
-        fields[rows] += own
+            in_rows -= 2 * abs(change).sum(axis=1, keepdims=True) * patterns[rows]
+        fields[rows] += in_rows
         support += fields * patterns
-    left, right = (
-        np.hstack(pair, dtype=np.float64) for pair in ([added, patterns], [patterns, added])
-    )
+    left = np.hstack([added, patterns], dtype=np.float64)
+    right = np.hstack([patterns, added], dtype=np.float64)
     couplings = Factored(left, right, keep_diagonal, exact=True)
     if weak.any():
         couplings.remark = f"The perceptron did not converge in {MAX_EPOCHS:,} epochs."
-    couplings.scale = float(abs(support).mean()) or 1.0
+    typical = float(abs(support).mean())
+    if typical:
+        couplings.scale = typical
     return couplings
 
 
@@ -120,29 +141,41 @@ def storkey(memories: Array, keep_diagonal: bool) -> Couplings:
     """
     count, size = memories.shape
     left, right = np.empty((2, min(2 * count, 2 * size + 2), size))
-    own, kept = np.zeros((2, size))  # the factors' diagonal, and the rule's
-    rank, unit, growth = 0, 1.0, 1 + 2 / size
+    own = np.zeros(size)  # the diagonal that the factors give
+    kept = np.zeros(size)  # the diagonal that the rule gives
+    rank = 0  # how many rows of the factors are in use
+    unit = 1.0
+    growth = 1 + 2 / size
     for index, memory in enumerate(memories):
         report_progress("Training storkey", index / count)
-        if rank + 2 > len(left):  # multiply out, and rescale: far past capacity W would overflow
+        if rank + 2 > len(left):
+            # The factors are full, so replace them by W and the identity. Rescale W too, because
+            # far past the capacity it would overflow.
             weights = left[:rank].T @ right[:rank]
-            weights = (weights + weights.T) / 2  # or rounding grows in its lopsided part
+            weights = (weights + weights.T) / 2  # Any asymmetry from rounding would grow.
             np.fill_diagonal(weights, 0)
             peak = max(abs(weights).max(), unit)
-            left[:size], right[:size], rank = weights / peak, np.eye(size), size
-            own, kept, unit = own * 0, kept / peak, unit / peak
+            left[:size] = weights / peak
+            right[:size] = np.eye(size)
+            rank = size
+            own = own * 0
+            kept = kept / peak
+            unit = unit / peak
         fields = (right[:rank] @ memory) @ left[:rank] - own * memory
         change = (unit * memory / 2 - fields) / (size + 2)
-        left[rank : rank + 2], right[rank : rank + 2] = (memory, change), (change, memory)
+        left[rank : rank + 2] = (memory, change)
+        right[rank : rank + 2] = (change, memory)
         own += 2 * memory * change
         kept = kept / growth + 2 * memory * change
-        rank, unit = rank + 2, unit / growth
+        rank += 2
+        unit = unit / growth
     couplings = Factored(left[:rank].T.copy(), right[:rank].T.copy(), False, exact=False)
     if keep_diagonal:
-        couplings.set_diagonal(kept.clip(0)[:, None])  # below zero, a cell could flip for ever
+        couplings.set_diagonal(kept.clip(0)[:, None])  # Below zero, a cell could flip for ever.
     support = _support(couplings, _columns(memories[-256:], np.float64), "Training storkey")
     typical = float(abs(support).mean())
-    couplings.scale = typical if typical > ROUNDING else 1.0
+    if typical > ROUNDING:
+        couplings.scale = typical
     return couplings
 
 
@@ -164,7 +197,7 @@ class Rule(Traits):
 
 
 def _rule(train: Callable[..., Couplings], formula: str, **traits: Any) -> Rule:
-    """The settings that a rule takes are the parameters of its function, after the memories."""
+    """Declare a rule. Its settings are the parameters of `train` that follow the memories."""
     settings = tuple(signature(train).parameters)[1:]
     return Rule(train=train, formula=formula, settings=settings, **traits)
 
@@ -213,12 +246,14 @@ RULES = {
 
 
 def traits_of(rule: object) -> Traits:
-    """The traits of one of our rules, by its name, or of a user's own function."""
-    return RULES[rule] if isinstance(rule, str) else OWN_RULE
+    """Return the traits of one of our rules, by its name, or of a user's own function."""
+    if isinstance(rule, str):
+        return RULES[rule]
+    return OWN_RULE
 
 
 def rules_after(rule: object) -> list[str]:
-    """The other rules that hold memories still, in the order in which they come round."""
+    """List the other rules that make memories stable, from the one after `rule` in `RULES`."""
     names = list(RULES)
     if rule in names:
         place = names.index(str(rule))
@@ -227,18 +262,27 @@ def rules_after(rule: object) -> list[str]:
 
 
 def in_units(states: Array, units: str) -> Array:
-    """From ±1."""
-    return (states + 1) // 2 if units == "binary" else states
+    """Convert states of ±1 to a network's units. Binary units are 0 and 1."""
+    if units == "binary":
+        states = (states + 1) // 2
+    return states
 
 
 def _scaled(couplings: Factored, unscaled: bool) -> Couplings:
-    couplings.scale = 1 if unscaled else len(couplings.left)
+    """Make the true weights 1/N of those that the factors give, unless they are `unscaled`."""
+    if unscaled:
+        couplings.scale = 1
+    else:
+        couplings.scale = len(couplings.left)
     return couplings
 
 
 def _exact_columns(memories: Array) -> Array:
+    """Return the memories as columns, in the smallest type that keeps the fields exact."""
     # Fields are whole numbers of size up to pN, and float32 holds those exactly to 2²⁴.
-    return _columns(memories, np.float32 if memories.size < 2**23 else np.float64)
+    if memories.size < 2**23:
+        return _columns(memories, np.float32)
+    return _columns(memories, np.float64)
 
 
 def _chunk(size: int) -> int:
@@ -247,6 +291,7 @@ def _chunk(size: int) -> int:
 
 
 def _columns(memories: Array, dtype: type[np.floating]) -> Array:
+    """Return (p, N) memories as a new (N, p) array of this type."""
     count, size = memories.shape
     if memories.size < 2**14:
         return memories.T.astype(dtype, order="C")
@@ -257,7 +302,7 @@ def _columns(memories: Array, dtype: type[np.floating]) -> Array:
 
 
 def _support(couplings: Factored, patterns: Array, task: str) -> Array:
-    """ξ_i h_i for each cell of each memory."""
+    """Return the support ξ_i h_i for each cell of each memory. The memories are columns."""
     support = np.empty_like(patterns)
     for part in slices(task, patterns.shape[1], _chunk(len(patterns))):
         states = patterns[:, part]

@@ -1,4 +1,10 @@
-"""A run: a pure function of couplings, cue and settings, worked out as far as needed."""
+"""One run of a network, worked out only as far as someone asks.
+
+A run depends only on its couplings, its cue and its settings, so any part of it can be made again.
+A "position" is the number of updates made so far, and the cue is at position 0. A sweep is N
+updates, and sweeps are numbered from 0. The run keeps a checkpoint at the start of some sweeps, and
+the details of its latest sweeps. It replays any other sweep from the nearest checkpoint.
+"""
 
 from functools import cached_property
 from typing import Any, NamedTuple
@@ -18,26 +24,28 @@ from hoptui.model.couplings.biased import field_scale
 from hoptui.model.limits import SHORTEST_LIMIT, can_cycle, longest_run
 from hoptui.model.outcomes import Outcome, end_of
 from hoptui.model.overlaps import overlaps
-from hoptui.model.patterns import Array, Patterns, State, pack, unpack
+from hoptui.model.patterns import Array, Patterns, State, divide_up, pack, unpack
 from hoptui.model.rules import in_units
 from hoptui.model.settings import Settings
 
-KEPT_SWEEPS = 40
-FLIP_SEARCH = 1000  # sweeps; a cold thermal run may never flip again
+KEPT_SWEEPS = 40  # how many sweeps a run keeps in full detail
+# How many sweeps to search for the next flip. At a low temperature there may never be one.
+FLIP_SEARCH = 1000
 
 
 class Checkpoint(NamedTuple):
     """Where a run stands between two sweeps."""
 
-    bits: bytes
-    flips: int
+    bits: bytes  # the state, packed
+    flips: int  # how many flips the run has made so far
 
     def state(self, size: int) -> Array:
+        """Return the state as `size` cells of ±1."""
         return unpack(self.bits, size)
 
 
 class Sweep(NamedTuple):
-    """N updates, from `start`."""
+    """The N updates that follow the checkpoint `start`. Each array has an entry for each update."""
 
     start: Checkpoint
     cells: Array
@@ -55,25 +63,36 @@ class Update(NamedTuple):
 
 
 class Run:
-    """Positions count the updates made so far. Under `sync`, N of them happen at once."""
+    """A run of a network from a cue, which can show its state after any number of updates.
+
+    A position counts the updates made so far. Under `sync`, N updates happen at once, so the only
+    positions are the multiples of N.
+    """
 
     def __init__(
         self, memories: Patterns, couplings: Couplings, cue: Array, settings: Settings
     ) -> None:
-        self.memories, self.couplings = memories, couplings
-        self.settings, self.seed = settings, settings.seed
+        self.memories = memories
+        self.couplings = couplings
+        self.settings = settings
+        self.seed = settings.seed
         self.size = len(cue)
-        self.stride = self.size if settings.order == "sync" else 1
-        self.converged = False
-        self.period: int | None = None  # in sweeps: 1 at a fixed point
-        self._seen: dict[int, int] | None = {} if can_cycle(couplings, settings) else None
+        self.stride = 1  # the number of updates from one position to the next
+        if settings.order == "sync":
+            self.stride = self.size
+        self.converged = False  # whether the run has reached a fixed point
+        self.period: int | None = None  # in sweeps: 1 at a fixed point, and more in a cycle
         self.end: int | None = None  # the last position, once it is known
-        self._made = 0  # sweeps
+        # If the run can cycle, this maps the hash of each state to the sweep that first had it.
+        self._seen: dict[int, int] | None = None
+        if can_cycle(couplings, settings):
+            self._seen = {}
+        self._made = 0  # how many sweeps have been worked out
         self._batch = start_batch(couplings, cue[None], settings)
-        self._batch_at: int | None = 0
+        self._batch_at: int | None = 0  # the sweep that the batch is ready to make
         first = Checkpoint(pack(cue), 0)
-        self._mark_limit = min(4096, 2**27 // self.size)
-        self._marks = History({0: first}, self._mark_limit)
+        self._checkpoint_limit = min(4096, 2**27 // self.size)
+        self._checkpoints = History({0: first}, self._checkpoint_limit)
         self._sweeps: Recent[Sweep] = Recent(KEPT_SWEEPS)
         self._energies: Recent[Array] = Recent(KEPT_SWEEPS)
         self._look_for_end(first, None)
@@ -83,8 +102,13 @@ class Run:
 
     @property
     def updates(self) -> int:
-        """Up to the flip that reached the fixed point; else, all that have been worked out."""
-        return self._made * self.size if self.end is None else self.end
+        """The number of updates, up to the flip that reached the fixed point.
+
+        If the run has reached no fixed point, this counts all the updates worked out so far.
+        """
+        if self.end is None:
+            return self._made * self.size
+        return self.end
 
     @property
     def is_endless(self) -> bool:
@@ -93,34 +117,44 @@ class Run:
 
     @property
     def cue(self) -> State:
+        """The state from which the run started, in the network's units."""
         return self.state_at(0)
 
     @property
     def state(self) -> State:
+        """The last state, in the network's units."""
         return self.state_at(self.updates)
 
     @property
     def energy(self) -> float | None:
+        """The energy of the last state, or None if the weights are not symmetric."""
         return self.energy_at(self.updates)
 
     @property
     def overlaps(self) -> Array:
+        """The overlap of the last state with each memory."""
         return self.overlaps_at(self.updates)
 
     @property
     def outcome(self) -> Outcome:
-        return self._ending if self.period else Outcome("unsettled")
+        """What the run ended in, such as a memory, a mixture or a cycle."""
+        if not self.period:
+            return Outcome("unsettled")
+        return self._ending
 
     @cached_property
     def _ending(self) -> Outcome:
+        """The outcome of a run that has settled. It cannot change any more, so it is cached."""
         return end_of(self.memories, self.spins_at(self.updates), self.period, self.settings)
 
     def plot(self, *, no_caption: bool = False) -> Any:
-        """A Matplotlib figure: the memories, the frames, and energy and overlaps against time."""
+        """Return a Matplotlib figure of the memories, the frames, the energy and the overlaps."""
         return figures().plot_run(self, no_caption)
 
     def finish(self) -> None:
-        if self.settings.temperature and self.settings.sweeps:  # so the progress is known
+        """Work the run out to its end. The run must not be endless."""
+        if self.settings.temperature and self.settings.sweeps:
+            # The length is known, so `reach` can report the progress.
             self.reach(self.settings.sweeps * self.size)
         while self.end is None:
             self._sweep(self._made)
@@ -134,20 +168,23 @@ class Run:
         return update - update % self.stride
 
     def state_at(self, update: int) -> State:
-        """The state after `update` updates, in the network's units. A fixed point stays."""
+        """Return the state after `update` updates, in the network's units.
+
+        If the run reached a fixed point before that update, the answer is the fixed point.
+        """
         return in_units(self.spins_at(update), self.settings.units)
 
     def spins_at(self, update: int) -> State:
-        """The same, as ±1."""
+        """Return the state after `update` updates as ±1, whatever the network's units are."""
         if self.converged and update == self.end:
-            return self._mark(self._made).state(self.size).astype(np.int64)
+            return self._checkpoint(self._made).state(self.size).astype(np.int64)
         Whole(0).check("The update", update)
         position = self.reach(update)
         if update > self.updates and not self.converged:
             raise HoptuiError(f"The run stopped at update {self.updates}, before {update}.")
         number, done = divmod(position, self.size)
         if not done:
-            return self._mark(number).state(self.size).astype(np.int64)
+            return self._checkpoint(number).state(self.size).astype(np.int64)
         sweep = self._sweep(number)
         moved = np.bincount(sweep.cells[:done], sweep.changes[:done], self.size)
         state: State = sweep.start.state(self.size) + moved.astype(np.int64)
@@ -158,86 +195,122 @@ class Run:
         return overlaps(self.memories, self.spins_at(update), self.settings)
 
     def energy_at(self, update: int) -> float | None:
-        """Asymmetric weights have none."""
+        """Return the energy after `update` updates, or None if the weights are not symmetric."""
         if not self.couplings.symmetric:
             return None
         number, done = divmod(self.reach(update), self.size)
-        if number and not done and self.stride == 1:  # the end of one sweep, not the next's start
-            number, done = number - 1, self.size
-        return self.couplings.true_energy(self._energy(number, whole=bool(done))[done])
+        is_between_sweeps = number > 0 and done == 0
+        if is_between_sweeps and self.stride == 1:
+            # Take the end of the earlier sweep, and not the start of the later one.
+            number -= 1
+            done = self.size
+        energies = self._energy(number, whole=done > 0)
+        return self.couplings.true_energy(energies[done])
 
     def flips_at(self, update: int) -> int:
+        """Return how many of the first `update` updates flipped a cell."""
         number, done = divmod(self.reach(update), self.size)
-        later = np.count_nonzero(self._sweep(number).changes[:done]) if done else 0
-        return self._mark(number).flips + int(later)
+        in_this_sweep = 0
+        if done:
+            in_this_sweep = int(np.count_nonzero(self._sweep(number).changes[:done]))
+        return self._checkpoint(number).flips + in_this_sweep
 
     def update_at(self, position: int) -> Update:
-        """The update that led to `position`, in the network's units."""
+        """Return the update that led to `position`, in the network's units."""
         number, index = divmod(self.reach(position) - 1, self.size)
-        sweep, units = self._sweep(number), self.settings.units
-        cell, field = int(sweep.cells[index]), float(sweep.fields[index])
+        sweep = self._sweep(number)
+        units = self.settings.units
+        cell = int(sweep.cells[index])
+        field = float(sweep.fields[index])
         if abs(field) < self.couplings.ties[cell, 0]:
             field = 0.0
-        new = self.spins_at(position)[cell]
-        values = in_units(np.array([new - sweep.changes[index], new]), units)
-        return Update(cell, field / field_scale(self.couplings, units), *values.tolist())
+        new_spin = self.spins_at(position)[cell]
+        old_spin = new_spin - sweep.changes[index]
+        old, new = in_units(np.array([old_spin, new_spin]), units).tolist()
+        return Update(cell, field / field_scale(self.couplings, units), old, new)
 
     def next_flip(self, position: int) -> int:
-        """The position just after the next flip, or as far as the search went."""
+        """Return the position just after the next flip, or else where the search stopped."""
         first = position // self.size
         for number in range(first, first + FLIP_SEARCH):
-            if self.reach(number * self.size + self.stride) <= number * self.size:
-                break
-            if (later := (flips := self._flips(number))[flips > position]).size:
+            start = number * self.size
+            if self.reach(start + self.stride) <= start:
+                break  # The run ended before this sweep.
+            flips = self._flips(number)
+            later = flips[flips > position]
+            if later.size:
                 return int(later[0])
         return self.reach((number + 1) * self.size)
 
     def previous_flip(self, position: int) -> int:
-        """The position just after the last flip before this one, or else the cue."""
-        number = (self.reach(position + self.stride - 1) - 1) // self.size  # none lies past the end
+        """Return the position just after the last flip before `position`, or 0 if there is none."""
+        last = self.reach(position + self.stride - 1)  # No flip lies past the end of the run.
+        number = (last - 1) // self.size
         while number >= 0:
-            if (earlier := (flips := self._flips(number))[flips < position]).size:
+            flips = self._flips(number)
+            earlier = flips[flips < position]
+            if earlier.size:
                 return int(earlier[-1])
-            number = number - 1 if self._mark(number).flips else -1
+            if not self._checkpoint(number).flips:
+                break  # No earlier sweep flipped a cell.
+            number -= 1
         return 0
 
     def frames(
         self, every: int | None = None, most: int | None = None, last: int | None = None
     ) -> list[int]:
-        """The position of each frame from the cue to the last state, thinned to `most`."""
-        last = self.updates if last is None else last
+        """Return the position of each frame, from the cue to `last` or else to the last state.
+
+        Frames are `every` updates apart. If that gives more than `most`, some are skipped evenly.
+        """
+        if last is None:
+            last = self.updates
         positions = range(0, last, self.frame_size(every))
         if most:
-            positions = positions[:: max(1, -(-len(positions) // (most - 1)))]
+            step = max(1, divide_up(len(positions), most - 1))
+            positions = positions[::step]
         return [*positions, last]
 
     def frame_size(self, every: int | None) -> int:
+        """Return the updates in a frame: `every`, rounded up to a position, or else one sweep."""
         if every is None:
             return self.size
         Whole(1).check("A frame", every)
-        return -(-every // self.stride) * self.stride
+        return divide_up(every, self.stride) * self.stride
 
     def bookmarks(self, position: int) -> dict[int, Checkpoint]:
-        """What a later copy of this run needs to get to `position` at once."""
+        """Return checkpoints with which a later copy of this run gets to `position` quickly."""
         last = position // self.size - KEPT_SWEEPS
-        return self._marks.sample(last, 64) if last > 0 else {}
+        if last <= 0:
+            return {}
+        return self._checkpoints.sample(last, 64)
 
     def adopt(self, bookmarks: dict[int, Checkpoint]) -> None:
-        if bookmarks and self.end is None and self._seen is None and max(bookmarks) > self._made:
-            self._marks = History(bookmarks | {0: self._mark(0)}, self._mark_limit)
-            self._made = max(bookmarks)
+        """Take the bookmarks of an earlier copy of this run, if they spare this one some work."""
+        if not bookmarks or self.end is not None:
+            return
+        if self._seen is not None:
+            return  # To notice a cycle, the run has to see the state after every sweep.
+        furthest = max(bookmarks)
+        if furthest > self._made:
+            self._checkpoints = History(
+                bookmarks | {0: self._checkpoint(0)}, self._checkpoint_limit
+            )
+            self._made = furthest
 
     def _flips(self, number: int) -> Array:
+        """Return the position just after each flip in the sweep with this number."""
         indices = np.flatnonzero(self._sweep(number).changes)
         positions: Array = number * self.size + (indices // self.stride + 1) * self.stride
         return positions
 
     @one_thread
     def _energy(self, number: int, whole: bool) -> Array:
-        """The energy at the start of a sweep and, if `whole`, after each of its updates."""
+        """Return the energy at the start of a sweep and, if `whole`, after each of its updates."""
         energies = self._energies.get(number)
         if energies is None:
-            energies = self.couplings.energies_of(self._mark(number).state(self.size)[None])
+            state = self._checkpoint(number).state(self.size)
+            energies = self.couplings.energies_of(state[None])
         if whole and len(energies) == 1:
             _, cells, fields, changes = self._sweep(number)
             # A cell's coupling to itself is in its field, but does no work.
@@ -246,18 +319,24 @@ class Run:
         self._energies.add(number, energies)
         return energies
 
-    def _mark(self, number: int) -> Checkpoint:
-        known, mark = self._marks.at_or_before(number)
+    def _checkpoint(self, number: int) -> Checkpoint:
+        """Return the checkpoint at the start of a sweep. Replay from an earlier one if need be."""
+        known, checkpoint = self._checkpoints.at_or_before(number)
         for step in range(known, number):
             report_progress("Seeking", (step - known) / (number - known))
-            mark = self._make(step, mark)[1]
-        return mark
+            _, checkpoint = self._make(step, checkpoint)
+        return checkpoint
 
     def _sweep(self, number: int) -> Sweep:
-        return self._sweeps.get(number) or self._make(number, self._mark(number))[0]
+        """Return the sweep with this number. Make it if it is not among those that are kept."""
+        sweep = self._sweeps.get(number)
+        if sweep is None:
+            sweep, _ = self._make(number, self._checkpoint(number))
+        return sweep
 
     @one_thread
     def _make(self, number: int, start: Checkpoint) -> tuple[Sweep, Checkpoint]:
+        """Make one sweep from its checkpoint. Keep and return it, with the checkpoint after it."""
         if self._batch_at != number:
             self._batch = start_batch(self.couplings, start.state(self.size)[None], self.settings)
         self._batch_at = None  # in case the sweep is cancelled half way
@@ -268,23 +347,32 @@ class Run:
         flips = start.flips + int(np.count_nonzero(sweep.changes))
         after = Checkpoint(pack(self._batch.states), flips)
         self._sweeps.add(number, sweep)
-        self._marks.add(number + 1, after)
+        self._checkpoints.add(number + 1, after)
         if number == self._made:
             self._made += 1
             self._look_for_end(after, sweep)
         return sweep, after
 
-    def _look_for_end(self, mark: Checkpoint, last: Sweep | None) -> None:
-        made, limit = self._made, self.settings.sweeps
+    def _look_for_end(self, checkpoint: Checkpoint, last: Sweep | None) -> None:
+        """Set `end` if the run has reached a fixed point, a cycle or its limit.
+
+        `last` is the sweep that has just led to the checkpoint. At the cue there is none.
+        """
+        made = self._made
+        limit = self.settings.sweeps
         if not self.settings.temperature:
             self.converged = not np.count_nonzero(self._batch.would_flip())
             if self.converged:
                 self.period = 1
-            elif limit is None and made >= SHORTEST_LIMIT:
-                limit = longest_run(self.couplings, len(self.memories))
-            if self._seen is not None and not self.converged:
-                self.period = made - self._seen.setdefault(hash(mark.bits), made) or None
+            else:
+                if limit is None and made >= SHORTEST_LIMIT:
+                    limit = longest_run(self.couplings, len(self.memories))
+                if self._seen is not None:
+                    first_seen = self._seen.setdefault(hash(checkpoint.bits), made)
+                    if first_seen < made:
+                        self.period = made - first_seen
         if self.converged and last and self.stride == 1:
-            self.end = (made - 1) * self.size + int(last.changes.nonzero()[0][-1]) + 1
+            last_flip = int(last.changes.nonzero()[0][-1])
+            self.end = (made - 1) * self.size + last_flip + 1
         elif self.period or made == limit:
             self.end = made * self.size

@@ -15,6 +15,8 @@ from hoptui.base.kinds import Whole
 
 
 class Stream(IntEnum):
+    """The purposes for which random numbers are drawn. Each purpose has its own stream."""
+
     # Saved workspaces replay from these numbers: never change them.
     MEMORIES = 1
     NOISE = 2
@@ -30,7 +32,10 @@ class Stream(IntEnum):
 
 
 class _Hashed(ISeedSequence):
-    """NumPy's SeedSequence takes as long as a sweep of 100 cells, and each sweep needs one."""
+    """Seeds a generator from the hash of some text.
+
+    NumPy's own SeedSequence takes as long as a sweep of 100 cells, and each sweep needs one.
+    """
 
     def __init__(self, key: str) -> None:
         self._hash = shake_128(key.encode())
@@ -46,12 +51,12 @@ def bit_stream(seed: int, purpose: Stream, *key: int) -> PCG64:
 
 
 def stream(seed: int, purpose: Stream, *key: int) -> Generator:
-    """A generator of random numbers, from those bits."""
+    """Return a generator of random numbers that draws on `bit_stream`."""
     return Generator(bit_stream(seed, purpose, *key))
 
 
 def resolve(seed: int | None) -> int:
-    """The seed given, or a fresh one."""
+    """Return the seed that was given, or a fresh one if it is None."""
     if seed is None:
         return int.from_bytes(os.urandom(6))
     Whole(0).check("The seed", seed)

@@ -1,7 +1,8 @@
 """Every setting, declared once.
 
-The library's keywords, the flags, the settings form, captions, JSON and saved workspaces all
-follow from these declarations.
+The library's keywords, the flags, the settings form, captions, JSON and saved workspaces all follow
+from these declarations. A `Setting` describes one setting, and `Settings` holds a value for each. A
+setting "applies" if it has an effect: `degree` applies only under the polynomial rule.
 """
 
 from collections.abc import Callable, Mapping, Sequence
@@ -28,37 +29,50 @@ _OF_SOME_RULES = {name for rule in RULES.values() for name in rule.settings} - {
 
 
 class Setting(NamedTuple):
+    """The declaration of one setting or option: its default, its kind of value and its help."""
+
     default: Any
     kind: Kind
     help: str
-    decides: str = ""
-    caption: str = ""  # how it reads, where its name and value would not do
-    label: str = ""  # on the axis of a chart, where its name would not do
-    usual: str = ""  # the values that a sweep tries by default. A number with none is not varied.
+    decides: str = ""  # NETWORK, UPDATE or RUN
+    caption: str = ""  # How a caption words it, with {} for the value. Usually "name value".
+    label: str = ""  # How the axis of a chart names it, if not by its name.
+    # The values that a parameter sweep tries by default. A number with none cannot be varied.
+    usual: str = ""
 
     @property
     def about(self) -> str:
-        """The help, with the choices and the default."""
+        """The help, followed by the choices and the default."""
         if isinstance(self.kind, Switch):
             return self.help
-        choices = f": {', '.join(self.kind.choices)}" if self.kind.choices else ""
-        return self.help + choices + (f" ({self.kind.show(self.default)})" if self.default else "")
+        text = self.help
+        if self.kind.choices:
+            text += f": {', '.join(self.kind.choices)}"
+        if self.default:
+            text += f" (default: {self.kind.show(self.default)})"
+        return text
 
     def check(self, what: str, value: Any) -> Any:
-        return value if value is self.default else self.kind.check(what, value)
+        """Return the value in its plain form, or refuse it. An error calls the setting `what`."""
+        if value is self.default:
+            return value
+        return self.kind.check(what, value)
 
 
 def _setting(default: Any, kind: Kind, about: str, decides: str = "", **more: str) -> Any:
+    """Declare a field of `Settings`, and keep its `Setting` in the field's metadata."""
     declared = Setting(default, kind, about, decides, **more)
     return field(default=default, metadata={"setting": declared})
 
 
 @dataclass(frozen=True)
 class Settings:
+    """A value for every setting. It never changes: `changed` and `given` return a new one."""
+
     rule: str | Callable[..., Any] = _setting(
         "hebb",
         RuleChoice(RULES),
-        "how the memories are stored",
+        "the learning rule, which decides how the memories are stored",
         NETWORK,
         caption="{}",
         usual="hebb,storkey,projection",
@@ -66,7 +80,7 @@ class Settings:
     keep_diagonal: bool = _setting(
         False,
         Switch(),
-        "let each cell have a weight to itself",
+        "keep each cell's weight to itself, which is otherwise set to 0",
         NETWORK,
         caption="diagonal kept",
         label="diagonal",
@@ -74,69 +88,93 @@ class Settings:
     unscaled: bool = _setting(
         False,
         Switch(),
-        "leave the weights as plain sums, not divided by N",
+        "leave the weights as plain sums, and do not divide them by the number of cells",
         NETWORK,
         caption="unscaled",
     )
     degree: int = _setting(
-        3, Whole(2, 40), "the power in the polynomial rule's energy", NETWORK, usual="2-5"
+        3,
+        Whole(2, 40),
+        "the power n in the energy of the polynomial rule, from 2 to 40",
+        NETWORK,
+        usual="2-5",
     )
     weights: Numbers | str | None = _setting(
         None,
         Weights(),
-        "in place of a rule: a file, rows such as 0,1;1,0, or gaussian, symmetric or lattice",
+        "use these weights in place of a rule. Give a file, rows such as 0,1;1,0, "
+        "or one of gaussian, symmetric and lattice",
         NETWORK,
     )
     threshold: Numbers | float | None = _setting(
         None,
         Thresholds(),
-        "taken off each field: one number, a list of N, or a file",
+        "what is subtracted from each cell's field. Give one number for all the cells, "
+        "a list with a number for each cell, or a file",
         NETWORK,
         label="threshold, θ",
         usual="0:1:0.1",
     )
     units: str = _setting(
-        "bipolar", Choice(UNITS), "cells of ±1, or of 0 and 1", NETWORK, caption="{}"
+        "bipolar",
+        Choice(UNITS),
+        "whether a cell's two values are -1 and +1, or 0 and 1",
+        NETWORK,
+        caption="{}",
     )
     cut: float = _setting(
         0.0,
         SHARE,
-        "the share of the weights to delete",
+        "the share of the weights to delete at random, such as 30%",
         NETWORK,
         label="share of the weights cut",
         usual="0:90%:10%",
     )
     one_way: bool = _setting(
-        False, Switch(), "cut each direction on its own, not in pairs", NETWORK, caption="one way"
+        False,
+        Switch(),
+        "cut the weight from cell i to cell j separately from the weight from j to i",
+        NETWORK,
+        caption="one way",
     )
     order: str | tuple[int, ...] = _setting(
         "shuffle",
         Order(ORDERS),
-        "which cell is next, as a list such as 2,3,1 or",
+        "the order in which the cells are updated. Give a list such as 2,3,1, or a name",
         UPDATE,
         caption="{} order",
         usual="shuffle,sync",
     )
-    tie: str = _setting("up", Choice(TIES), "at zero field, turn on or keep the value", UPDATE)
+    tie: str = _setting(
+        "up", Choice(TIES), "whether a cell whose field is 0 turns on or keeps its value", UPDATE
+    )
     temperature: float = _setting(
         0.0,
         Number(0, MAX_TEMPERATURE),
-        "how often a cell goes against its field",
+        "at 0, a cell always follows its field. The higher the temperature, "
+        "the more often a cell goes against its field",
         RUN,
         caption="T={}",
         label="temperature, T",
         usual="0.1:1.4:0.1",
     )
     sweeps: int | None = _setting(
-        None, Whole(0), "the longest run, in sweeps of N updates", RUN, usual="1,2,5,20"
+        None,
+        Whole(0),
+        "stop a run after this many sweeps. A sweep is as many updates as there are cells",
+        RUN,
+        usual="1,2,5,20",
     )
     frame: int | None = _setting(
         None,
         Whole(1),
-        "updates a frame. If not given, N; in the simulator, a sixth of the run",
+        "the number of updates from one frame to the next. The default is one sweep, "
+        "or in the simulator a sixth of the run",
         RUN,
     )
-    seed: int = _setting(0, Whole(0), "decides every random choice, so that a run repeats")
+    seed: int = _setting(
+        0, Whole(0), "a number that decides every random choice. The same seed repeats a run"
+    )
 
     def __post_init__(self) -> None:
         for name, value in vars(self).items():
@@ -145,7 +183,11 @@ class Settings:
         self._take_thresholds(chosen=self.threshold is not None)
 
     def _take_thresholds(self, chosen: bool) -> None:
-        """Thresholds that come with the weights become the setting, unless it was chosen too."""
+        """Move any thresholds that were read with the weights into the setting `threshold`.
+
+        If the user has `chosen` a threshold too, that one stays, and those of the weights are
+        dropped.
+        """
         weights = self.weights
         if not isinstance(weights, Numbers) or weights.thresholds is None:
             return
@@ -155,25 +197,36 @@ class Settings:
             object.__setattr__(self, "threshold", thresholds)
 
     def given(self, values: Mapping[str, Any], *deciding: str) -> "Settings":
-        """With keywords or flags. One that is unknown here, or cannot apply, is refused."""
+        """Return these settings, changed by the keywords or flags that a user gave.
+
+        `deciding` says which groups of settings the caller takes: NETWORK, UPDATE or RUN. The seed
+        is always taken. Any other setting is refused, and so is one that would not apply.
+        """
         changes = {}
         for name, value in values.items():
-            if name != "seed" and not (name in SETTINGS and SETTINGS[name].decides in deciding):
-                known = ", ".join(names_of(*deciding))
-                raise HoptuiError(f"There is no setting '{name}' here. Choose from {known}.")
+            is_taken = name in SETTINGS and SETTINGS[name].decides in deciding
+            if not is_taken and name != "seed":
+                raise unknown_setting(name, names_of(*deciding))
+            # A given order always counts as a change, so that it does not follow the rule.
             if value is not getattr(self, name) or name == "order":
                 changes[name] = value
-        settings = self.changed(**changes) if changes else self
+        if not changes:
+            return self
+        settings = self.changed(**changes)
         if changes.keys() - {"seed"}:
             refuse_unused(list(changes), [settings])
         return settings
 
     def changed(self, **changes: Any) -> "Settings":
-        """A sequence plays under `sync`, so an order that was not chosen follows the rule."""
+        """Return a copy with some settings changed. Each new value is checked.
+
+        If the rule changes and the order was the old rule's usual one, the order follows the new
+        rule. That is because a sequence plays only under `sync`.
+        """
         changes = {name: SETTINGS[name].check(name, value) for name, value in changes.items()}
         if "rule" in changes and self.order == traits_of(self.rule).usual_order:
             changes.setdefault("order", traits_of(changes["rule"]).usual_order)
-        new = object.__new__(Settings)  # `replace` would take a tenth of a small recall's time
+        new = object.__new__(Settings)  # `replace` would take a tenth of a small recall's time.
         vars(new).update(vars(self), **changes)
         if "weights" in changes:
             new._take_thresholds(chosen=changes.get("threshold") is not None)
@@ -181,7 +234,7 @@ class Settings:
 
     @property
     def traits(self) -> Traits:
-        """Those of whatever makes the weights: the rule, or else what was given in its place."""
+        """The traits of whatever makes the weights: the rule, or what was given in its place."""
         if self.weights is None:
             return traits_of(self.rule)
         if isinstance(self.weights, str):
@@ -197,38 +250,54 @@ class Settings:
         if name == "cut":
             return self.traits.has_weights
         if name == "one_way":
-            return self.cut > 0 and self.traits.has_weights
+            return self.is_cut
         return True
 
     def in_force(self, *deciding: str) -> dict[str, Any]:
-        """By name. One that does not apply for now is given as its default."""
-        return {
-            name: getattr(self, name) if self.applies(name) else SETTINGS[name].default
-            for name in names_of(*deciding)
-        }
+        """Return the settings of these groups by name. One that does not apply has its default."""
+        values = {}
+        for name in names_of(*deciding):
+            if self.applies(name):
+                values[name] = getattr(self, name)
+            else:
+                values[name] = SETTINGS[name].default
+        return values
+
+    @property
+    def is_cut(self) -> bool:
+        """Whether some of the weights are deleted."""
+        return self.cut > 0 and self.applies("cut")
 
     @property
     def is_seeded(self) -> bool:
         """Whether the seed decides the weights."""
-        return self.traits.is_random or (self.cut > 0 and self.applies("cut"))
+        return self.traits.is_random or self.is_cut
 
     @property
     def network(self) -> dict[str, Any]:
-        """All that decides the network."""
-        return self.in_force(NETWORK) | ({"seed": self.seed} if self.is_seeded else {})
+        """The values that decide the network, by name. The seed is among them if it matters."""
+        values = self.in_force(NETWORK)
+        if self.is_seeded:
+            values["seed"] = self.seed
+        return values
 
     def misfits(self, size: int) -> dict[str, int]:
-        """The settings that are for another number of cells, each with that number."""
-        given = {"weights": self.weights, "threshold": self.threshold}
-        sizes = {n: len(v.values) for n, v in given.items() if isinstance(v, Numbers)}
+        """Find the settings that are not for `size` cells. Return the number that each is for."""
+        sizes = {}
+        if isinstance(self.weights, Numbers):
+            sizes["weights"] = len(self.weights.values)
+        if isinstance(self.threshold, Numbers):
+            sizes["threshold"] = len(self.threshold.values)
         if not isinstance(self.order, str):
             sizes["order"] = len(self.order)
         return {name: count for name, count in sizes.items() if count != size}
 
     def fitted(self, size: int) -> "Settings":
+        """Return a copy in which each setting that is not for `size` cells has its default."""
         return self.changed(**{name: SETTINGS[name].default for name in self.misfits(size)})
 
     def check_fit(self, size: int) -> None:
+        """Refuse weights, thresholds or an order that are not for `size` cells."""
         for name, count in self.misfits(size).items():
             raise HoptuiError(
                 f"The {name} given would suit {count:,} cells, but there are {size:,}."
@@ -245,9 +314,13 @@ class Settings:
         return self.order in ("shuffle", "random")
 
     def bounded(self) -> "Settings":
-        """The same, but sure to end: outside the simulator, nobody stops a thermal run."""
-        endless = self.temperature and self.sweeps is None
-        return replace(self, sweeps=THERMAL_SWEEPS) if endless else self
+        """Return settings under which a run is sure to end.
+
+        A run at T > 0 never settles. Outside the simulator nobody stops it, so it needs a limit.
+        """
+        if self.temperature and self.sweeps is None:
+            return replace(self, sweeps=THERMAL_SWEEPS)
+        return self
 
 
 SETTINGS: dict[str, Setting] = {each.name: each.metadata["setting"] for each in fields(Settings)}
@@ -255,50 +328,86 @@ DEFAULTS = Settings()
 
 
 def names_of(*deciding: str) -> list[str]:
-    """All of them, if no kind is named."""
-    return [name for name, each in SETTINGS.items() if not deciding or each.decides in deciding]
+    """Return the names of the settings in these groups, or of all settings if no group is given."""
+    if not deciding:
+        return list(SETTINGS)
+    return [name for name, setting in SETTINGS.items() if setting.decides in deciding]
+
+
+def unknown_setting(name: str, known: Sequence[str]) -> HoptuiError:
+    """Make the error for a setting that a call does not take."""
+    return HoptuiError(f"There is no setting '{name}' here. Choose from {', '.join(known)}.")
 
 
 def refuse_unused(names: Sequence[str], cases: Sequence[Settings]) -> None:
-    """Each of these settings that is not at its default must apply in some case."""
+    """Refuse any of the named settings that is not at its default, but applies in no case.
+
+    There are several cases in a parameter sweep: one for each point.
+    """
     for name in names:
         changed = [case for case in cases if getattr(case, name) != SETTINGS[name].default]
-        if changed and not any(case.applies(name) for case in changed):
-            first = changed[0]
-            why = f"under {SETTINGS['rule'].kind.show(first.rule)}"
-            if name == "one_way" and not first.cut:
-                why = "without a cut"
-            elif first.weights is not None:
-                why = "to given weights, which are used as they are"
-            raise HoptuiError(f"{name} does not apply {why}.")
+        if not changed:
+            continue
+        if not any(case.applies(name) for case in changed):
+            raise HoptuiError(f"{name} does not apply {_why_unused(name, changed[0])}.")
+
+
+def _why_unused(name: str, settings: Settings) -> str:
+    """Return the words that end the sentence "... does not apply"."""
+    if name == "one_way" and not settings.cut:
+        return "without a cut"
+    if settings.weights is not None:
+        return "to given weights, which are used as they are"
+    return f"under {SETTINGS['rule'].kind.show(settings.rule)}"
 
 
 def as_data(values: Mapping[str, Any]) -> dict[str, Any]:
-    """For JSON and CSV. Weights, lists and functions are given as they would be typed."""
-    simple = (int, float, str, list, type(None))
-    return {n: v if isinstance(v, simple) else SETTINGS[n].kind.show(v) for n, v in values.items()}
+    """Return values that JSON and CSV can hold. Weights, orders and functions become text."""
+    data: dict[str, Any] = {}
+    for name, value in values.items():
+        if isinstance(value, int | float | str | list | None):
+            data[name] = value
+        else:
+            data[name] = SETTINGS[name].kind.show(value)
+    return data
 
 
 def captions(values: Mapping[str, Any]) -> list[str]:
-    """The rule or the weights, the seed, and whatever else is not as usual."""
-    always = ("seed",) if values.get("weights") is not None else ("seed", "rule")
-    words = []
+    """Return phrases for a caption, such as ["hebb", "T=0.5", "seed 1"].
+
+    They name the rule or the weights, the seed, and each setting that is not at its default.
+    """
+    always_shown = ["seed"]
+    if values.get("weights") is None:
+        always_shown.append("rule")
+    phrases = []
     for name, value in values.items():
         if name == "threshold" and from_one_file(values.get("weights"), value):
             continue
-        setting = SETTINGS[name]
-        if name in always or value != setting.default:
-            shown = ", ".join(
-                _label(setting.kind, each)
-                for each in (value if isinstance(value, list) else [value])
-            )
-            words.append((setting.caption or f"{name} {{}}").format(shown))
-    return words
+        if name in always_shown or value != SETTINGS[name].default:
+            phrases.append(_caption(name, value))
+    return phrases
+
+
+def _caption(name: str, value: Any) -> str:
+    """Return the phrase for one setting, which may have a list of values."""
+    setting = SETTINGS[name]
+    if not isinstance(value, list):
+        value = [value]
+    shown = ", ".join(_label(setting.kind, item) for item in value)
+    if setting.caption:
+        return setting.caption.format(shown)
+    return f"{name} {shown}"
 
 
 def _label(kind: Kind, value: Any) -> str:
-    if isinstance(value, Numbers) and (
-        value.path or value.values.size > 8 or value.values.ndim > 1
-    ):
-        return brief(printable(PurePath(value.path).name)) or "by hand"
-    return brief(printable(value if isinstance(value, str) else kind.show(value)))
+    """Return one value as short text. Given numbers go by their file's name, if they have one."""
+    if isinstance(value, Numbers):
+        file_name = PurePath(value.path).name
+        if file_name:
+            return brief(printable(file_name))
+        if value.path or value.values.size > 8 or value.values.ndim > 1:
+            return "by hand"
+    if not isinstance(value, str):
+        value = kind.show(value)
+    return brief(printable(value))

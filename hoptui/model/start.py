@@ -1,4 +1,8 @@
-"""The recipe for a cue. All three interfaces cook it here, so one seed gives one run."""
+"""The recipe for a cue, and how users type one.
+
+The library, the command line and the simulator all make their cues here, so a seed gives the same
+run in each.
+"""
 
 import re
 from dataclasses import dataclass
@@ -14,12 +18,27 @@ from hoptui.model.settings import Setting
 
 Term = tuple[int, str]  # a sign, and a memory's name
 _MINUS_SIGNS = str.maketrans("−–", "--")  # A word processor writes these for a minus.
-NOISE = Setting(0.0, Noise(), "how many cells to flip, as 30% or 12cells. 100% is the inverse")
+# What may stand between the cells of a typed state, such as the brackets and commas of "[1, -1]".
+_SEPARATOR = re.compile(r"[\s,;/()\[\]]")
+# One cell of a typed state: "1", "+1", "-1", or any single character such as "#".
+_CELL = re.compile(r"[+-]?1|.")
+# A typed state takes all its cells from one of these sets.
+_NOTATIONS = ({"1", "+1", "-1"}, {"1", "0"}, {"#", "."}, {"+", "-"})
+NOISE = Setting(
+    0.0,
+    Noise(),
+    "how many cells of the cue to flip, such as 30% or 12cells. 100% gives the inverse",
+)
 
 
 @dataclass(frozen=True)
 class Start:
-    """Signed memories, or given cells, or else a random state; then what is done to it."""
+    """How to make a cue.
+
+    The cue begins as the mixture of the memories in `terms`, or else as the cells in `bits`, or
+    else as a random state. It may then be inverted, have one side hidden, and get noise, in that
+    order.
+    """
 
     terms: tuple[Term, ...] = ()
     bits: bytes = b""
@@ -27,7 +46,8 @@ class Start:
     invert: bool = False
     side: str | None = None
     noise: float | Cells = 0.0
-    restarts: int = 0  # each gets new noise: the old cells would undo the damage that is left
+    # Each restart gets new noise. Flipping the same cells again would undo the damage that is left.
+    restarts: int = 0
 
     def __post_init__(self) -> None:
         NOISE.kind.check("Noise", self.noise)
@@ -36,9 +56,11 @@ class Start:
 
     @property
     def is_random(self) -> bool:
+        """Whether the cue begins as a random state."""
         return not self.terms and not self.bits
 
     def cue(self, memories: Patterns, seed: int) -> State:
+        """Make the cue, as a flat state of ±1."""
         if self.terms:
             state = superpose(self._signed(memories), seed)
         elif self.bits:
@@ -49,39 +71,65 @@ class Start:
             state = -state
         if self.side:
             state = mask(state, memories.shape, self.side, seed + self.restarts)
-        return distort(state, self.noise, seed + self.restarts) if self.noise else state
+        if self.noise:
+            state = distort(state, self.noise, seed + self.restarts)
+        return state
 
     def ties(self, memories: Patterns) -> int:
-        """How many cells of a superposition the seed has to decide."""
-        return int((self._signed(memories).sum(axis=0) == 0).sum()) if self.terms else 0
+        """Count the cells of a mixture at which the terms cancel, so that the seed decides."""
+        if not self.terms:
+            return 0
+        total = self._signed(memories).sum(axis=0)
+        return int(np.count_nonzero(total == 0))
 
     def __str__(self) -> str:
-        signs, names = [sign for sign, _ in self.terms], [name for _, name in self.terms]
-        base = brief(names[0]) if signs == [1] else signed_names(signs, names)
-        drawn_by_seed = self.is_random or (self.terms and (self.side or self.noise))
-        parts = [
-            "inverse of " * self.invert + (base or self.origin or "random state"),
-            f"{self.side} hidden" if self.side else "",
-            noise_text(self.noise) if self.noise else "",
-            "by hand" if self.restarts and drawn_by_seed else "",
-        ]
-        return ", ".join(filter(None, parts))
+        beginning = self._beginning()
+        if self.invert:
+            beginning = f"inverse of {beginning}"
+        parts = [beginning]
+        if self.side:
+            parts.append(f"{self.side} hidden")
+        if self.noise:
+            parts.append(noise_text(self.noise))
+        if self.restarts and self._is_drawn_by_seed():
+            parts.append("by hand")  # After a restart, the seed alone does not give this cue.
+        return ", ".join(parts)
+
+    def _beginning(self) -> str:
+        """Name the state that the cue begins as."""
+        signs = [sign for sign, _ in self.terms]
+        names = [name for _, name in self.terms]
+        if signs == [1]:
+            return brief(names[0])
+        if signs:
+            return signed_names(signs, names)
+        if self.origin:
+            return self.origin
+        return "random state"
+
+    def _is_drawn_by_seed(self) -> bool:
+        """Whether the cue is a random state, or is memories with random damage."""
+        if self.terms:
+            return bool(self.side or self.noise)
+        return self.is_random
 
     def _signed(self, memories: Patterns) -> Array:
+        """Return the memories of the terms as rows, each multiplied by its sign."""
         return np.array([sign * memories[name] for sign, name in self.terms])
 
 
 def noise_text(noise: float | Cells) -> str:
+    """Describe some noise, as in "30% noise" or "12 cells flipped"."""
     if isinstance(noise, Cells):
         return f"{counted(noise.count, 'cell')} flipped"
     return f"{noise * 100:g}% noise"
 
 
 def parse_state(text: str, size: int) -> Start:
-    """'1,-1,1', '1,0,1' or '#.#'."""
-    bare = re.sub(r"[\s,;/()\[\]]", "", text.translate(_MINUS_SIGNS))
-    cells = re.findall(r"[+-]?1|.", bare)
-    if not any(set(cells) <= pair for pair in ({"1", "+1", "-1"}, {*"10"}, {*"#."}, {*"+-"})):
+    """Read a state of `size` cells that was typed as '1,-1,1', '1,0,1', '#.#' or '+-+'."""
+    bare = _SEPARATOR.sub("", text.translate(_MINUS_SIGNS))
+    cells = _CELL.findall(bare)
+    if not any(set(cells) <= notation for notation in _NOTATIONS):
         raise HoptuiError(f"A state is written as 1,-1,1 or 1,0,1 or #.#, not '{brief(text)}'.")
     if len(cells) != size:
         raise HoptuiError(f"That state has {len(cells):,} cells, but the network has {size:,}.")
@@ -89,12 +137,19 @@ def parse_state(text: str, size: int) -> Start:
 
 
 def given_state(state: Array) -> Start:
-    label = picture(state, (1, len(state)))[0] if len(state) <= 16 else "typed state"
+    """Return the start for exactly these cells. A short state is named by its own picture."""
+    label = "typed state"
+    if len(state) <= 16:
+        label = picture(state, (1, len(state)))[0]
     return Start(bits=pack(state), origin=label)
 
 
 def parse_terms(text: str, memories: Patterns) -> tuple[Term, ...]:
-    """'2', 'ring', '1,2,-3' or 'random'. An exact name always wins."""
+    """Read which memories a cue is made from: '2', 'ring' or '1,2,-3'.
+
+    The word 'random' gives no terms. But text that is exactly a memory's name always means that
+    memory.
+    """
     if clean_name(text) in memories:
         return ((1, clean_name(text)),)
     if text.strip() == "random":
@@ -104,9 +159,14 @@ def parse_terms(text: str, memories: Patterns) -> tuple[Term, ...]:
         raise HoptuiError(
             "That list looks like a state, but --from takes memories. Give it with --state."
         )
-    terms = []
-    for word in words:
-        signed = word not in memories and word[:1] in ("-", "+")
-        sign = -1 if signed and word[0] == "-" else 1
-        terms.append((sign, memories.names[memories.find(word[signed:])]))
-    return tuple(terms)
+    return tuple(_parse_term(word, memories) for word in words)
+
+
+def _parse_term(word: str, memories: Patterns) -> Term:
+    """Read one memory's name or number, which may have a sign before it."""
+    sign = 1
+    if word not in memories and word.startswith(("-", "+")):
+        if word[0] == "-":
+            sign = -1
+        word = word[1:]
+    return sign, memories.names[memories.find(word)]

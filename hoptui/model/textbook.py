@@ -62,13 +62,16 @@ def perceptron(memories: Array, keep_diagonal: bool) -> Array:
 
 
 def zero_diagonal(weights: Array) -> Array:
+    """Return a copy of the weights with w_ii = 0."""
     return np.where(np.eye(len(weights)), 0, weights)
 
 
 def normalised(weights: Array, memories: Array) -> Array:
-    """Scaled so that the memories' fields average 1, as they about do under Hebb."""
+    """Scale the weights so that the memories' fields average 1, as they nearly do under Hebb."""
     typical = float(abs(memories @ weights).mean())
-    return weights / typical if typical > TIE else weights
+    if typical > TIE:
+        return weights / typical
+    return weights
 
 
 def energy(weights: Array, state: Array, thresholds: Array | float = 0) -> float:
@@ -113,6 +116,8 @@ def sweep(weights: Array, state: Array, cells: Array, tie: str = "up") -> Array:
 def recall(weights: Array, cue: Array, tie: str = "up") -> Array:
     """Sweep, row by row, until nothing changes. The energy never rises on the way."""
     state = cue
-    while ((after := sweep(weights, state, np.arange(len(cue)), tie)) != state).any():
+    while True:
+        after = sweep(weights, state, np.arange(len(cue)), tie)
+        if np.array_equal(after, state):
+            return state
         state = after
-    return state

@@ -20,8 +20,9 @@ USUAL_RULE = RULES[SETTINGS["rule"].default]
 
 
 def wire(memories: Patterns, settings: Settings) -> tuple[Couplings, Couplings]:
-    """The couplings without the thresholds and units, and with them."""
-    plain, binary = _weights(memories, settings), settings.units == "binary"
+    """Return two couplings: the weights alone, and the weights with the thresholds and units."""
+    plain = _weights(memories, settings)
+    binary = settings.units == "binary"
     if binary or settings.threshold is not None:
         thresholds = thresholds_of(memories.size, settings)
         if binary or thresholds.any():
@@ -32,15 +33,15 @@ def wire(memories: Patterns, settings: Settings) -> tuple[Couplings, Couplings]:
 def check_wiring(size: int, settings: Settings) -> None:
     """Refuse settings that cannot fit a network of this size. It takes no time."""
     settings.check_fit(size)
-    is_cut = settings.cut and settings.applies("cut")
-    if is_cut or settings.weights is not None or callable(settings.rule):
+    if settings.is_cut or settings.weights is not None or callable(settings.rule):
         check_cells(size)
 
 
 def _weights(memories: Patterns, settings: Settings) -> Couplings:
+    """Take the weights that were given, or learn them by the rule. Then make the cut, if any."""
     check_wiring(memories.size, settings)
-    rule, weights = settings.rule, settings.weights
-    cut = settings.cut if settings.cut and settings.applies("cut") else 0
+    rule = settings.rule
+    weights = settings.weights
     couplings: Couplings
     if isinstance(weights, Numbers):
         couplings = Matrix(weights.values)
@@ -51,14 +52,15 @@ def _weights(memories: Patterns, settings: Settings) -> Couplings:
     elif callable(rule):
         couplings = Matrix(_by_own_rule(rule, memories, settings))
     else:
-        chosen = RULES[rule] if memories else USUAL_RULE  # With nothing stored, all are alike.
+        chosen = RULES[rule]
+        if not memories:
+            chosen = USUAL_RULE  # With nothing stored, all the rules give the same network.
         options = {name: getattr(settings, name) for name in chosen.settings}
         couplings = chosen.train(memories.cells, **options)
-    if cut and isinstance(couplings, Pairwise):
+    if settings.is_cut and isinstance(couplings, Pairwise):
         report_progress("Cutting")
-        kept = couplings.matrix() * ~cut_weights(
-            memories.size, cut, settings.one_way, settings.seed
-        )
+        is_kept = ~cut_weights(memories.size, settings.cut, settings.one_way, settings.seed)
+        kept = couplings.matrix() * is_kept
         couplings = Matrix(kept, couplings.scale, couplings.exact)
     return couplings
 
@@ -78,14 +80,21 @@ def _by_own_rule(rule: Callable[[Array], Any], memories: Patterns, settings: Set
 
 
 def cut_weights(size: int, share: float, one_way: bool, seed: int) -> Array:
-    """Which weights go. Each draws a lot, so a larger share takes the same ones and more."""
+    """Return an (N, N) array that is true for each weight that a cut deletes.
+
+    Each weight draws a random number, its lot, and the lowest lots are cut. So with the same seed,
+    a larger share cuts the same weights and some others too.
+    """
+    # Unless the cut is one way, only one weight of each pair draws a lot.
     candidates = ~np.eye(size, dtype=bool) if one_way else np.tri(size, k=-1, dtype=bool)
     lots = stream(seed, Stream.CUT).integers(
         2**32, size=np.count_nonzero(candidates), dtype=np.uint32
     )
     gone = np.zeros((size, size), bool)
-    if count := int(round(share * lots.size, 6) + 0.5):
-        gone[candidates] = lots <= np.partition(lots, count - 1)[count - 1]
+    count = int(round(share * lots.size, 6) + 0.5)
+    if count:
+        highest_cut = np.partition(lots, count - 1)[count - 1]
+        gone[candidates] = lots <= highest_cut
     if not one_way:
         # This is gone |= gone.T, which is several times as fast in strips.
         for strip in slices("Cutting", size, 64):
@@ -98,19 +107,27 @@ def thresholds_of(size: int, settings: Settings) -> Array:
     threshold = settings.threshold
     if isinstance(threshold, Numbers):
         return np.broadcast_to(threshold.values, size)
-    return np.broadcast_to(threshold or 0.0, size)
+    if not threshold:
+        threshold = 0.0
+    return np.broadcast_to(threshold, size)
 
 
 def no_memories(settings: Settings, shape: Shape | None) -> Patterns:
     """An empty set, of the shape that given weights need."""
     if shape is None and isinstance(settings.weights, Numbers):
         return Patterns(np.ones((0, len(settings.weights.values))))
-    check_limits(0, shape := shape or (10, 10))
+    if not shape:
+        shape = (10, 10)
+    check_limits(0, shape)
     return Patterns(np.ones((0, *shape)))
 
 
 def all_on(memories: Patterns | None, settings: Settings) -> Patterns | None:
-    """Given weights, such as a magnet's, may come with no memory to start from."""
+    """Return the memories for an experiment to start from.
+
+    Given weights, such as a magnet's, may come with an empty set. One pattern with every cell on
+    then stands in for the memories. None, which means random memories, is returned as it is.
+    """
     if memories is None or memories:
         return memories
     if settings.weights is None:

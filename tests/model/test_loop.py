@@ -198,7 +198,7 @@ def test_fields_stay_exact_past_float32():
 def test_a_long_thermal_run_is_bounded_and_rewinds():
     net = hoptui.Network(hoptui.random_patterns(2, (2, 4), seed=1))
     run = net.recall(net.memories[0], 1, temperature=1, sweeps=13_000)
-    assert len(run._marks._spaced) + len(run._marks._recent) <= 2 * 4096
+    assert len(run._checkpoints._spaced) + len(run._checkpoints._recent) <= 2 * 4096
     early = net.recall(net.memories[0], 1, temperature=1, sweeps=1003)
     assert np.array_equal(run.state_at(early.updates - 3), early.state_at(early.updates - 3))
 

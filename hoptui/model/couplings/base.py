@@ -55,8 +55,13 @@ class Couplings(ABC):
 
     def turn_on(self, states: Array, fields: Array, tie: str) -> Array:
         """Which cells an update at T = 0 would leave on."""
-        bar = -self.tolerance if self.own_ties is None else -self.own_ties
-        turn_on: Array = fields > (bar * states if tie == "keep" else bar)
+        # The bar is just below zero, so a tie turns the cell on.
+        bar: Array | float = -self.tolerance
+        if self.own_ties is not None:
+            bar = -self.own_ties
+        if tie == "keep":
+            bar = bar * states  # For a cell that is off, the bar is now just above zero.
+        turn_on: Array = fields > bar
         return turn_on
 
     def flips(self, states: Array, fields: Array, tie: str) -> Array:
@@ -96,7 +101,11 @@ class Couplings(ABC):
         return self.symmetric and bool(self.diagonal.min() >= -self.tolerance)
 
     def true_energy(self, energy: float) -> float | None:
-        """A real-valued energy loses its last digits, which differ from one BLAS to the next."""
+        """Convert an energy from the couplings' own units. Return None if there is no energy.
+
+        An energy that is not exact is rounded to 10 digits, because the last digits differ from one
+        BLAS library to the next.
+        """
         if not self.symmetric:
             return None
         scaled = float(energy) / self.scale + 0.0
@@ -133,5 +142,5 @@ class Pairwise(Couplings):
 
 @lru_cache(maxsize=8)
 def _column_of(value: float, size: int) -> Array:
-    """Nobody may write to it, since it is shared."""
+    """Return a (size, 1) array of one value. It is shared, so nobody may write to it."""
     return np.full((size, 1), value)

@@ -14,6 +14,8 @@ from hoptui.model.patterns import Array
 
 
 class Biased(Couplings):
+    """Other couplings, with a bias added to each cell's field for the thresholds and the units."""
+
     def __init__(self, plain: Couplings, thresholds: Array, binary: bool) -> None:
         self._plain = plain
         self.width = plain.width
@@ -21,14 +23,19 @@ class Biased(Couplings):
         self.symmetric = plain.symmetric
         self.remark = plain.remark
         self.diagonal = plain.diagonal.astype(np.float64)
-        self.scale, pull = plain.scale, np.zeros(self.diagonal.shape)
+        self.scale = plain.scale
+        pull = np.zeros(self.diagonal.shape)  # the part of the bias that comes from the weights
         if binary and isinstance(plain, Pairwise):
             ones = np.ones(pull.shape, np.int8)
             self.scale *= 4
             pull += plain.fields(ones, plain.summary(ones))
-        against = thresholds[:, None] * (self.scale / 2 if binary else self.scale)
+        if binary:
+            against = thresholds[:, None] * (self.scale / 2)
+            self._constant = float(against.sum() - pull.sum() / 2)
+        else:
+            against = thresholds[:, None] * self.scale
+            self._constant = 0.0
         self._bias = pull - against
-        self._constant = float(against.sum() - pull.sum() / 2) if binary else 0.0
         # A threshold need not be a whole number, so ties are no wider than rounding makes them.
         self.tolerance = min(plain.tolerance, ROUNDING * plain.scale)
         rounding = plain.rounding + 1e-15 * (abs(pull) + abs(against))
@@ -36,28 +43,36 @@ class Biased(Couplings):
 
     @property
     def bias(self) -> Array:
+        """What is added to each cell's field, as (N, 1)."""
         bias: Array = self._bias
         return bias
 
     @cached_property
     def links(self) -> Links:
+        """The plain couplings, as the loop takes them. The loop adds the bias itself."""
         return self._plain.links
 
     def summary(self, states: Array) -> Array:
+        """Return the summary of the plain couplings. The bias does not change it."""
         return self._plain.summary(states)
 
     def fields(self, states: Array, summary: Array) -> Array:
+        """Return the fields of the plain couplings, plus the bias."""
         fields: Array = self._plain.fields(states, summary) + self._bias
         return fields
 
     def energy(self, states: Array, summary: Array) -> Array:
+        """Return the energy of the plain couplings, plus the terms that the bias adds."""
         energy: Array = self._plain.energy(states, summary) - self._bias[:, 0] @ states
         return energy + self._constant
 
     def for_the_loop(self, summary: Array) -> Array:
+        """Lay the summaries out as the plain couplings do."""
         return self._plain.for_the_loop(summary)
 
 
 def field_scale(couplings: Couplings, units: str) -> float:
-    """The couplings' fields, divided by this, are those on the student's sheet."""
-    return couplings.scale / 2 if units == "binary" else couplings.scale
+    """Return what to divide the couplings' fields by, to get those that a student works out."""
+    if units == "binary":
+        return couplings.scale / 2
+    return couplings.scale

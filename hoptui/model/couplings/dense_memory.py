@@ -22,6 +22,7 @@ class DenseMemory(Couplings):
         self.diagonal = np.zeros((len(memories), 1))
 
     def summary(self, states: Array) -> Array:
+        """Return the dot product of each memory with each state, as (p, k)."""
         dots: Array = self._memories.T @ states.astype(np.float64)
         return dots
 
@@ -31,18 +32,22 @@ class Exponential(DenseMemory):
 
     @cached_property
     def links(self) -> loop.ExponentialLinks:
+        """The memories, as the loop takes them."""
         return loop.ExponentialLinks(self._memories)
 
     def energy(self, states: Array, summary: Array) -> Array:
+        """Return each state's energy, from its dot products."""
         energy: Array = -np.logaddexp.reduce(summary, axis=0)
         return energy
 
     def fields(self, states: Array, summary: Array) -> Array:
+        """Return the fields. Each memory votes on each cell, by its share of Σ exp(ξ·s)."""
         shares = loop.exponential_shares(summary, summary.max(axis=0))
         fields: Array = loop.exponential_field(self._memories @ shares, states)
         return fields
 
     def for_the_loop(self, summary: Array) -> Array:
+        """Return a row for each state: its dot products, and then each memory's share."""
         shares = loop.exponential_shares(summary, summary.max(axis=0))
         return np.vstack([summary, shares]).T.copy()
 
@@ -56,21 +61,26 @@ class Polynomial(DenseMemory):
         super().__init__(memories)
         size = len(memories)
         self.scale = degree * float(size) ** (degree - 1)
+        # This is max(0, d)^n for each dot product d from -N - 2 to N + 2. The middle has d = 0.
         self._powers = np.arange(-size - 2.0, size + 3).clip(0) ** degree
 
     @cached_property
     def links(self) -> loop.PolynomialLinks:
+        """The memories and the table of powers, as the loop takes them."""
         return loop.PolynomialLinks(self._memories, self._powers)
 
     def energy(self, states: Array, summary: Array) -> Array:
+        """Return each state's energy, by looking its dot products up in the table of powers."""
         places = summary.astype(np.intp) + len(self._powers) // 2
         energy: Array = -self._powers[places].sum(axis=0)
         return energy
 
     def fields(self, states: Array, summary: Array) -> Array:
+        """Return the fields. Each memory votes on each cell, with the strength of its pull."""
         pulls, inertia, rounding = loop.polynomial_terms(summary, self._powers)
         fields: Array = loop.polynomial_field(self._memories @ pulls, states, inertia, rounding)
         return fields
 
     def for_the_loop(self, summary: Array) -> Array:
+        """Return a row for each state: its dot products, and then its `polynomial_terms`."""
         return np.vstack([summary, *loop.polynomial_terms(summary, self._powers)]).T.copy()

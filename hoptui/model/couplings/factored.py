@@ -29,20 +29,27 @@ class Factored(Pairwise):
         if exact:
             self.tolerance = 0.5
         self._own = np.vecdot(left, right)[:, None]  # the diagonal of left @ right.T
-        self.set_diagonal(self._own if keep_diagonal else np.zeros_like(self._own))
+        if keep_diagonal:
+            self.set_diagonal(self._own)
+        else:
+            self.set_diagonal(np.zeros_like(self._own))
 
     def set_diagonal(self, diagonal: Array) -> None:
         """Give the cells these weights to themselves, in place of those that the factors give."""
         self.diagonal = diagonal
-        self._excess: Array = self._own - diagonal
+        self._excess: Array = self._own - diagonal  # what to take off the factors' diagonal
 
     @cached_property
     def links(self) -> Factors:
+        """The two factors and the excess on their diagonal, as the loop takes them."""
         left = self._padded(self.left)
-        right = left if self.right is self.left else self._padded(self.right)
+        right = left
+        if self.right is not self.left:
+            right = self._padded(self.right)
         return Factors(left, right, self._excess[:, 0])
 
     def for_the_loop(self, summary: Array) -> Array:
+        """Return a row for each state's summary, padded as the factors are."""
         return np.ascontiguousarray(self._padded(summary.T))
 
     def _padded(self, rows: Array) -> Array:
@@ -55,29 +62,33 @@ class Factored(Pairwise):
         return padded
 
     def summary(self, states: Array) -> Array:
+        """Return right.T @ states. Under Hebb's rule, that is the dot product with each memory."""
         summary: Array = self.right.T @ states.astype(self.right.dtype, copy=False)
         return summary
 
     def fields(self, states: Array, summary: Array) -> Array:
+        """Return left @ summary, corrected for each cell's weight to itself."""
         fields: Array = self.left @ summary
         fields -= self._excess * states
         return fields
 
     def matrix(self) -> Array:
+        """Multiply the factors out, to give all the weights in the couplings' own units."""
         weights: Array = self.left @ self.right.T.copy()
         np.fill_diagonal(weights, self.diagonal)
         return weights
 
     def row(self, cell: int) -> Array:
+        """Return the true weights into one cell."""
         weights: Array = (self.right @ self.left[cell]).astype(np.float64)
         weights[cell] = self.diagonal[cell, 0]
         return weights / self.scale
 
     def sums(self, edges: Array) -> Array:
-        left, right, excess = (
-            np.add.reduceat(factor, edges, dtype=np.float64)
-            for factor in (self.left, self.right, self._excess)
-        )
+        """Sum the weights between each two groups of cells. Groups begin at `edges`."""
+        left = np.add.reduceat(self.left, edges, dtype=np.float64)
+        right = np.add.reduceat(self.right, edges, dtype=np.float64)
+        excess = np.add.reduceat(self._excess, edges, dtype=np.float64)
         weights: Array = left @ right.T
         weights[np.diag_indices(len(edges))] -= excess[:, 0]
         weights[abs(weights) < self.tolerance / 1000] = 0

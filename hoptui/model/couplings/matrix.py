@@ -24,8 +24,13 @@ class Matrix(Pairwise):
         self.diagonal = weights.diagonal()[:, None].copy()
         largest_in = np.maximum(weights.max(axis=1), -weights.min(axis=1)).astype(np.float64)
         largest = float(largest_in.max())
-        self.tolerance = 0.5 if exact else 1e-13 * len(weights) * (largest or 1)
-        if not exact:  # Each cell has its own, so that one huge weight makes no ties elsewhere.
+        if exact:
+            self.tolerance = 0.5
+        else:
+            self.tolerance = 1e-13 * len(weights)
+            if largest:
+                self.tolerance *= largest
+            # Each cell has its own width of tie, so that one huge weight makes no ties elsewhere.
             self.rounding = 1e-15 * len(weights) * largest_in[:, None]
             least = min(self.tolerance, ROUNDING * scale)  # A row may hold nothing but rounding.
             self.own_ties = np.maximum(100 * self.rounding, least)
@@ -33,29 +38,39 @@ class Matrix(Pairwise):
 
     @cached_property
     def links(self) -> WholeMatrix:
+        """The weights as the loop takes them: row j holds the weights out of cell j."""
         # A flip changes the fields by one column, and rows are far quicker to fetch.
-        out_of = self._weights if self.symmetric else self._weights.T
+        out_of = self._weights
+        if not self.symmetric:
+            out_of = out_of.T
         out_of = np.ascontiguousarray(out_of).view()
         out_of.flags.writeable = False  # Numba would compile the loop again for a writable array.
         return WholeMatrix(out_of)
 
     def summary(self, states: Array) -> Array:
+        """Return the fields of each state, which serve as its summary."""
         fields: Array = self._weights @ states.astype(self._weights.dtype, copy=False)
         return fields
 
     def fields(self, states: Array, summary: Array) -> Array:
+        """Return a copy of the summary, since it holds the fields already."""
         return summary.copy()
 
     def matrix(self) -> Array:
+        """Return all the weights, in the couplings' own units. This is not a copy."""
         return self._weights
 
     def row(self, cell: int) -> Array:
+        """Return the true weights into one cell."""
         weights: Array = self._weights[cell].astype(np.float64) / self.scale
         return weights
 
     def sums(self, edges: Array) -> Array:
+        """Sum the weights between each two groups of cells. Groups begin at `edges`."""
         across = np.add.reduceat(self._weights, edges, axis=1, dtype=np.float64)
-        return across if len(edges) == self.width else np.add.reduceat(across, edges)
+        if len(edges) == self.width:
+            return across  # Each group is one cell, so there is nothing more to add.
+        return np.add.reduceat(across, edges)
 
 
 def _is_symmetric(weights: Array, tolerance: float) -> bool:
