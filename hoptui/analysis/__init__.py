@@ -1,1 +1,1 @@
-"""Questions about a network: what it holds and why, its landscape, and all its states."""
+"""Questions about a network: which memories are stable and why, its landscape, and its states."""

@@ -1,4 +1,7 @@
-"""Which memories a network holds, why it drops the rest, and a cure that has been tried."""
+"""Which memories are stable, why the others are not, and which rule would make them all stable.
+
+Such a rule is called a cure. A cure is offered only after it has been tried on the memories.
+"""
 
 import time
 from collections.abc import Callable
@@ -7,68 +10,103 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from hoptui.base.errors import brief
+from hoptui.base.errors import brief, counted
 from hoptui.base.progress import Progress, slices, watching
 from hoptui.model.network import Network
 from hoptui.model.patterns import Array, Patterns
 from hoptui.model.rules import RULES, rules_after
 
-HEBB_LIMIT = 0.138
-CURE_CELLS = 2**21  # in all the memories; other rules would take over 100 MB to try on more
+HEBB_LIMIT = 0.138  # the load p/N above which Hebb's rule fails on random memories
+# Cures are tried on up to this many cells in all the memories. More would take over 100 MB.
+CURE_CELLS = 2**21
+LINE_WIDTH = 78  # the columns of the simulator's note, on the usual screen
 
 
 class _OutOfTime(Exception):
-    pass
+    """Stops a diagnosis that has used up its time."""
 
 
 @dataclass(eq=False)
 class Diagnosis:
-    holder: str  # the rule, or whatever else made the weights
-    stable: Array  # for each memory that was checked
-    count: int
-    remark: str = ""
-    cause: str = ""
-    cure: str = ""  # a rule that holds them all
-    curable: bool = True  # whether it is the rule that fails
-    tried_all: bool = False  # the other rules
-    complete: bool = False
+    """What `diagnose` found out. If its time ran out, only some of this is filled in."""
+
+    holder: str  # the name of the rule, or of whatever else made the weights
+    stable: Array  # whether each memory is stable, for those that were checked
+    count: int  # how many memories are meant to be stable
+    remark: str = ""  # anything that users should know about the training
+    cause: str = ""  # a sentence on why some memories are not stable
+    cure: str = ""  # a rule under which all the memories are stable
+    curable: bool = True  # whether the rule is at fault, and not given weights, a cut or thresholds
+    tried_all: bool = False  # whether the search for a cure was finished
+    complete: bool = False  # whether the diagnosis was finished in time
 
     @property
     def held(self) -> int:
+        """How many memories are known to be stable."""
         return int(self.stable.sum())
 
     @property
     def all_held(self) -> bool:
+        """Whether there are memories, and all of them are stable."""
         return 0 < self.held == self.count
 
     def sentences(self, switch: Callable[[str], str], brief: bool = False) -> str:
-        """`switch` words how a user gets to another rule. Empty when all is well."""
+        """Put the diagnosis into words. If all is well, there is only the remark, if any.
+
+        `switch` takes a rule's name, and says how to choose that rule, as in "Use --rule storkey".
+        A `brief` diagnosis is for one line of the simulator, where the rule is already on show.
+        """
         checked = len(self.stable)
-        said = f"{self.holder} holds {self.held:,} of "
         if checked < self.count:
-            said += f"the first {checked:,}; {self.count - checked:,} memories are unchecked."
-        elif self.held < self.count:
-            said += f"{self.count:,}."
-        else:
+            verdict = (
+                f"{self.holder} keeps {self.held:,} of the first {checked:,} stable; "
+                f"{self.count - checked:,} memories are unchecked."
+            )
+            return verdict if brief else _joined(verdict, self.remark)
+        if self.held == self.count:
             return self.remark
+        if brief:
+            return self._one_line(switch)
+        verdict = f"{self.holder} keeps {self.held:,} of {counted(self.count, 'memory')} stable."
+        advice = self._advice(switch, f"keeps all {self.count:,} stable")
+        return _joined(verdict, self.remark, self.cause, advice)
+
+    def _one_line(self, switch: Callable[[str], str]) -> str:
+        """Say in few words that some memories are not stable. Give the cause if there is room."""
+        verb = "is" if self.held == 1 else "are"
+        verdict = f"{self.held:,} of {self.count:,} {verb} stable."
+        advice = self._advice(switch, "fixes that")
+        with_cause = _joined(verdict, self.cause, advice)
+        if len(with_cause) <= LINE_WIDTH:
+            return with_cause
+        return _joined(verdict, advice)
+
+    def _advice(self, switch: Callable[[str], str], cures: str) -> str:
+        """Return a sentence on whether another rule would help. `cures` words what a cure does."""
         if self.cure:
-            cure = f"{switch(self.cure)}: {self.cure} holds all {self.count:,}."
-        elif self.tried_all:
-            cure = "No other rule holds them all, with this diagonal."
-        else:
-            cure = "Other rules are unchecked." if self.curable and checked == self.count else ""
-        return " ".join(filter(None, [said, *(() if brief else (self.remark, self.cause)), cure]))
+            return f"{switch(self.cure)}: {self.cure} {cures}."
+        if self.tried_all:
+            return f"No other rule {cures}, with this diagonal."
+        if self.curable:
+            return "Other rules are unchecked."
+        return ""
+
+
+def _joined(*sentences: str) -> str:
+    """Join the sentences that are not empty."""
+    return " ".join(sentence for sentence in sentences if sentence)
 
 
 def diagnose(network: Network, tie: str, seconds: float) -> Diagnosis:
-    """Find out as much as the time allows."""
+    """Check each memory, and then look for a cause and a cure. Stop when the time is up."""
     memories = network.memories
-    found = Diagnosis(_holder(network), np.zeros(0, bool), len(memories), network.couplings.remark)
     settings = network.settings
-    if not settings.traits.holds_still:
-        found.count, found.complete = 0, True
-        return found
-    found.curable = not (settings.weights or settings.is_seeded or network.thresholds.any())
+    result = Diagnosis(_holder(network), np.zeros(0, bool), len(memories), network.couplings.remark)
+    if not settings.traits.holds_still:  # The memories of a sequence are not meant to be stable.
+        result.count = 0
+        result.complete = True
+        return result
+    result.curable = not (settings.weights or settings.is_seeded or network.thresholds.any())
     deadline = time.monotonic() + seconds
 
     def watch(_: Progress) -> None:
@@ -77,36 +115,53 @@ def diagnose(network: Network, tie: str, seconds: float) -> Diagnosis:
 
     with suppress(_OutOfTime), watching(watch):
         for part in slices("Checking stability", len(memories), 64):
-            found.stable = np.append(found.stable, _holds(network, part, tie))
-        if found.held < len(memories) and found.curable:
-            found.cause = _cause(network)
+            result.stable = np.append(result.stable, _are_stable(network, part, tie))
+        if result.held < len(memories) and result.curable:
+            result.cause = _cause(network)
             if memories.cells.size <= CURE_CELLS:
-                cures = (rule for rule in rules_after(network.rule) if _cures(network, rule, tie))
-                found.cure, found.tried_all = next(cures, ""), True
-        found.complete = True
-    return found
+                result.cure = _first_cure(network, tie)
+                result.tried_all = True
+        result.complete = True
+    return result
 
 
 def _holder(network: Network) -> str:
+    """Name what made the weights, as the subject of a sentence, such as "Hebb" or "Storkey"."""
     settings = network.settings
-    holder = "The given network" if settings.weights else str(network.rule).capitalize()
-    return f"{holder}, cut by {settings.cut:.0%}," if settings.network["cut"] else holder
+    holder = str(network.rule).capitalize()
+    if settings.weights:
+        holder = "The given network"
+    if settings.is_cut:
+        holder += f", cut by {settings.cut:.0%},"
+    return holder
 
 
-def _holds(network: Network, part: slice, tie: str) -> Array:
+def _are_stable(network: Network, part: slice, tie: str) -> Array:
+    """Return whether each memory in a slice of the memories is stable."""
     stable: Array = network.unstable_cells(network.memories.cells[part], tie) == 0
     return stable
 
 
+def _first_cure(network: Network, tie: str) -> str:
+    """Return the first other rule under which all the memories are stable, or an empty string."""
+    for rule in rules_after(network.rule):
+        if _cures(network, rule, tie):
+            return rule
+    return ""
+
+
 def _cures(network: Network, rule: str, tie: str) -> bool:
+    """Store the same memories by another rule, and return whether they are all stable."""
     memories = network.memories
     if RULES[rule].has_weights and len(memories) > 2 * memories.size > 100:
-        return False  # past Gardner's bound of 2N, training would only use up the time
+        return False  # Past Gardner's bound of 2N memories, training would only use up the time.
     other = Network.of(memories, replace(network.settings, rule=rule))
-    return all(_holds(other, part, tie).all() for part in slices("Checking", len(memories), 64))
+    parts = slices("Checking", len(memories), 64)
+    return all(_are_stable(other, part, tie).all() for part in parts)
 
 
 def _cause(network: Network) -> str:
+    """Return a sentence on the likely cause: two memories are too alike, or there are too many."""
     memories = network.memories
     if len(memories) < 2:
         return ""
@@ -116,24 +171,27 @@ def _cause(network: Network) -> str:
         return f"{pair} are one cell apart, and that cell cannot suit both."
     load = len(memories) / memories.size
     if 2 * abs(dot) < memories.size and load > 0.1:
-        limit = f" (it fails by {HEBB_LIMIT:.2f})" if network.settings.traits.is_hebbian else ""
+        limit = ""
+        if network.settings.traits.is_hebbian:
+            limit = f" (the limit is {HEBB_LIMIT:.2f})"
         return f"The load p/N of {load:.2f} is too high{limit}."
     return f"{pair} overlap by {dot / memories.size:.2f}."
 
 
 def _closest_pair(memories: Patterns) -> tuple[int, int, int]:
-    """Two memories one cell apart if there are any, or else the two most alike."""
+    """Return the indices of the two memories that are most alike, and their dot product.
+
+    A memory's inverse counts as alike too. But two memories that are one cell apart come first.
+    """
     cells = memories.cells.astype(np.float32)
-    best = (-1.0, 0, 1, 0)
+    best_score = -1.0
+    best = (0, 1, 0)
     for part in slices("Comparing memories", len(cells) - 1, 128):
         dots = cells[part] @ cells[part.start + 1 :].T
-        score = np.triu(np.where(dots == memories.size - 2, np.inf, abs(dots) + 1))
-        row, column = map(int, np.unravel_index(score.argmax(), score.shape))
-        if score[row, column] > best[0]:
-            best = (
-                score[row, column],
-                part.start + row,
-                part.start + 1 + column,
-                int(dots[row, column]),
-            )
-    return best[1:]
+        scores = np.where(dots == memories.size - 2, np.inf, abs(dots) + 1)
+        scores = np.triu(scores)  # Each memory is compared only with the later ones.
+        row, column = map(int, np.unravel_index(scores.argmax(), scores.shape))
+        if scores[row, column] > best_score:
+            best_score = scores[row, column]
+            best = (part.start + row, part.start + 1 + column, int(dots[row, column]))
+    return best

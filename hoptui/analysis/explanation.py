@@ -1,4 +1,9 @@
-"""Why one cell feels the field that it does."""
+"""Why one cell has the field that it has.
+
+Under Hebb's rule, a field is a sum with one term for each memory: that memory's "pull". The pull of
+the memory nearest to the state is the "signal", and the other pulls add up to the "crosstalk". Any
+other rule adds a "correction" to that sum.
+"""
 
 import numpy as np
 
@@ -10,32 +15,47 @@ from hoptui.model.rules import in_units
 
 
 class Explanation:
-    """All in the network's own units."""
+    """The parts of one cell's field in a state of ±1. All are in the network's own units."""
 
     def __init__(self, network: Network, state: Array, cell: int) -> None:
-        memories, settings = network.memories, network.settings
-        values, flipped = in_units(state, network.units), in_units(-state, network.units)
-        self.value, self.flipped = int(values[cell]), int(flipped[cell])
-        self.field, self.threshold = float(network.fields(state)[cell]), network.thresholds[cell]
+        values = in_units(state, network.units)
+        self.value = int(values[cell])
+        self.flipped = int(in_units(-state, network.units)[cell])  # the cell's other value
+        self.field = float(network.fields(state)[cell])
+        self.threshold = network.thresholds[cell]
         self.sum = written_sum(network, state, cell)
+
         self.votes = None  # w_ij s_j, for each other cell j
         if isinstance(network.plain, Pairwise):
             self.votes = network.plain.row(cell) * values
-        self.energy_change = None  # if it flipped
+
+        self.energy_change = None  # what a flip of the cell would add to the energy
         if network.symmetric:
             step = self.flipped - self.value
             to_itself = float(network.plain.diagonal[cell, 0]) / network.plain.scale
             self.energy_change = -step * (self.field + step * to_itself / 2)
-        # Each memory's Hebb term in the field. Given weights owe nothing to the memories.
-        self.pulls, self.nearest = np.zeros(0), None
-        if memories and settings.weights is None:
-            dots, votes = memories.dots(state), memories.cells[:, cell]
+
+        self.pulls = np.zeros(0)
+        self.nearest = None  # the index of the memory with the largest overlap, of either sign
+        self.signal = 0.0
+        # Given weights owe nothing to the memories, so then there are no pulls.
+        if network.memories and network.settings.weights is None:
+            dots = network.memories.dots(state)
             self.nearest = int(abs(dots).argmax())
-            if network.units == "binary":
-                dots = (dots + memories.dots(abs(state))) // 2
-            own = 0 if network.keep_diagonal else self.value
-            unscaled = settings.unscaled and settings.applies("unscaled")
-            self.pulls = (votes * dots - own) / (1 if unscaled else network.size)
-        self.signal = 0.0 if self.nearest is None else float(self.pulls[self.nearest])
-        self.crosstalk = float(self.pulls.sum()) - self.signal
-        self.correction = self.field + self.threshold - float(self.pulls.sum())  # by the weights
+            self.pulls = self._pulls(network, dots, cell)
+            self.signal = float(self.pulls[self.nearest])
+        total_pull = float(self.pulls.sum())
+        self.crosstalk = total_pull - self.signal
+        self.correction = self.field + self.threshold - total_pull
+
+    def _pulls(self, network: Network, dots: Array, cell: int) -> Array:
+        """Return each memory's pull on the cell, from its dot product with the ±1 state."""
+        memories = network.memories
+        if network.units == "binary":
+            dots = (dots + memories.sums) // 2  # the dot product with the same state as 0 and 1
+        pulls: Array = memories.cells[:, cell] * dots
+        if not network.keep_diagonal:
+            pulls = pulls - self.value
+        if network.settings.unscaled and network.settings.applies("unscaled"):
+            return pulls.astype(np.float64)
+        return pulls / network.size

@@ -7,50 +7,77 @@ from hoptui.model.network import Network
 from hoptui.model.patterns import Array
 from hoptui.model.rules import in_units
 
-MOST_TERMS = 16
+MOST_TERMS = 16  # A sum with more terms than this is too long to follow.
 
 
 def formulas(network: Network) -> list[str]:
-    """For the weights, the field and the energy."""
-    settings, v = network.settings, "v" if network.units == "binary" else "s"
-    weights = settings.traits.formula
+    """Return the formulas for the weights, the field and the energy.
+
+    A dense memory has no weights, so it gets only the formula for its energy.
+    """
+    settings = network.settings
+    letter = "s"  # what stands for a cell's value
+    if network.units == "binary":
+        letter = "v"
+    rule = settings.traits.formula
     if settings.unscaled:
-        weights = weights.replace("(1/N) ", "")
-    threshold = network.thresholds.any()
-    cost = f" + Σ θ_i {v}_i" if threshold else ""
+        rule = rule.replace("(1/N) ", "")
+    field = f"h_i = Σ w_ij {letter}_j"
+    threshold_term = ""
+    if network.thresholds.any():
+        field += " - θ_i"
+        threshold_term = f" + Σ θ_i {letter}_i"
+
     if not isinstance(network.plain, Pairwise):
-        energy = weights + cost
+        energy = rule + threshold_term
         if settings.applies("degree"):
             energy += f", where n = {settings.degree}"
         return [energy]
+
     if settings.applies("keep_diagonal") and not settings.keep_diagonal:
-        weights += ", w_ii = 0"
+        rule += ", w_ii = 0"
     if settings.cut:
-        weights += f", {settings.cut:.0%} cut"
-    field = f"h_i = Σ w_ij {v}_j" + (" - θ_i" if threshold else "")
-    energy = f"E = -½ Σ w_ij {v}_i {v}_j{cost}"
-    return [weights, field, energy if network.symmetric else "no energy, since w_ij ≠ w_ji"]
+        rule += f", {settings.cut:.0%} cut"
+    if network.symmetric:
+        energy = f"E = -½ Σ w_ij {letter}_i {letter}_j{threshold_term}"
+    else:
+        energy = "no energy, since w_ij ≠ w_ji"
+    return [rule, field, energy]
 
 
 def written_sum(network: Network, state: Array, cell: int) -> str:
-    """Such as 'h2 = 1·1 + (-2)·0 - 0.5 = 0.5'. Empty where that would be too long to follow."""
+    """Write out the sum for one cell's field, as in 'h2 = 1·1 + (-2)·0 - 0.5 = 0.5'.
+
+    Return an empty string if the network has no weights, or if the sum would be too long.
+    """
     if network.size > MOST_TERMS or not isinstance(network.plain, Pairwise):
         return ""
-    weights, values = network.plain.row(cell), in_units(state, network.units)
+    weights = network.plain.row(cell)
+    values = in_units(state, network.units)
+    # The cell's own term is left out if its weight to itself is 0.
     cells = [j for j in range(network.size) if j != cell or weights[j]]
     terms = " + ".join(f"{_factor(weights[j])}·{_factor(values[j])}" for j in cells)
-    if threshold := network.thresholds[cell]:
+    threshold = network.thresholds[cell]
+    if threshold:
         terms += f" - {_factor(threshold)}"
     return f"h{cell + 1} = {terms} = {short(network.fields(state)[cell])}"
 
 
 def value_text(value: int, units: str) -> str:
-    return str(value) if units == "binary" else f"{value:+d}"
+    """Write a cell's value: 0 or 1 in binary units, and otherwise -1 or +1."""
+    if units == "binary":
+        return str(value)
+    return f"{value:+d}"
 
 
 def short(number: float) -> str:
+    """Write a number to four significant digits. Adding 0.0 turns -0 into 0."""
     return f"{number + 0.0:.4g}"
 
 
 def _factor(number: float | np.floating) -> str:
-    return f"({short(float(number))})" if number < 0 else short(float(number))
+    """Write a number for use in a product, with brackets if it is negative."""
+    text = short(float(number))
+    if number < 0:
+        return f"({text})"
+    return text

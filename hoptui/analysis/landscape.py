@@ -3,6 +3,9 @@
 Split the cells into those where a and b differ and those where they agree. A state's place is the
 share of each group in which it departs from a: x and y. So every state has an exact place, and the
 corners are a (0, 0), b (1, 0), -b (0, 1) and -a (1, 1).
+
+Many states share each place. The map takes a grid of places, draws a few states at each, which are
+its samples, and runs the network from them to see where they end.
 """
 
 from dataclasses import dataclass
@@ -20,100 +23,141 @@ from hoptui.model.patterns import Array, Patterns, signs
 from hoptui.model.seeds import Stream, stream
 from hoptui.model.settings import Settings
 
-# Points a side, and states at each. A large network gets the first that the budget allows.
+# Levels of detail: the points along a side of the map, and the samples at each point. A network
+# gets the first level that the budget allows.
 DETAILS = ((33, 8), (33, 3), (17, 3), (9, 3), (9, 1), (5, 1))
-BUDGET = 1.5e9
+BUDGET = 1.5e9  # about how many multiplications one sweep of all the samples may take
+# A run at T > 0 never settles. It makes this many sweeps, and this overlap counts as at a memory.
 WARM_SWEEPS = 10
-WARM_OVERLAP = 0.6  # a warm run never rests, so this much counts as being at a memory
+WARM_OVERLAP = 0.6
 LONGEST = 30  # sweeps, for a network that need not settle
 
 
 class Basin(IntEnum):
+    """Where a run from a point of the map ends."""
+
     A = 0
     B = 1
     INVERSE_A = 2
     INVERSE_B = 3
     OTHER = 4  # another memory, or its inverse
-    FALSE = 5
+    FALSE = 5  # a false memory, or no fixed point at all
 
 
 class Slice:
-    """The places, and a few states at each."""
+    """The slice through two memories, which converts between states and places on the map."""
 
     def __init__(self, memories: Patterns, pair: tuple[int, int], seed: int) -> None:
-        self.memories, self.pair = memories, pair
+        self.memories = memories
+        self.pair = pair
+        self._seed = seed
         self._a, b = memories.cells[list(pair)]
-        self._differs, self._seed = self._a != b, seed
-        self._sizes = int(self._differs.sum()), int((~self._differs).sum())
+        self._differs = self._a != b
+        differing = int(self._differs.sum())
+        self._sizes = (differing, memories.size - differing)  # of the two groups of cells
         if 0 in self._sizes:
             raise HoptuiError("The map needs two memories that are not the same, or inverses.")
 
     def places(self, with_a: Array, with_b: Array) -> tuple[Array, Array]:
-        """From the overlaps with a and with b."""
+        """Return the x and the y of some states, from their overlaps with a and with b."""
         differ, agree = self._sizes
         half = (differ + agree) / 4
-        return 0.5 - half * (with_a - with_b) / differ, 0.5 - half * (with_a + with_b) / agree
+        xs = 0.5 - half * (with_a - with_b) / differ
+        ys = 0.5 - half * (with_a + with_b) / agree
+        return xs, ys
 
     def states(self, xs: Array, ys: Array, sample: int) -> Array:
-        """One for each place. Within a sample, a further place flips the same cells and more."""
+        """Return a state for each place, made by flipping cells of a.
+
+        The number of the `sample` decides the order in which cells are flipped. So within one
+        sample, a place further from a flips the same cells as a nearer place, and some others too.
+        """
         rng = stream(self._seed, Stream.MAP, sample)
         flipped = np.empty((len(xs), len(self._a)), bool)
         for group, shares in ((self._differs, xs), (~self._differs, ys)):
             ranks = rng.permutation(int(group.sum())).astype(np.int32)
-            flipped[:, group] = ranks < (shares * len(ranks)).round().astype(np.int32)[:, None]
+            flip_counts = (shares * len(ranks)).round().astype(np.int32)
+            flipped[:, group] = ranks < flip_counts[:, None]
         states: Array = self._a * signs(~flipped)
         return states
 
 
 @dataclass(frozen=True, eq=False)
 class Landscape:
-    """Arrays are by row (y) and column (x), with points from corner to corner."""
+    """A finished map. Its arrays go by row (y) and column (x), from corner to corner."""
 
     slice: Slice
     basins: Array  # where most of a point's states end
-    energies: Array | None  # their mean, before they run
-    typical: Array  # the sample of a state that does end there
+    energies: Array | None  # the mean energy of a point's states, before they run
+    typical: Array  # the number of a sample that does end in the point's basin
 
     def state_near(self, x: float, y: float) -> Array:
+        """Return a state at the point nearest to (x, y), which ends where the map says."""
         last = len(self.basins) - 1
-        column, row = round(x * last), round(y * last)
-        xs, ys = np.array([column / last]), np.array([row / last])
-        state: Array = self.slice.states(xs, ys, int(self.typical[row, column]))[0]
+        column = round(x * last)
+        row = round(y * last)
+        xs = np.array([column / last])
+        ys = np.array([row / last])
+        sample = int(self.typical[row, column])
+        state: Array = self.slice.states(xs, ys, sample)[0]
         return state
 
 
 @one_thread
 def survey(network: Network, settings: Settings, pair: tuple[int, int]) -> Landscape:
-    """From coarse to fine. Each finer map reuses the points of the one before."""
-    cut = Slice(network.memories, pair, settings.seed)
-    cost = network.size * (network.couplings.width + 50)
-    side, samples = next((d for d in DETAILS if d[0] ** 2 * d[1] * cost < BUDGET), DETAILS[-1])
-    ends, energies = np.full((samples, side, side), -1), np.zeros((samples, side, side))
-    for step in (4, 1) if side > 9 else (1,):
+    """Make the map through the two memories whose indices are `pair`.
+
+    A large map is first made from every fourth point, and reported as progress so that it can be
+    shown early. The full map then reuses those points.
+    """
+    plane = Slice(network.memories, pair, settings.seed)
+    side, samples = _detail(network)
+    ends = np.full((samples, side, side), -1)  # a `Basin`, or -1 until the sample has been run
+    energies = np.zeros((samples, side, side))
+    steps = [1]
+    if side > 9:
+        steps = [4, 1]
+    for step in steps:
         wanted = np.zeros((side, side), bool)
         wanted[::step, ::step] = True
         rows, cols = np.nonzero(wanted & (ends[0] < 0))
         for sample in range(samples):
             for part in slices("Mapping", len(rows), min(512, network.batch_size)):
-                at = sample, rows[part], cols[part]
-                states = cut.states(cols[part] / (side - 1), rows[part] / (side - 1), sample)
+                at = (sample, rows[part], cols[part])
+                states = plane.states(cols[part] / (side - 1), rows[part] / (side - 1), sample)
                 energies[at] = network.couplings.energies_of(states) / network.couplings.scale
                 ends[at] = _basins(network, settings, states, pair)
         known = ends[:, ::step, ::step]
-        basins = np.array([(known == basin).sum(axis=0) for basin in Basin]).argmax(axis=0)
-        heights = energies[:, ::step, ::step].mean(axis=0) if network.symmetric else None
-        found = Landscape(cut, basins, heights, (known == basins).argmax(axis=0))
-        report_progress("Mapping", 1 / step**2, lambda found=found: found)  # type: ignore[misc]
-    return found
+        counts = np.array([(known == basin).sum(axis=0) for basin in Basin])
+        basins = counts.argmax(axis=0)
+        typical = (known == basins).argmax(axis=0)
+        heights = None
+        if network.symmetric:
+            heights = energies[:, ::step, ::step].mean(axis=0)
+        landscape = Landscape(plane, basins, heights, typical)
+        report_progress("Mapping", 1 / step**2, lambda so_far=landscape: so_far)  # type: ignore[misc]
+    return landscape
+
+
+def _detail(network: Network) -> tuple[int, int]:
+    """Return the points along a side and the samples at each point, as the budget allows."""
+    sweep_cost = network.size * (network.couplings.width + 50)
+    for side, samples in DETAILS:
+        if side**2 * samples * sweep_cost < BUDGET:
+            return side, samples
+    return DETAILS[-1]
 
 
 def _basins(network: Network, settings: Settings, states: Array, pair: tuple[int, int]) -> Array:
+    """Run the network from each of the states, and return the `Basin` that each ends in."""
     if settings.temperature:
         finals = run_many(network, states, settings.changed(sweeps=WARM_SWEEPS)).states
         resting = np.ones(len(states), bool)
         enough = WARM_OVERLAP
     else:
-        limit = None if network.couplings.descends else LONGEST
+        limit = None
+        if not network.couplings.descends:
+            limit = LONGEST
         runs = run_many(network, states, settings.changed(sweeps=limit))
         finals = runs.states
         resting = runs.periods == 1
@@ -124,9 +168,12 @@ def _basins(network: Network, settings: Settings, states: Array, pair: tuple[int
         state_sums = finals.sum(axis=1, dtype=np.int64)[:, None]
         likeness = sparse_overlaps(dots, network.memories.sums, state_sums, network.size)
     best = abs(likeness).max(axis=1)
-    own = likeness[:, pair].T
-    is_false = ~resting | (best < enough)
-    corners = [Basin.A, Basin.B, Basin.INVERSE_A, Basin.INVERSE_B]
-    return np.select(
-        [is_false, *(own == best), *(own == -best)], [Basin.FALSE, *corners], Basin.OTHER
-    )
+    with_a, with_b = likeness[:, pair].T
+    tests = {  # The first test that a run passes gives its basin.
+        Basin.FALSE: ~resting | (best < enough),
+        Basin.A: with_a == best,
+        Basin.B: with_b == best,
+        Basin.INVERSE_A: with_a == -best,
+        Basin.INVERSE_B: with_b == -best,
+    }
+    return np.select(list(tests.values()), list(tests), Basin.OTHER)

@@ -1,6 +1,8 @@
 """Every state of a tiny network, where each can go, and the attractors.
 
-A state's number has its cells as binary digits, the first cell highest.
+Each state goes by a number, whose binary digits are its cells. The first cell is the highest digit.
+So `state ^ digits` is the state in which the cells at those digits are flipped. The "root" of an
+attractor is its state with the lowest number.
 """
 
 from functools import cached_property
@@ -15,7 +17,7 @@ from hoptui.base.threads import one_thread
 from hoptui.model.many import run_many
 from hoptui.model.network import Network
 from hoptui.model.outcomes import classify, cycle_name
-from hoptui.model.patterns import Array, picture, signs
+from hoptui.model.patterns import Array, divide_up, picture, signs
 from hoptui.model.settings import SETTINGS, Settings
 
 MAX_CELLS = 16
@@ -43,20 +45,31 @@ class States:
         self._network = network
         self._settings = settings
         count = 2**network.size
-        numbers, digits = np.arange(count), 1 << np.arange(network.size)[::-1]
-        self.cells = signs(numbers[:, None] & digits > 0)
-        unstable, energies = np.empty(self.cells.shape, bool), np.empty(count)
+        numbers = np.arange(count)
+        digits = 1 << np.arange(network.size)[::-1]  # the value of each cell's digit
+        self.cells = signs((numbers[:, None] & digits) > 0)
+        unstable = np.empty(self.cells.shape, bool)
+        energies = np.empty(count)
         for part in slices("Listing states", count, network.batch_size):
             unstable[part] = network.couplings.unstable(self.cells[part], settings.tie)
             energies[part] = network.couplings.energies_of(self.cells[part])
+        # Many states share an energy, so each level of energy is converted only once.
         levels, level_of = np.unique(energies, return_inverse=True)
-        true = list(map(network.couplings.true_energy, levels.tolist()))
-        self.energies = [true[level] for level in level_of.tolist()]
-        # Each column is one way to move, and holds the digits that the move flips.
-        self._flips = unstable * digits
-        if not settings.has_random_order:
-            self._flips = ((self._after_a_sweep() != self.cells) @ digits)[:, None]
-        self._moves = [(np.flatnonzero(way), (numbers ^ way)[way > 0]) for way in self._flips.T]
+        true_levels = [network.couplings.true_energy(level) for level in levels.tolist()]
+        self.energies = [true_levels[level] for level in level_of.tolist()]
+
+        # There is a row for each state, and a column for each way to move. An entry holds the
+        # digits that the move flips, or 0 if it flips none.
+        if settings.has_random_order:
+            self._flips = np.where(unstable, digits, 0)
+        else:
+            has_changed = self._after_a_sweep() != self.cells
+            self._flips = (has_changed @ digits)[:, None]
+        # For each way to move, these are the states that it changes and the states they become.
+        self._moves: list[tuple[Array, Array]] = []
+        for flips in self._flips.T:
+            starts = np.flatnonzero(flips)
+            self._moves.append((starts, starts ^ flips[starts]))
 
     @property
     def move(self) -> str:
@@ -70,46 +83,52 @@ class States:
 
     @cached_property
     def texts(self) -> list[str]:
+        """Each state as text, such as "#.#"."""
         return picture(self.cells, self.cells.shape)
 
     @cached_property
     def labels(self) -> list[str]:
-        """As a sheet with 0/1 units writes them."""
-        digits = str.maketrans("#.", "10") if self._network.units == "binary" else {}
-        return [each.translate(digits) for each in self.texts]
+        """Each state as a student writes it: "101" in binary units, and otherwise as in `texts`."""
+        if self._network.units != "binary":
+            return list(self.texts)
+        to_digits = str.maketrans("#.", "10")
+        return [text.translate(to_digits) for text in self.texts]
 
     def after(self, state: int) -> list[int]:
-        """The other states that one move can reach."""
+        """Return the other states that one move can reach from this state."""
         return [state ^ flip for flip in self._flips[state].tolist() if flip]
 
     def next_texts(self) -> list[list[str]]:
-        """The same for every state at once, as text."""
+        """Return, for every state, the texts of the other states that one move can reach."""
         starts, ways = np.nonzero(self._flips)
-        texts = np.array(self.texts, object)[starts ^ self._flips[starts, ways]].tolist()
+        ends = starts ^ self._flips[starts, ways]
+        texts = np.array(self.texts, object)[ends].tolist()
         stops = np.count_nonzero(self._flips, axis=1).cumsum().tolist()
         return [texts[start:stop] for start, stop in pairwise([0, *stops])]
 
     @cached_property
     def attractors(self) -> list[Attractor]:
-        """The largest basin first."""
-        # Call a state by the lowest that it can reach. If every state that it can reach has the
-        # same name as itself, they all lead back to it, and so make an attractor.
+        """All the attractors, from the largest basin to the smallest."""
+        # Name each state after the lowest state that it can reach. If all the states that a state
+        # can reach are named after it, they all lead back to it, and it is an attractor's root.
         numbers = np.arange(len(self.cells))
         lowest = self._spread(numbers.copy(), np.minimum)
-        roots = np.flatnonzero(self._spread(lowest.copy(), np.maximum) == numbers)
+        highest_name = self._spread(lowest.copy(), np.maximum)
+        roots = np.flatnonzero(highest_name == numbers)
         members: dict[int, list[int]] = {root: [] for root in roots.tolist()}
         for state in np.flatnonzero(self._reached_from(roots)).tolist():
             members[int(lowest[state])].append(state)
-        basins = self._basins(roots).tolist()
-        found = [self._described(*each) for each in zip(members.values(), basins, strict=True)]
-        return sorted(found, key=lambda each: -each.basin)
+        attractors = []
+        for states, basin in zip(members.values(), self._basins(roots).tolist(), strict=True):
+            attractors.append(self._described(states, basin))
+        return sorted(attractors, key=lambda attractor: -attractor.basin)
 
     def _after_a_sweep(self) -> Array:
         one_sweep = self._settings.changed(sweeps=1, temperature=0.0)
         return run_many(self._network, self.cells, one_sweep).states
 
     def _spread(self, values: Array, combine: np.ufunc) -> Array:
-        """Give each state the values of all that it can reach, combined."""
+        """Combine each state's value with those of all the states that it can reach, in place."""
         changed = True
         while changed:
             report_progress("Following states")
@@ -120,19 +139,28 @@ class States:
         return values
 
     def _reached_from(self, states: Array) -> Array:
-        reached, count = np.isin(np.arange(len(self.cells)), states), 0
-        while count < (count := int(reached.sum())):
+        """Return whether each state is one of `states`, or can be reached from one of them."""
+        reached = np.isin(np.arange(len(self.cells)), states)
+        count_before = 0
+        while np.count_nonzero(reached) > count_before:
+            count_before = int(np.count_nonzero(reached))
             for starts, ends in self._moves:
                 reached[ends[reached[starts]]] = True
         return reached
 
     def _basins(self, roots: Array) -> Array:
-        """Each attractor gets a bit, which spreads to all the states that can reach it."""
+        """Count the states that can reach each root.
+
+        Each root gets a bit of its own, which spreads to all the states that can reach that root.
+        """
         sizes = np.ones(len(roots), int)
-        entered = np.flatnonzero(np.isin(roots, np.concatenate([e for _, e in self._moves])))
+        # A root that no move leads to has only itself in its basin.
+        all_ends = np.concatenate([ends for _, ends in self._moves])
+        entered = np.flatnonzero(np.isin(roots, all_ends))
         for part in slices("Measuring basins", len(entered), 256):
             chosen = roots[entered[part]]
-            bits = np.zeros((len(self.cells), -(-len(chosen) // 64) * 8), np.uint8)
+            byte_count = divide_up(len(chosen), 64) * 8  # so that they make whole 64-bit numbers
+            bits = np.zeros((len(self.cells), byte_count), np.uint8)
             bits[chosen] = np.packbits(np.eye(len(chosen), 8 * bits.shape[1], dtype=bool), axis=1)
             reaching = self._spread(bits.view(np.uint64), np.bitwise_or).any(axis=1)
             counts = np.unpackbits(bits[reaching], axis=1).sum(axis=0, dtype=np.int32)
@@ -140,18 +168,21 @@ class States:
         return sizes
 
     def _described(self, states: list[int], basin: int) -> Attractor:
+        """Make an `Attractor` of some states: a fixed point, a cycle, or a set to wander in."""
         if len(states) == 1:
             label = str(classify(self._network.memories, self.cells[states[0]], self._settings))
         elif np.count_nonzero(self._flips[states]) > len(states):
             label = f"wandering among {len(states):,} states"
         else:
-            label = cycle_name(len(states), self._settings.order in ("shuffle", "random", "sync"))
-            for place in range(1, len(states)):  # in the order in which they come round
+            in_steps = self._settings.order in ("shuffle", "random", "sync")
+            label = cycle_name(len(states), in_steps)
+            for place in range(1, len(states)):  # Put the states in the order of the cycle.
                 states[place] = self.after(states[place - 1])[0]
         return Attractor(states, label, basin)
 
 
 def check_size(size: int) -> None:
+    """Refuse a network that has too many cells for all its states to be listed."""
     if size > MAX_CELLS:
         raise HoptuiError(
             f"Every state can be listed for up to {MAX_CELLS} cells, not {size:,}. "

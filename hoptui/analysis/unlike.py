@@ -11,24 +11,34 @@ from hoptui.base.progress import report_progress
 from hoptui.base.threads import one_thread
 from hoptui.model.patterns import Array, Patterns
 
-MOST_PAIRS = 30_000_000  # over all the choices, for each to be tried
+MOST_PAIRS = 30_000_000  # Every choice is tried, if all the choices hold no more pairs than this.
 MOST_PATTERNS = 2000
-RESTARTS = 20
+RESTARTS = 20  # Otherwise a search is made from each of this many first patterns.
 
 
 class Unlike(NamedTuple):
+    """The patterns that `most_unlike` chose."""
+
     names: tuple[str, ...]
     overlap: float  # the mean over their pairs, without its sign
-    proven: bool
+    proven: bool  # whether every choice was tried, so that none is better
 
     def __str__(self) -> str:
-        best = "that overlap least" if self.proven else "with the least overlap found"
-        return f"the {len(self.names):,} {best} ({self.overlap:.3f} on average)"
+        claim = "with the least overlap found"
+        if self.proven:
+            claim = "that overlap least"
+        return f"the {len(self.names):,} {claim} ({self.overlap:.3f} on average)"
 
 
 @one_thread
 def most_unlike(patterns: Patterns, count: int) -> Unlike:
-    total, pairs = len(patterns), comb(count, 2)
+    """Choose the `count` patterns that overlap least with each other, on average.
+
+    Every choice is tried if there are few enough. Otherwise a search finds a good choice, which may
+    not be the best.
+    """
+    total = len(patterns)
+    pairs = comb(count, 2)
     if not 2 <= count <= total <= MOST_PATTERNS:
         raise HoptuiError(
             f"Cannot choose {count:,} of {total:,} patterns. Choose 2 or more, "
@@ -36,12 +46,13 @@ def most_unlike(patterns: Patterns, count: int) -> Unlike:
         )
     dots = abs(np.array([patterns.dots(cells) for cells in patterns.cells]))
     np.fill_diagonal(dots, 0)
-    if proven := comb(total, count) * pairs <= MOST_PAIRS:
+    proven = comb(total, count) * pairs <= MOST_PAIRS
+    if proven:
         every = chain.from_iterable(combinations(range(total), count))
         choices = np.fromiter(every, np.int16).reshape(-1, count)
     else:
         choices = np.array([_search(dots, count, first) for first in range(min(total, RESTARTS))])
-    costs = np.zeros(len(choices), np.int64)
+    costs = np.zeros(len(choices), np.int64)  # for each choice, the sum of `dots` over its pairs
     for place in range(1, count):
         costs += dots[choices[:, place, None], choices[:, :place]].sum(axis=1)
     names = tuple(patterns.names[index] for index in choices[costs.argmin()])
@@ -49,19 +60,28 @@ def most_unlike(patterns: Patterns, count: int) -> Unlike:
 
 
 def _search(dots: Array, count: int, first: int) -> Array:
-    """Add the least alike, one by one. Then make the best swap, until none helps."""
-    chosen, cost = np.arange(len(dots)) == first, dots[first].copy()
+    """Return the indices of `count` patterns that overlap little. `dots` holds |ξ·ξ'| for each
+    pair.
+
+    Begin with the pattern `first`, and add the least alike patterns one by one. Then make the best
+    swap of a chosen pattern for another, until no swap helps.
+    """
+    chosen = np.arange(len(dots)) == first
+    cost = dots[first].copy()  # for each pattern, the sum of its `dots` with the chosen ones
     for _ in range(count - 1):
         new = np.where(chosen, np.inf, cost).argmin()
         chosen[new] = True
         cost += dots[new]
     while True:
         report_progress("Choosing", first / RESTARTS)
-        inside, outside = np.flatnonzero(chosen), np.flatnonzero(~chosen)
+        inside = np.flatnonzero(chosen)
+        outside = np.flatnonzero(~chosen)
         gains = cost[inside, None] + dots[np.ix_(inside, outside)] - cost[outside]
         if gains.max(initial=0) <= 0:
             return inside
         row, column = divmod(gains.argmax(), len(outside))
-        old, new = inside[row], outside[column]
-        chosen[old], chosen[new] = False, True
+        old = inside[row]
+        new = outside[column]
+        chosen[old] = False
+        chosen[new] = True
         cost += dots[new] - dots[old]

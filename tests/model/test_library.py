@@ -221,10 +221,21 @@ def advice(memories, rule="hebb", seconds=60):
 def test_diagnosis_gives_the_cause_and_a_cure():
     assert advice(CLASSIC) == ""
     assert advice(LETTERS) == (
-        "Hebb holds 1 of 26. J and U overlap by 0.76. Try projection: projection holds all 26."
+        "Hebb keeps 1 of 26 memories stable. J and U overlap by 0.76. "
+        "Try projection: projection keeps all 26 stable."
     )
     assert "load p/N of 0.30 is too high" in advice(random_patterns(30, seed=1))
     assert "26 memories are unchecked" in advice(LETTERS, seconds=-1)
+
+
+def test_a_brief_diagnosis_fits_one_line_and_keeps_the_cause_if_it_can():
+    def line(memories):
+        return diagnose(Network(memories), "up", 60).sentences(lambda _: "Press l", brief=True)
+
+    assert line(LETTERS) == (
+        "1 of 26 is stable. J and U overlap by 0.76. Press l: projection fixes that."
+    )
+    assert len(line(random_patterns(30, seed=1))) <= 78
 
 
 def test_memories_one_cell_apart_are_called_out():
