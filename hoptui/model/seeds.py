@@ -41,6 +41,7 @@ class _Hashed(ISeedSequence):
         self._hash = shake_128(key.encode())
 
     def generate_state(self, n_words: int, dtype: DTypeLike = np.uint32) -> Any:
+        """Return the numbers that NumPy asks for, to set up a generator."""
         return np.frombuffer(self._hash.digest(8 * n_words), dtype, n_words)
 
 

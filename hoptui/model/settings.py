@@ -72,7 +72,7 @@ class Settings:
     rule: str | Callable[..., Any] = _setting(
         "hebb",
         RuleChoice(RULES),
-        "the learning rule, which decides how the memories are stored",
+        "the rule for how the memories are stored",
         NETWORK,
         caption="{}",
         usual="hebb,storkey,projection",
