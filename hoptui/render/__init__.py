@@ -1,1 +1,4 @@
-"""Pure functions from arrays and views to styled lines and images, for every face."""
+"""Pure functions that turn arrays, views and results into lines of styled text.
+
+The simulator and the command line both use them. Start with `lines.py`.
+"""

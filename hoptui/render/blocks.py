@@ -1,4 +1,9 @@
-"""The blocks of a result, laid out as lines."""
+"""Lays out the blocks of an experiment's result as lines.
+
+A block is a chart, a heat map, a headline, a table, some words, or an entry, which is some
+pictures with words. In the simulator the user can choose an entry or a table's row, and load it.
+`chosen` is then its index. On the command line `chosen` is None.
+"""
 
 from collections.abc import Sequence
 from itertools import groupby
@@ -26,19 +31,22 @@ WORDS_WIDTH = 25
 
 
 class LaidOut(NamedTuple):
+    """The lines of a result, and which of them show the user's choice."""
+
     lines: list[Line]
     chosen: range | None  # the lines that must be in view
 
 
 def byline(memories: str, rows: Table) -> str:
-    """What an experiment was run on."""
+    """Say what an experiment was run on: its memories, trials, seed and settings."""
     settings = captions(rows.settings)
-    if memories == "random memories" and (size := rows.facts.get("size")):
+    size = rows.facts.get("size")
+    if memories == "random memories" and size:
         memories += f" of {counted(size, 'cell')}"
-    if noise := rows.facts.get("noise"):
-        settings.append(noise_text(noise))
-    if burn_in := rows.facts.get("burn_in"):
-        settings.append(f"burn-in {burn_in}")
+    if rows.facts.get("noise"):
+        settings.append(noise_text(rows.facts["noise"]))
+    if rows.facts.get("burn_in"):
+        settings.append(f"burn-in {rows.facts['burn_in']}")
     parts = [memories]
     if rows.facts["trials"] is not None:
         parts.append(counted(rows.facts["trials"], "trial"))
@@ -53,90 +61,128 @@ def byline(memories: str, rows: Table) -> str:
 def lay_out(
     blocks: Sequence[Block], width: int, chart_height: int = 15, chosen: int | None = None
 ) -> LaidOut:
-    """Blocks of one kind that follow each other stand side by side, where they fit."""
+    """Draw the blocks from top to bottom. Neighbours of one kind stand side by side if they fit."""
     lines: list[Line] = []
-    span = None
+    in_view = None
     for kind, run in groupby(blocks, type):
         group: list[Any] = list(run)
         if kind is Chart:
-            wide = width // 2 - 2 if width >= 120 and len(group) > 1 else min(width, 120)
-            lines += flow([chart(each, wide, chart_height) for each in group], width, 3, 1)
+            chart_width = min(width, 120)
+            if width >= 120 and len(group) > 1:
+                chart_width = width // 2 - 2
+            charts = [chart(block, chart_width, chart_height) for block in group]
+            lines += flow(charts, width, gap=3, apart=1)
         elif kind is Heat:
-            lines += flow(
-                [heat_chart(each, min(width, 100), chart_height + 3) for each in group], width, 3, 1
-            )
+            charts = [heat_chart(block, min(width, 100), chart_height + 3) for block in group]
+            lines += flow(charts, width, gap=3, apart=1)
         elif kind is Headline:
-            lines += wrap(group[0].question, width, theme.KEY) + wrap(
-                group[0].answer, min(width, 100)
-            )
-            continue
+            lines += wrap(group[0].question, width, theme.KEY)
+            lines += wrap(group[0].answer, min(width, 100))
+            continue  # No blank line follows a headline.
         elif kind is TextTable and group[0].loadable and chosen is not None:
-            span = _add_rows(lines, group[0], chosen)
+            in_view = _add_rows(lines, group[0], chosen)
         elif kind is TextTable:
-            lines += flow([_figures(each, width) for each in group], width, 4, 1)
+            tables = [_table_lines(block, width) for block in group]
+            lines += flow(tables, width, gap=4, apart=1)
         elif kind is Entry:
-            span = _add_entries(lines, group, width, chosen)
+            in_view = _add_entries(lines, group, width, chosen)
         else:
             lines += wrap("\n".join(group), min(width, 100))
         lines.append([])
-    return LaidOut(lines[:-1], span)
+    return LaidOut(lines[:-1], in_view)
 
 
-def _figures(figures: TextTable, width: int) -> list[Line]:
-    """A table that is too wide is cut into several, of even width."""
-    title, heads, rows, bars, *_ = figures
+def _table_lines(block: TextTable, width: int) -> list[Line]:
+    """Draw a table, with its bars if it has any.
+
+    A table that is too wide is cut into parts of even width. Each part repeats the first column.
+    """
+    title, heads, rows, bars, *_ = block
     widths = [max(map(cell_len, column)) + 1 for column in zip(heads, *rows, strict=True)]
-    room, count = width - min(widths[0], NAME_WIDTH), len(heads) - 1
-    tables = 1 if sum(widths[1:]) <= room else ceil(count / max(1, room // max(widths[1:])))
-    across = ceil(count / tables)
-    lines = [text(title, theme.KEY)] if title else []
-    for start in range(1, len(heads), across):
-        part = slice(start, start + across)
-        gap = 2 if sum(widths[part]) + across <= room else 1
+    room = width - min(widths[0], NAME_WIDTH)
+    column_count = len(heads) - 1
+    parts = 1
+    if sum(widths[1:]) > room:
+        fitting = max(1, room // max(widths[1:]))
+        parts = ceil(column_count / fitting)
+    per_part = ceil(column_count / parts)
+    lines = []
+    if title:
+        lines.append(text(title, theme.KEY))
+    for start in range(1, len(heads), per_part):
+        part = slice(start, start + per_part)
+        gap = 1
+        if sum(widths[part]) + per_part <= room:
+            gap = 2
         body = [[row[0], *row[part]] for row in rows]
-        lines += [*table([heads[0], *heads[part]], body, NAME_WIDTH, gap), []]
-    if bars:
-        drawn = [text(bar(share / max(bars), min(60, width - 30)), theme.ACCENT) for share in bars]
-        return lines[:1] + beside([lines[1:-1], [[], *drawn]], 2)
-    return lines[:-1]
+        lines += table([heads[0], *heads[part]], body, NAME_WIDTH, gap)
+        lines.append([])
+    if not bars:
+        return lines[:-1]
+    bar_width = min(60, width - 30)
+    bar_lines = [text(bar(share / max(bars), bar_width), theme.ACCENT) for share in bars]
+    return lines[:1] + beside([lines[1:-1], [[], *bar_lines]], 2)
 
 
-def _add_rows(lines: list[Line], figures: TextTable, chosen: int) -> range:
-    """The first row is chosen with the chart still in view."""
-    head, *rows = table(figures.heads, figures.rows, NAME_WIDTH)
+def _add_rows(lines: list[Line], block: TextTable, chosen: int) -> range:
+    """Add a table whose rows can be loaded. Return the lines that must be in view."""
+    head, *rows = table(block.heads, block.rows, NAME_WIDTH)
     lines.append(head)
+    first_row = len(lines)
     for index, row in enumerate(rows):
-        row = text("".join(part.text for part in row), theme.CHOSEN) if index == chosen else row
+        if index == chosen:
+            row = text("".join(part.text for part in row), theme.CHOSEN)
         lines.append(linked(row, "load", index))
-    place = len(lines) - len(rows) + chosen
-    return range(place, place + 1) if chosen else range(1)
+    if chosen == 0:
+        return range(1)  # The page stays at its top, so that the chart is still in view.
+    return range(first_row + chosen, first_row + chosen + 1)
 
 
 def _add_entries(
     lines: list[Line], entries: list[Entry], width: int, chosen: int | None
 ) -> range | None:
-    drawn = [_entry(entry, index == chosen, width) for index, entry in enumerate(entries)]
-    if chosen is not None:
-        drawn = [[linked(line, "load", n) for line in lines] for n, lines in enumerate(drawn)]
-    widest = width if entries[0].frames else max(width_of(entry[0]) for entry in drawn)
-    across, span = max(1, width // widest), None
-    for start in range(0, len(drawn), across):
-        top = len(lines) if start else 0
-        lines += beside([[fit(line, widest) for line in each] for each in drawn[start:][:across]])
+    """Add entries, side by side if they fit. Return the lines that must be in view."""
+    drawings = []
+    for index, entry in enumerate(entries):
+        drawing = _entry(entry, index == chosen, width)
+        if chosen is not None:
+            drawing = [linked(line, "load", index) for line in drawing]
+        drawings.append(drawing)
+    widest = width
+    if not entries[0].frames:
+        widest = max(width_of(drawing[0]) for drawing in drawings)
+    per_row = max(1, width // widest)
+    in_view = None
+    for start in range(0, len(drawings), per_row):
+        top = len(lines)
+        if start == 0:
+            top = 0  # What comes before the entries stays in view with their first row.
+        row = []
+        for drawing in drawings[start : start + per_row]:
+            row.append([fit(line, widest) for line in drawing])
+        lines += beside(row)
         if chosen is not None and start <= chosen:
-            span = range(top, len(lines))
-    return span
+            in_view = range(top, len(lines))
+    return in_view
 
 
 def _entry(entry: Entry, lit: bool, width: int) -> list[Line]:
+    """Draw one entry: a strip of frames, or else pictures beside words. `lit` means chosen."""
     style = theme.CHOSEN if lit else theme.STRONG
+    largest_zoom = 1
     if entry.frames:
-        title = wrap(f"▸ {entry.title}" if lit else entry.title, width, style)
-        strip = filmstrip(entry.frames, width, 2 if width > 110 else 1)
-        return [*title, *strip, *wrap(" ".join(entry.words), width), []]
+        title = entry.title
+        if lit:
+            title = f"▸ {title}"
+        if width > 110:
+            largest_zoom = 2
+        strip = filmstrip(entry.frames, width, largest_zoom)
+        return [*wrap(title, width, style), *strip, *wrap(" ".join(entry.words), width), []]
     grids = [from_picture(picture) for picture in entry.pictures]
     room = (width - WORDS_WIDTH - 1) // len(grids) - 2
-    zoom = best_zoom(grids[0].shape, room, 8, 2 if grids[0].size <= 36 else 1)
+    if grids[0].size <= 36:
+        largest_zoom = 2
+    zoom = best_zoom(grids[0].shape, room, 8, largest_zoom)
     pictures = beside([card(grid, zoom, [], lit=lit) for grid in grids])
     words = [*wrap(entry.title, WORDS_WIDTH - 1, style)[:3], *map(text, entry.words)]
     if len(pictures) > 4:

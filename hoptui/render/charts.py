@@ -1,4 +1,8 @@
-"""Bars, curves and line charts, in characters."""
+"""Draws bars, curves and line charts in characters.
+
+Curves are made of braille dots, and one character has 4 rows of 2 dots. A canvas is a list of
+rows, each a list of characters with their styles. Rows are counted from the top.
+"""
 
 from collections.abc import Sequence
 from itertools import cycle
@@ -27,38 +31,50 @@ from hoptui.render.lines import (
 )
 from hoptui.results.blocks import Chart
 
-Path = list[tuple[int, float]]  # columns, and rows from the top
-MARGIN = 7
+Path = list[tuple[int, float]]  # The points of a curve, each as (column, row).
+MARGIN = 7  # columns for the labels of the vertical axis
 _MARKERS = "●■▲◆×○"
 _FAINT_LINE: Glyph = "⠒", theme.FAINT
 
 
 def bar(share: float, width: int) -> str:
-    whole, eighths = divmod(round(min(max(share, 0), 1) * width * 8), 8)
-    return ("█" * whole + " ▏▎▍▌▋▊▉"[eighths].strip()).ljust(width)
+    """Return a bar that fills a share of the width, to the nearest eighth of a character."""
+    share = min(max(share, 0), 1)
+    whole, eighths = divmod(round(share * width * 8), 8)
+    blocks = "█" * whole
+    if eighths:
+        blocks += "▏▎▍▌▋▊▉"[eighths - 1]
+    return blocks.ljust(width)
 
 
 def progress_line(progress: Progress, width: int) -> Line:
+    """Name the task in hand, show how much of it is done, and offer the key that cancels it."""
     words = text(f"{progress.task}… ")
     if progress.share is not None:
-        words += text(bar(progress.share, 20), theme.ACCENT) + text(
-            f"▏{progress.share:.0%}{progress.time_left}"
-        )
-    return spread(words, linked(text("esc", theme.KEY) + text(" Cancel"), "back"), width)
+        words += text(bar(progress.share, 20), theme.ACCENT)
+        words += text(f"▏{progress.share:.0%}{progress.time_left}")
+    cancel = linked(text("esc", theme.KEY) + text(" Cancel"), "back")
+    return spread(words, cancel, width)
 
 
 def signed_bar(value: float, width: int) -> Line:
-    """From -1 to +1, either side of an axis. It is thin, so that neighbours do not fuse."""
-    half = (width - 1) // 2
-    whole, rest = divmod(round(min(abs(value), 1) * half * 2), 2)
-    left = "╺" * rest + "━" * whole if value < 0 else ""
-    right = "━" * whole + "╸" * rest if value > 0 else ""
+    """Draw a value from -1 to +1 as a bar to the left or the right of an axis.
+
+    The bar is thin, so that the bars on neighbouring lines do not touch.
+    """
+    side = (width - 1) // 2
+    whole, halves = divmod(round(min(abs(value), 1) * side * 2), 2)
+    left = right = ""
+    if value < 0:
+        left = "╺" * halves + "━" * whole
+    elif value > 0:
+        right = "━" * whole + "╸" * halves
     axis = text("│", theme.FAINT)
-    return text(left.rjust(half), theme.NEGATIVE) + axis + text(right.ljust(half), theme.POSITIVE)
+    return text(left.rjust(side), theme.NEGATIVE) + axis + text(right.ljust(side), theme.POSITIVE)
 
 
 def largest(values: Array, count: int) -> list[int]:
-    """Their indices, in order."""
+    """Return the indices of the `count` values that are furthest from 0, lowest index first."""
     return sorted(np.argsort(-abs(values), kind="stable")[:count].tolist())
 
 
@@ -70,19 +86,29 @@ def bar_rows(
     lead: int | None,
     flags: Array | None = None,
 ) -> list[Line]:
-    """A name, a value and a signed bar for each. `flags` get a '!'."""
-    name_width = max(2, min(max(map(cell_len, names[:100]), default=0), width - 15, 20))
+    """Draw a name, a value and a signed bar for each index in `shown`.
+
+    The index `lead` gets an arrow. An index that is true in `flags` gets a "!".
+    """
+    longest_name = max(map(cell_len, names[:100]), default=0)
+    name_width = max(2, min(longest_name, width - 15, 20))
     rows = []
     for index in shown:
-        flagged = flags is not None and index < len(flags) and flags[index]
-        row = text("▸" if index == lead else " ", theme.KEY)
-        row += fit(text(names[index], theme.STRONG if index == lead else None), name_width)
-        row += text("!" if flagged else " ", theme.ALARM) + text(f" {values[index]:+z.2f} ")
+        if index == lead:
+            row = text("▸", theme.KEY) + fit(text(names[index], theme.STRONG), name_width)
+        else:
+            row = text(" ", theme.KEY) + fit(text(names[index]), name_width)
+        flag = " "
+        if flags is not None and index < len(flags) and flags[index]:
+            flag = "!"
+        row += text(flag, theme.ALARM) + text(f" {values[index]:+z.2f} ")
         rows.append(row + signed_bar(values[index], width - name_width - 9))
     return rows
 
 
 class Trace(NamedTuple):
+    """One curve of a chart against time."""
+
     xs: Array
     ys: Array
     style: Style
@@ -97,101 +123,146 @@ def time_chart(
     height: int,
     labels: Sequence[tuple[float, Line]] = (),
 ) -> list[Line]:
-    """Small enough for a side panel. Each label stands at its value, unless an earlier one does."""
-    ends = [f"{value:z,.{0 if scale[1] - scale[0] >= 10 else 1}f}" for value in scale]
-    margin, rows = max(map(len, ends)) + 1, max(1, height - 1)
-    aside = max((width_of(label) + 1 for _, label in labels), default=0) * (width >= 28)
-    cols = max(2, width - margin - aside)
-    scale = scale if scale[0] < scale[1] else (scale[0], scale[0] + 1)
-    cells: list[list[Glyph]] = [[(" ", None)] * cols for _ in range(rows)]
-    for xs, ys, style, dashed in traces:
-        across = np.interp(xs, (span[0], span[1] + 1e-9), (0, 2 * cols - 1))
-        dots = polyline(across, np.interp(ys, scale, (4 * rows - 1, 0)), 4 * rows, 2 * cols)
-        dots[:, 1::2] &= not dashed
-        _overlay(cells, dots, style)
-    beside = {
-        int(np.interp(y, scale, (4 * rows - 1, 0)) + 0.5) // 4: label for y, label in labels[::-1]
-    }
+    """Draw curves against the number of updates, small enough for the side panel.
+
+    `span` is the range of the horizontal axis, and `scale` that of the vertical axis. Each label
+    stands to the right, at the height of its value. If two labels share a row, the first is shown.
+    """
+    low, high = scale
+    decimals = 0 if high - low >= 10 else 1
+    low_text = f"{low:z,.{decimals}f}"
+    high_text = f"{high:z,.{decimals}f}"
+    margin = max(len(low_text), len(high_text)) + 1
+    if width < 28:
+        labels = ()  # There is no room for them.
+    label_width = max((width_of(label) + 1 for _, label in labels), default=0)
+    rows = max(1, height - 1)
+    cols = max(2, width - margin - label_width)
+    if not low < high:
+        scale = (low, low + 1)
+    dot_rows = (4 * rows - 1, 0)  # where the low end and the high end of the scale are
+
+    canvas: list[list[Glyph]] = [[(" ", None)] * cols for _ in range(rows)]
+    for trace in traces:
+        across = np.interp(trace.xs, (span[0], span[1] + 1e-9), (0, 2 * cols - 1))
+        down = np.interp(trace.ys, scale, dot_rows)
+        dots = polyline(across, down, 4 * rows, 2 * cols)
+        if trace.dashed:
+            dots[:, 1::2] = False
+        _overlay(canvas, dots, trace.style)
+    label_at: dict[int, Line] = {}
+    for value, label in labels:
+        dot_row = int(np.interp(value, scale, dot_rows) + 0.5)
+        label_at.setdefault(dot_row // 4, label)
+
     lines = []
-    for y, row in enumerate(cells):
-        tick = {0: ends[1], rows - 1: ends[0]}.get(y)
-        axis = text((f"{tick}┤" if tick else "│").rjust(margin), theme.FAINT)
-        lines.append(axis + joined(row) + (text(" ") + beside[y] if aside and y in beside else []))
-    first, last = f"{span[0]:,}", f"{span[1]:,}"
-    unit = "updates" if cols > len(first + last) + 8 else ""
-    ticks = first + unit.center(cols - len(first + last)) + last
-    return [*lines, text(" " * margin + ticks, theme.FAINT)]
+    for y, row in enumerate(canvas):
+        if y == rows - 1:
+            axis = f"{low_text}┤"
+        elif y == 0:
+            axis = f"{high_text}┤"
+        else:
+            axis = "│"
+        line = text(axis.rjust(margin), theme.FAINT) + joined(row)
+        if y in label_at:
+            line += text(" ") + label_at[y]
+        lines.append(line)
+    return [*lines, text(" " * margin + _time_axis(span, cols), theme.FAINT)]
+
+
+def _time_axis(span: tuple[int, int], width: int) -> str:
+    """Write the first and the last update, with the unit between them if it fits."""
+    first = f"{span[0]:,}"
+    last = f"{span[1]:,}"
+    room = width - len(first + last)
+    if room > 8:
+        return first + "updates".center(room) + last
+    return first + " " * room + last
 
 
 def polyline(xs: Array, ys: Array, height: int, width: int) -> Array:
-    """The dots along a path, which is given in dots."""
+    """Return a grid that is true along the straight lines that join the points (xs, ys)."""
     lengths = np.maximum(abs(np.diff(xs)), abs(np.diff(ys)))
-    along = np.concatenate([[0], lengths.cumsum()])
-    steps = np.linspace(0, along[-1], 2 * int(along[-1]) + 2)
+    distances = np.concatenate([[0], lengths.cumsum()])
+    # The path is sampled twice for each dot of its length, so that it has no gaps.
+    samples = np.linspace(0, distances[-1], 2 * int(distances[-1]) + 2)
+    rows = np.interp(samples, distances, ys).round().astype(int)
+    cols = np.interp(samples, distances, xs).round().astype(int)
     dots = np.zeros((height, width), bool)
-    dots[*(np.interp(steps, along, values).round().astype(int) for values in (ys, xs))] = True
+    dots[rows, cols] = True
     return dots
 
 
 def braille(dots: Array) -> list[str]:
+    """Turn a grid of dots into rows of braille characters."""
     return [line[0].text for line in draw(dots, 0.5)]
 
 
-def _overlay(cells: list[list[Glyph]], dots: Array, style: Style | None) -> None:
+def _overlay(canvas: list[list[Glyph]], dots: Array, style: Style | None) -> None:
+    """Draw dots over a canvas. A character that gets no dot stays as it was."""
     for y, line in enumerate(braille(dots)):
         if not line.isspace():
-            pairs = zip(cells[y], line, strict=True)
-            cells[y] = [old if new == " " else (new, style) for old, new in pairs]
+            pairs = zip(canvas[y], line, strict=True)
+            canvas[y] = [old if new == " " else (new, style) for old, new in pairs]
 
 
 def chart(spec: Chart, width: int, height: int) -> list[Line]:
-    """A title, a plot with its axes, and a legend."""
-    rows, cols = max(3, (height - 4) | 1), width - MARGIN
-    every_x = sorted({x for each in spec.series for x in each.xs})
+    """Draw a title, a plot with its axes, and a legend."""
+    rows = max(3, height - 4)
+    if rows % 2 == 0:
+        rows += 1  # The middle of the vertical axis needs a row for its label.
+    cols = width - MARGIN
+    every_x = sorted({x for series in spec.series for x in series.xs})
     columns = np.interp(every_x, (every_x[0], every_x[-1] + 1e-12), (0, cols - 1)).round()
     column_of = dict(zip(every_x, columns.astype(int).tolist(), strict=True))
-    paths = []
-    for each in spec.series:
-        depths = np.interp(each.ys, spec.y_range, (rows - 1, 0)).tolist()
-        paths.append(sorted(zip(map(column_of.__getitem__, each.xs), depths, strict=True)))
+
     pens = zip(cycle(_MARKERS), cycle(theme.SERIES))
-    looks = [_FAINT_LINE if each.faint else next(pens) for each in spec.series]
+    paths = []
+    looks = []
+    legend = {}  # Series that have the same label share one entry.
+    for series in spec.series:
+        across = [column_of[x] for x in series.xs]
+        down = np.interp(series.ys, spec.y_range, (rows - 1, 0)).tolist()
+        paths.append(sorted(zip(across, down, strict=True)))
+        look = _FAINT_LINE
+        if not series.faint:
+            look = next(pens)
+        looks.append(look)
+        legend[series.label] = [clip(text(*look) + text(f" {series.label}"), 26)]
+
     lines = [text(spec.title, theme.STRONG)]
     levels = np.linspace(*spec.y_range, rows)[::-1]
     for y, row in enumerate(_plot(paths, looks, rows, cols)):
-        is_tick = y in (0, rows // 2, rows - 1)
-        axis = f"{format(levels[y], spec.y_format)} ┤" if is_tick else "│"
+        axis = "│"
+        if y in (0, rows // 2, rows - 1):
+            axis = f"{format(levels[y], spec.y_format)} ┤"
         lines.append(text(axis.rjust(MARGIN), theme.FAINT) + joined(row))
     lines.append(text("└".rjust(MARGIN) + "─" * cols, theme.FAINT))
     lines.append(text(_ticks(column_of, spec, width), theme.FAINT))
-    legend = [
-        [clip(text(*look) + text(f" {each.label}"), 26)]
-        for each, look in {
-            each.label: (each, look) for each, look in zip(spec.series, looks, strict=True)
-        }.values()
-    ]
-    return lines + indent(flow(legend, cols, 2), MARGIN)
+    return lines + indent(flow(list(legend.values()), cols, 2), MARGIN)
 
 
 def _plot(paths: list[Path], looks: list[Glyph], rows: int, cols: int) -> list[list[Glyph]]:
-    """All the lines first, so that no line hides a marker."""
-    cells: list[list[Glyph]] = [[(" ", None)] * cols for _ in range(rows)]
+    """Draw each path with its marker and style. Markers go on last, so that no line hides one."""
+    canvas: list[list[Glyph]] = [[(" ", None)] * cols for _ in range(rows)]
     for path, (_, style) in zip(paths, looks, strict=True):
-        xs, ys = (np.array(path) * (2, 4) + (1, 2)).astype(int).T
-        _overlay(cells, polyline(xs, ys, 4 * rows, 2 * cols), style)
+        middle_dots = (np.array(path) * (2, 4) + (1, 2)).astype(int)
+        xs, ys = middle_dots.T
+        _overlay(canvas, polyline(xs, ys, 4 * rows, 2 * cols), style)
     for path, look in zip(paths, looks, strict=True):
         if look != _FAINT_LINE:
-            for x, depth in path:
-                cells[int(depth + 0.5)][x] = look
-    return cells
+            for x, y in path:
+                canvas[int(y + 0.5)][x] = look
+    return canvas
 
 
 def _ticks(column_of: dict[float, int], spec: Chart, width: int) -> str:
-    """As many labels as fit."""
+    """Write the labels of the horizontal axis. Leave out any that would touch the one before."""
     ticks = ""
     for x, column in column_of.items():
         label = spec.ticks[int(x)] if spec.ticks else format(x, spec.x_format)
-        start = min(max(1, MARGIN + column - len(label) // 2), width - len(label))
+        centred = MARGIN + column - len(label) // 2
+        start = min(max(1, centred), width - len(label))
         if start > len(ticks):
             ticks = ticks.ljust(start) + label
     return ticks

@@ -1,4 +1,4 @@
-"""Every memory and cue, a page at a time."""
+"""The gallery, which shows every memory and cue as a card: a picture in a frame."""
 
 from collections.abc import Sequence
 
@@ -9,43 +9,55 @@ from hoptui.workspace.view import View
 
 
 def pages(view: View, count: int, width: int, height: int) -> tuple[float, int, int]:
-    """The zoom, and how many cards stand across and down. All fit, unless that means braille."""
+    """Return the zoom, and how many cards a page has across and down.
+
+    The cards shrink until all `count` of them fit on one page. But they do not shrink to
+    braille, unless a card would otherwise be over half as wide or as tall as the page.
+    """
     shape = view.network.shape
-    least = best_zoom(shape, width // 2 - 2, height // 2 - 2, 1)
+    least_zoom = best_zoom(shape, width // 2 - 2, height // 2 - 2, 1)
     for zoom in zooms(6):
-        wide, tall = card_size(shape, zoom, 10)
-        across, down = max(width // wide, 0), height // tall
-        if across * down >= count or zoom <= least:
+        card_width, card_height = card_size(shape, zoom, 10)
+        across = max(width // card_width, 0)
+        down = height // card_height
+        if across * down >= count or zoom <= least_zoom:
             break
     return zoom, max(across, 1), max(down, 1)
 
 
 def gallery(view: View, names: Sequence[str], chosen: int, width: int, height: int) -> list[Line]:
+    """Draw the page of the gallery that has the pattern `names[chosen]`."""
     zoom, across, down = pages(view, len(names), width, height)
-    named, stable = view.setup.named, view.diagnosis.stable if view.diagnosis else ()
-    first = chosen // (across * down) * across * down
+    per_page = across * down
+    first = chosen // per_page * per_page
     cards = []
-    for place, name in enumerate(names[first : first + across * down], first):
-        index = named.places[name]
-        caption = text("cue", theme.FAINT)
-        if name in view.memories:
-            lost = index < len(stable) and not stable[index]
-            caption = text("unstable", theme.ALARM) if lost else text("stored", theme.GOOD)
-        title = text(named.labels[index], theme.CHOSEN if place == chosen else theme.STRONG)
-        picture = named.grids[index]
-        *top, last = card(
-            picture,
-            zoom,
-            title,
-            caption,
-            lit=place == chosen,
-            least=10,
-            dim=name not in view.memories,
-        )
-        cards.append(
-            [
-                *(linked(line, "gallery start", name) for line in top),
-                linked(last, "gallery store", name),
-            ]
-        )
+    for place, name in enumerate(names[first : first + per_page], first):
+        cards.append(_card(view, name, zoom, is_chosen=place == chosen))
     return flow(cards, width)
+
+
+def _card(view: View, name: str, zoom: float, is_chosen: bool) -> list[Line]:
+    """Draw one card. A click on its caption stores or removes it. Other clicks start a run."""
+    patterns = view.setup.named
+    index = patterns.places[name]
+    is_cue = name not in view.memories
+    if is_cue:
+        caption = text("cue", theme.FAINT)
+    elif is_known_unstable(view, index):
+        caption = text("unstable", theme.ALARM)
+    else:
+        caption = text("stored", theme.GOOD)
+    title = text(patterns.labels[index], theme.CHOSEN if is_chosen else theme.STRONG)
+    picture = patterns.grids[index]
+    *top, bottom = card(picture, zoom, title, caption, lit=is_chosen, least=10, dim=is_cue)
+    lines = [linked(line, "gallery start", name) for line in top]
+    lines.append(linked(bottom, "gallery store", name))
+    return lines
+
+
+def is_known_unstable(view: View, index: int) -> bool:
+    """Return whether a memory has been checked, and is not stable."""
+    if not view.diagnosis:
+        return False
+    stable = view.diagnosis.stable
+    return index < len(stable) and not stable[index]

@@ -1,40 +1,78 @@
-"""Every word that the screen uses."""
+"""The page of the help that explains the words on the screen."""
 
 from hoptui.render import theme
 from hoptui.render.lines import Line, beside, fit, text, wrap
 
+TERM_WIDTH = 14
 MODEL = (
-    ("cell", "on (+1, red) or off (-1, or 0 in binary units). A state is all N of them"),
-    ("memory", "a pattern ξ that was stored. There are p. A cue is where a run starts"),
-    ("weights", "w_ij = (1/N) Σ ξ_i ξ_j over the memories, under Hebb's rule"),
-    ("diagonal", "a cell's weight to itself, w_ii, which is usually left at zero"),
-    ("field", "h_i = Σ w_ij s_j, less any threshold: the other cells' vote on cell i"),
-    ("pull", "one memory's part of a field. The nearest's is signal, the rest crosstalk"),
-    ("update", "one cell turns on if its field is positive, and off if it is negative"),
-    ("tie", "a field of exactly zero. The cell turns on, or with 'keep' it stays"),
-    ("sweep", "N updates, by default in a new random order each time"),
-    ("stable", "no cell would flip: a fixed point. ! marks a memory that is not"),
+    ("cell", "A neuron. It is on (+1, red) or off (-1, or 0 in binary units)."),
+    ("state", "The values of all N cells."),
+    ("memory", "A pattern ξ that the network has stored. There are p memories."),
+    ("cue", "The state from which a run starts."),
+    ("weights", "Under Hebb's rule, w_ij = (1/N) Σ ξ_i ξ_j, summed over the memories."),
+    ("diagonal", "The weight w_ii from a cell to itself. It is usually zero."),
+    (
+        "field",
+        "h_i = Σ w_ij s_j, minus any threshold. It is the other cells' vote on whether cell i "
+        "should be on.",
+    ),
+    (
+        "pull",
+        "The part of a field that comes from one memory. The nearest memory's pull is the signal, "
+        "and the other pulls are crosstalk.",
+    ),
+    ("update", "One cell turns on if its field is positive, and off if its field is negative."),
+    (
+        "tie",
+        "A field of exactly zero. The cell turns on. If the tie setting is 'keep', the cell stays "
+        "as it is.",
+    ),
+    ("sweep", "N updates. By default, each sweep takes the cells in a new random order."),
+    (
+        "stable",
+        "A state is stable if no cell would flip. It is then a fixed point. A memory that is not "
+        "stable is marked with !.",
+    ),
     (
         "energy",
-        "E = -½ Σ w_ij s_i s_j, which no update can raise. It is negative because each pair of "
-        "cells that agrees with its weight counts below zero. A random state is near 0, and a "
-        "memory near -N/2",
+        "E = -½ Σ w_ij s_i s_j. At temperature 0, no update can raise it. It is negative because "
+        "each pair of cells that agrees with its weight counts below zero. A random state has an "
+        "energy near 0, and a memory near -N/2.",
     ),
-    ("overlap", "m = (1/N) Σ ξ_i s_i: +1 at a memory, 0 if unrelated, -1 at its inverse"),
-    ("noise", "flips that share of the cells: 50% is random, 100% the inverse"),
-    ("heat", "at temperature T, a cell turns on with chance 1 / (1 + exp(-2h/T))"),
-    ("false ends", "a mixture is the majority of 3 or 5 memories; a spin glass is like none"),
-    ("basin", "the cues that end at one place. The map (M) colours them"),
-    ("capacity", "Hebb holds about 0.14 N random memories, and fewer similar ones"),
-    ("load", "p/N. Density is the share of cells that are on"),
-    ("robustness", "the most noise from which a memory still always returns"),
-    ("seed", "the number behind every random choice: the same seed gives the same run"),
+    (
+        "overlap",
+        "m = (1/N) Σ ξ_i s_i says how alike the state and a memory are. It is +1 at the memory, 0 "
+        "if they are unrelated, and -1 at the memory's inverse.",
+    ),
+    (
+        "noise",
+        "The share of the cells that are flipped in a cue. 50% noise gives a random state, and "
+        "100% gives the inverse.",
+    ),
+    ("temperature", "At temperature T, a cell turns on with chance 1 / (1 + exp(-2h/T))."),
+    (
+        "false memory",
+        "A fixed point that was not stored. In a mixture, each cell follows the majority of 3 or "
+        "5 memories. A spin glass is like none of the memories.",
+    ),
+    ("basin", "All the cues whose runs end at the same place. The map (M) colours the basins."),
+    (
+        "capacity",
+        "How many memories a network can store. Hebb's rule stores about 0.14 N random memories, "
+        "and fewer if they are alike.",
+    ),
+    ("load", "p/N, which is the number of memories divided by the number of cells."),
+    ("density", "The share of the cells that are on."),
+    ("robustness", "The most noise with which every run still recalls the memory."),
+    ("seed", "The number that decides every random choice. The same seed gives the same run."),
 )
 
 
 def glossary(width: int) -> list[Line]:
-    return [
-        line
-        for term, meaning in MODEL
-        for line in beside([[fit(text(term, theme.KEY), 12)], wrap(meaning, min(width - 12, 90))])
-    ]
+    """Draw each term with its meaning beside it."""
+    meaning_width = min(width - TERM_WIDTH, 90)
+    lines = []
+    for term, meaning in MODEL:
+        heading = fit(text(term, theme.KEY), TERM_WIDTH)
+        lines += beside([[heading], wrap(meaning, meaning_width)])
+    return lines

@@ -34,7 +34,7 @@ _ASCII = {glyph: plain for plain, glyphs in _LOOKALIKES.items() for glyph in gly
 
 
 def adapt(stream: TextIO | None) -> None:
-    """Have a stream write what its reader can show, and never fail on a character."""
+    """Make a stream write only what its reader can show, and never fail on a character."""
     if isinstance(stream, io.TextIOWrapper):
         codecs.register_error("hoptui", _stand_in)
         stream.reconfigure(encoding=_encoding(stream), errors="hoptui")
@@ -50,15 +50,23 @@ def _encoding(stream: io.TextIOWrapper) -> str:
 
 
 def has_blocks(stream: TextIO | None) -> bool:
-    return stream is None or "▀".encode(stream.encoding, "ignore") != b""
+    """Return whether the stream's encoding has block characters, such as "▀"."""
+    if stream is None:
+        return True
+    return "▀".encode(stream.encoding, "ignore") != b""
 
 
 def _stand_in(error: UnicodeError) -> tuple[str, int]:
+    """Handle an encoding error: return ASCII to write instead, and the place to go on from."""
     assert isinstance(error, UnicodeEncodeError)
     return "".join(map(_plain, error.object[error.start : error.end])), error.end
 
 
 def _plain(glyph: str) -> str:
-    if "⠀" <= glyph <= "⣿":
-        return " ...::###"[(ord(glyph) - 0x2800).bit_count()]
-    return _ASCII.get(glyph) or "?" * cell_len(glyph)
+    """Return the ASCII that looks most like a character, or question marks if there is none."""
+    if "⠀" <= glyph <= "⣿":  # A braille character with more dots gets a darker stand-in.
+        dots = (ord(glyph) - 0x2800).bit_count()
+        return " ...::###"[dots]
+    if glyph in _ASCII:
+        return _ASCII[glyph]
+    return "?" * cell_len(glyph)

@@ -1,44 +1,68 @@
-"""A heat map of a sweep, in characters."""
+"""Draws a parameter sweep over two axes as a heat map. A denser shade is a larger value."""
+
+from collections.abc import Sequence
 
 import numpy as np
 
+from hoptui.model import Array
 from hoptui.render import theme
 from hoptui.render.charts import MARGIN, polyline
 from hoptui.render.lines import Glyph, Line, joined, text
 from hoptui.results.blocks import Heat
 
-SHADES = " ░▒▓█"  # they read in any number of colours
+SHADES = " ░▒▓█"  # These can be told apart on a terminal that has no colour.
 
 
 def heat_chart(heat: Heat, width: int, height: int) -> list[Line]:
-    rows, cols = max(3, height - 4), width - MARGIN
-    low, high = float(np.nanmin(heat.values)), float(np.nanmax(heat.values))
-    picks = [
-        np.arange(count) * len(axis) // count for axis, count in ((heat.ys, rows), (heat.xs, cols))
-    ]
-    shares = np.nan_to_num((heat.values[np.ix_(*picks)] - low) / (high - low or 1))
+    """Draw a title, the heat map with its axes and any curve over it, and a legend."""
+    rows = max(3, height - 4)
+    cols = width - MARGIN
+    low = float(np.nanmin(heat.values))
+    high = float(np.nanmax(heat.values))
+    span = high - low
+    if span == 0:
+        span = 1
+    # Each character shows one measured point. These are the points' places on the two axes.
+    y_places = np.arange(rows) * len(heat.ys) // rows
+    x_places = np.arange(cols) * len(heat.xs) // cols
+    shares = np.nan_to_num((heat.values[np.ix_(y_places, x_places)] - low) / span)
     levels = (shares * (len(SHADES) - 1)).round().astype(int)
-    cells: list[list[Glyph]] = [
-        [(SHADES[n], theme.ACCENT) for n in line] for line in levels.tolist()
-    ]
+    canvas: list[list[Glyph]] = []
+    for row in levels.tolist():
+        canvas.append([(SHADES[level], theme.ACCENT) for level in row])
     legend = text(f"{low:z.2g} ") + text(SHADES, theme.ACCENT) + text(f" {high:z.2g}")
-    if heat.line and min(len(heat.xs), len(heat.ys)) > 1:
-        xs, ys = np.array(heat.line.xs), np.array(heat.line.ys)
-        inside = (heat.xs[0] <= xs) & (xs <= heat.xs[-1]) & (heat.ys[0] <= ys) & (ys <= heat.ys[-1])
-        if inside.any():
-            across, up = (
-                np.interp(
-                    values[inside], axis, (np.arange(len(axis)) + 0.5) * count / len(axis) - 0.5
-                )
-                for values, axis, count in ((xs, heat.xs, cols), (ys, heat.ys, rows))
-            )
-            for y, x in np.argwhere(polyline(across.clip(0), up.clip(0), rows, cols)).tolist():
-                cells[y][x] = "•", theme.ALARM
-            legend += text("   •", theme.ALARM) + text(f" {heat.line.label}")
+    legend += _add_curve(canvas, heat, rows, cols)
+
     lines = [text(f"{heat.title}; upward: {heat.labels[1]}", theme.STRONG)]
     for y in reversed(range(rows)):
-        axis = f"{heat.ys[picks[0][y]]:.3g} ┤" if y in (0, rows // 2, rows - 1) else "│"
-        lines.append(text(axis.rjust(MARGIN), theme.FAINT) + joined(cells[y]))
-    first, last = f"{heat.xs[0]:g}", f"{heat.xs[-1]:g}"
+        axis = "│"
+        if y in (0, rows // 2, rows - 1):
+            axis = f"{heat.ys[y_places[y]]:.3g} ┤"
+        lines.append(text(axis.rjust(MARGIN), theme.FAINT) + joined(canvas[y]))
+    first = f"{heat.xs[0]:g}"
+    last = f"{heat.xs[-1]:g}"
     ticks = first + heat.labels[0].center(cols - len(first + last)) + last
     return [*lines, text(" " * MARGIN + ticks, theme.FAINT), text(" " * MARGIN) + legend]
+
+
+def _add_curve(canvas: list[list[Glyph]], heat: Heat, rows: int, cols: int) -> Line:
+    """Draw the part of `heat.line` that is inside the axes. Return its entry for the legend."""
+    if not heat.line or min(len(heat.xs), len(heat.ys)) <= 1:
+        return []
+    xs = np.array(heat.line.xs)
+    ys = np.array(heat.line.ys)
+    inside = (heat.xs[0] <= xs) & (xs <= heat.xs[-1]) & (heat.ys[0] <= ys) & (ys <= heat.ys[-1])
+    if not inside.any():
+        return []
+    across = _in_characters(xs[inside], heat.xs, cols)
+    up = _in_characters(ys[inside], heat.ys, rows)
+    for y, x in np.argwhere(polyline(across, up, rows, cols)).tolist():
+        canvas[y][x] = "•", theme.ALARM
+    return text("   •", theme.ALARM) + text(f" {heat.line.label}")
+
+
+def _in_characters(values: Array, axis: Sequence[float], length: int) -> Array:
+    """Return where values lie along an axis that is drawn `length` characters long."""
+    centres = (np.arange(len(axis)) + 0.5) * length / len(axis) - 0.5
+    places: Array = np.interp(values, axis, centres).clip(0)
+    return places

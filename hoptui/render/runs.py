@@ -1,7 +1,6 @@
-"""Sets and single runs on paper: what `show`, `recall` and `examples` print."""
+"""Draws memories and single runs for the commands `show`, `recall` and `examples`."""
 
 from collections.abc import Sequence
-from itertools import zip_longest
 
 import numpy as np
 
@@ -17,74 +16,94 @@ from hoptui.results.of_a_run import ending_of
 from hoptui.results.table import Row
 
 MAX_CARDS = 120
-MOST_WORKED = 200  # updates
+MOST_WORKED = 200  # the most updates whose sums are written out
 NO_ENERGY = "The weights are not symmetric, so there is no energy."
 
 
 def gallery(memories: Patterns, stable: Array, width: int) -> list[Line]:
-    shape = memories.shape
-    roomy = len(memories) * (2 * shape[1] + 2) <= 3 * width and shape[0] <= 16
-    zoom = best_zoom(shape, width - 2, 32, 2 if roomy else 1)
-    shown = min(len(memories), MAX_CARDS if memories.size <= 4096 else 12)
-    verdicts = [
-        text("stable") if held else text("unstable", theme.ALARM) for held in stable[:shown]
-    ]
-    cards = [
-        card(memories.grids[index], zoom, text(memories.labels[index], theme.STRONG), verdict)
-        for index, verdict in zip_longest(range(shown), verdicts)
-    ]
-    more = [text(f"And {len(memories) - shown:,} more. --json lists them all.")]
-    return flow(cards, width) + (more if shown < len(memories) else [])
+    """Draw each memory in a frame. The caption says if it is stable, as far as `stable` goes."""
+    rows, cols = memories.shape
+    # Cells are drawn large if the memories are short, and fill at most three rows of frames.
+    largest_zoom = 1
+    if len(memories) * (2 * cols + 2) <= 3 * width and rows <= 16:
+        largest_zoom = 2
+    zoom = best_zoom(memories.shape, width - 2, 32, largest_zoom)
+    shown = min(len(memories), MAX_CARDS)
+    if memories.size > 4096:
+        shown = min(shown, 12)
+    cards = []
+    for index in range(shown):
+        if index >= len(stable):
+            caption = None
+        elif stable[index]:
+            caption = text("stable")
+        else:
+            caption = text("unstable", theme.ALARM)
+        title = text(memories.labels[index], theme.STRONG)
+        cards.append(card(memories.grids[index], zoom, title, caption))
+    lines = flow(cards, width)
+    if shown < len(memories):
+        lines.append(text(f"And {len(memories) - shown:,} more. --json lists them all."))
+    return lines
 
 
 def filmstrip(frames: Sequence[Row], width: int, largest: float = 2) -> list[Line]:
-    """Each frame with its update above and its energy below."""
+    """Draw some states of a run. Each has its update's number above it, and its energy below."""
     grids = [from_picture(frame["picture"]) for frame in frames]
-    across = min(len(frames), 2 if grids[0].shape[1] > 16 else 6)
-    zoom = best_zoom(grids[0].shape, width // across - 2, 24, largest)
-    cards = [
-        card(
-            grid,
-            zoom,
-            text(f"{frame['update']:,}", theme.STRONG),
-            None if frame["energy"] is None else text(f"E {frame['energy']:z,.1f}"),
-        )
-        for frame, grid in zip(frames, grids, strict=True)
-    ]
+    shape = grids[0].shape
+    per_row = min(len(frames), 6)
+    if shape[1] > 16:
+        per_row = min(per_row, 2)
+    zoom = best_zoom(shape, width // per_row - 2, 24, largest)
+    cards = []
+    for frame, grid in zip(frames, grids, strict=True):
+        title = text(f"{frame['update']:,}", theme.STRONG)
+        caption = None
+        if frame["energy"] is not None:
+            caption = text(f"E {frame['energy']:z,.1f}")
+        cards.append(card(grid, zoom, title, caption))
     return flow(cards, width)
 
 
 def ending_lines(record: Row, names: Sequence[str], width: int) -> list[Line]:
-    energy = f"Energy {record['energy']:z,.2f}." if record["energy"] is not None else NO_ENERGY
+    """Say how a run ended, and draw its final overlaps with the memories called `names`."""
+    energy = NO_ENERGY
+    if record["energy"] is not None:
+        energy = f"Energy {record['energy']:z,.2f}."
     lines = wrap(f"{ending_of(record)} {energy}", width, theme.STRONG)
-    if names:
-        overlaps = np.array(record["overlaps"])
-        most = "" if len(names) <= 10 else f", the largest 10 of {len(names):,}"
-        lines += [[], text(f"Final overlap{most}:")]
-        nearest = int(abs(overlaps).argmax())
-        lines += bar_rows(names, overlaps, largest(overlaps, 10), min(width, 60), nearest)
+    if not names:
+        return lines
+    heading = "Final overlap:"
+    if len(names) > 10:
+        heading = f"Final overlap, the largest 10 of {len(names):,}:"
+    lines += [[], text(heading)]
+    overlaps = np.array(record["overlaps"])
+    nearest = int(abs(overlaps).argmax())
+    lines += bar_rows(names, overlaps, largest(overlaps, 10), min(width, 60), nearest)
     return lines
 
 
 def worked_run(network: Network, run: Run, width: int) -> list[Line]:
-    """Each update's sum, and the state after it."""
+    """Write out the sum for each update, and what the cell does, as in a worked exercise."""
+    # At a temperature above 0 the sum does not decide the result, so "so" would be wrong.
+    link = "and" if run.settings.temperature else "so"
     lines = []
     for position in range(0, min(run.updates, MOST_WORKED), run.stride):
-        before, after = run.spins_at(position), run.spins_at(position + run.stride)
+        before = run.spins_at(position)
+        after = run.spins_at(position + run.stride)
         values = in_units(after, network.units)
-        cells = range(run.size) if run.stride > 1 else [run.update_at(position + 1).cell]
+        step = position // run.stride + 1
+        cells: Sequence[int] = range(run.size)  # A synchronous step updates every cell.
+        if run.stride == 1:
+            cells = [run.update_at(position + 1).cell]
         for cell in cells:
             value = value_text(int(values[cell]), network.units)
-            did = "stays" if before[cell] == after[cell] else "becomes"
-            said = f"{written_sum(network, before, cell)}, so cell {cell + 1} {did} {value}"
-            said = said.replace(", so", ", and") if run.settings.temperature else said
-            lines += wrap(f"{position // run.stride + 1}. {said}", width)
+            verb = "stays" if before[cell] == after[cell] else "becomes"
+            working = written_sum(network, before, cell)
+            lines += wrap(f"{step}. {working}, {link} cell {cell + 1} {verb} {value}", width)
     if run.converged and run.updates <= MOST_WORKED:
         last = run.spins_at(run.updates)
         lines += wrap("Now no cell would change:", width)
-        lines += [
-            line
-            for cell in range(run.size)
-            for line in wrap(written_sum(network, last, cell), width)
-        ]
+        for cell in range(run.size):
+            lines += wrap(written_sum(network, last, cell), width)
     return lines

@@ -1,4 +1,8 @@
-"""Every state of a tiny network: as a list, and as a graph."""
+"""Shows every state of a tiny network, as a list and as a graph.
+
+A state is known by its number, which has one bit for each cell. An attractor is a fixed point or
+a cycle. The list has a row for each attractor, and then a row for each state.
+"""
 
 from itertools import pairwise
 
@@ -12,61 +16,86 @@ from hoptui.render.grid import draw
 from hoptui.render.lines import Glyph, Line, clip, fit, joined, text, wrap
 from hoptui.results.table import Row
 
-MOST_DRAWN = 5  # cells
+MOST_DRAWN = 5  # The graph is drawn for networks of up to this many cells.
 
 
 def summary(states: States) -> str:
-    found = states.attractors
-    fixed = sum(len(each.states) == 1 for each in found)
-    kinds = "all fixed points" if fixed == len(found) else counted(fixed, "fixed point")
-    return f"{counted(len(found), 'attractor')} ({kinds}) among {len(states.cells):,} states"
+    """Say how many attractors there are, and how many of them are fixed points."""
+    attractors = states.attractors
+    fixed = sum(len(attractor.states) == 1 for attractor in attractors)
+    kinds = counted(fixed, "fixed point")
+    if fixed == len(attractors):
+        kinds = "all fixed points"
+    return f"{counted(len(attractors), 'attractor')} ({kinds}) among {len(states.cells):,} states"
 
 
 def row_count(states: States) -> int:
-    """The attractors come first, and then every state."""
+    """Return the number of rows in the list."""
     return len(states.attractors) + len(states.cells)
 
 
 def state_of(states: States, row: int) -> int:
-    found = states.attractors
-    return found[row].states[0] if row < len(found) else row - len(found)
+    """Return the state that a row of the list shows. For a cycle, that is its first state."""
+    attractors = states.attractors
+    if row < len(attractors):
+        return attractors[row].states[0]
+    return row - len(attractors)
 
 
 def listing(states: States, rows: range, width: int, chosen: int | None = None) -> list[Line]:
-    """Each of its two parts has a heading wherever it begins."""
-    found, across = states.attractors, max(states.cells.shape[1], 9)
+    """Draw some rows of the list, with a heading over the attractors and one over the states."""
+    attractors = states.attractors
+    label_width = max(states.cells.shape[1], 9)
+
+    def columns(label: str, energy: str, rest: str) -> str:
+        return f"{label:{label_width}}  {energy:>9}  {rest}"
+
     lines = []
     for row in rows:
         state = state_of(states, row)
-        if row == len(found) or row == rows.start:
-            heads = ("attractor", " basin  kind") if row < len(found) else ("state", "leads to")
-            lines.append(text(f"{heads[0]:{across}}  {'energy':>9}  {heads[1]}", theme.FAINT))
-        if row < len(found):
-            rest = f"{found[row].basin:6,}  {found[row].label}"
-            rest += "".join(f" → {states.labels[each]}" for each in found[row].states[1:9])
+        if row < len(attractors):
+            heading = columns("attractor", "energy", " basin  kind")
+            attractor = attractors[row]
+            rest = f"{attractor.basin:6,}  {attractor.label}"
+            for later in attractor.states[1:9]:
+                rest += f" → {states.labels[later]}"
         else:
-            rest = _successors(states, state, width - across - 13)
-        energy = "none" if (value := states.energies[state]) is None else short(value)
-        style = theme.clickable("load state", state, style=theme.CHOSEN if row == chosen else None)
-        lines.append(
-            clip(text(f"{states.labels[state]:{across}}  {energy:>9}  {rest}", style), width)
-        )
+            heading = columns("state", "energy", "leads to")
+            rest = _successors(states, state, width - label_width - 13)
+        if row in (rows.start, len(attractors)):
+            lines.append(text(heading, theme.FAINT))
+        energy = states.energies[state]
+        energy_text = "none" if energy is None else short(energy)
+        look = theme.CHOSEN if row == chosen else None
+        style = theme.clickable("load state", state, style=look)
+        lines.append(clip(text(columns(states.labels[state], energy_text, rest), style), width))
     return lines
 
 
 def _successors(states: States, state: int, room: int) -> str:
-    after, size = states.after(state), states.cells.shape[1]
-    if len(whole := "  ".join(states.labels[each] for each in after)) <= room:
-        return whole or "(stays)"
-    return "a flip of " + " ".join(str(size + 1 - (each ^ state).bit_length()) for each in after)
+    """Name the states that can come next. If they do not fit, name the cells that can flip."""
+    successors = states.after(state)
+    labels = "  ".join(states.labels[successor] for successor in successors)
+    if len(labels) <= room:
+        if not labels:
+            return "(stays)"
+        return labels
+    size = states.cells.shape[1]
+    cells = []
+    for successor in successors:
+        changed_bit = (successor ^ state).bit_length()  # Cell 1 is the highest bit.
+        cells.append(str(size + 1 - changed_bit))
+    return "a flip of " + " ".join(cells)
 
 
 def state_rows(states: States) -> list[Row]:
+    """Return a row for each state, with its energy and its next states, for JSON or CSV."""
     columns = zip(states.texts, states.energies, states.next_texts(), strict=True)
     return [{"state": state, "energy": energy, "next": after} for state, energy, after in columns]
 
 
 def check_drawn(states: States) -> None:
+    """Raise an error if the network has too many states for a graph."""
     if states.cells.shape[1] > MOST_DRAWN:
         raise HoptuiError(
             f"The graph is drawn for up to {MOST_DRAWN} cells. The list, or a .csv, has them all."
@@ -74,89 +103,128 @@ def check_drawn(states: States) -> None:
 
 
 def graph(states: States, width: int, height: int, chosen: int | None = None) -> list[Line]:
-    """High energy at the top, so that every run goes downhill."""
+    """Draw the states, with arrows between them. High energy is at the top, so runs go down."""
     check_drawn(states)
-    levels, margin = graph_levels(states), 9
-    spots, labels = graph_places(states, levels, width - margin, height - 3)
+    margin = 9
+    spots, labels = graph_places(states, graph_levels(states), width - margin, height - 3)
     rows = max(y for _, y in spots.values()) + 1
-    cells = _arrows(states, spots, rows, width - margin)
-    resting = {state for each in states.attractors for state in each.states}
+    canvas = _arrows(states, spots, rows, width - margin)
+    in_attractors = {state for attractor in states.attractors for state in attractor.states}
     for state, (x, y) in spots.items():
-        word = f"({states.labels[state]})" if state in resting else f" {states.labels[state]} "
-        look = theme.CHOSEN if state == chosen else theme.GOOD if state in resting else theme.STRONG
-        style, left = theme.clickable("load state", state, style=look), x - len(word) // 2
-        cells[y][left : left + len(word)] = [(glyph, style) for glyph in word]
-    axis = "steps to an attractor" if states.energies[0] is None else "energy"
-    lines = [
-        fit(text(f"{labels[y]} ┤" if y in labels else "│", theme.FAINT), margin, "right")
-        + joined(row)
-        for y, row in enumerate(cells)
-    ]
-    about = f"Height is {axis}. An arrow is {states.move}. Attractors are in brackets."
+        if state in in_attractors:
+            word = f"({states.labels[state]})"
+            look = theme.GOOD
+        else:
+            word = f" {states.labels[state]} "
+            look = theme.STRONG
+        if state == chosen:
+            look = theme.CHOSEN
+        style = theme.clickable("load state", state, style=look)
+        left = x - len(word) // 2
+        canvas[y][left : left + len(word)] = [(glyph, style) for glyph in word]
+    lines = []
+    for y, row in enumerate(canvas):
+        axis = "│"
+        if y in labels:
+            axis = f"{labels[y]} ┤"
+        lines.append(fit(text(axis, theme.FAINT), margin, "right") + joined(row))
+    meaning = "energy"
+    if states.energies[0] is None:
+        meaning = "steps to an attractor"
+    about = f"Height is {meaning}. An arrow is {states.move}. Attractors are in brackets."
     return [*lines, [], *wrap(about, width, theme.FAINT)]
 
 
 def graph_levels(states: States) -> dict[float, list[int]]:
-    """From the lowest up. With no energy, the height is the fewest updates to an attractor."""
+    """Group the states by their height in the graph, from the lowest level up.
+
+    A state's height is its energy. If the network has no energy, the height is the fewest
+    updates that lead from the state to an attractor.
+    """
     count = len(states.cells)
-    steps = {state: 0 for each in states.attractors for state in each.states}
+    steps = {state: 0 for attractor in states.attractors for state in attractor.states}
     for step in range(1, count):
-        near = [state for state in range(count) if not steps.keys().isdisjoint(states.after(state))]
-        steps = dict.fromkeys(near, step) | steps
+        reached = set(steps)
+        for state in range(count):
+            if not reached.isdisjoint(states.after(state)):
+                steps.setdefault(state, step)
     levels: dict[float, list[int]] = {}
     for state, energy in enumerate(states.energies):
-        levels.setdefault(steps[state] if energy is None else energy, []).append(state)
+        level = steps[state] if energy is None else energy
+        levels.setdefault(level, []).append(state)
     return dict(sorted(levels.items()))
 
 
 def graph_places(
     states: States, levels: dict[float, list[int]], width: int, height: int
 ) -> tuple[dict[int, tuple[int, int]], dict[int, str]]:
-    """Each state goes near those that it leads to. A level too wide for one row takes several."""
-    across = width // (states.cells.shape[1] + 5)
-    lines = [
-        (level, group[start : start + across])
-        for level, group in levels.items()
-        for start in range(0, len(group), across)
-    ]
-    gap = min(max((height - 1) // max(1, len(lines) - 1), 2), 5)
+    """Return the place (x, y) of each state, and the axis label for each y that has states.
+
+    Each state goes near the states that it leads to. A level that is too wide takes several rows.
+    """
+    size = states.cells.shape[1]
+    per_row = width // (size + 5)
+    rows = []
+    for level, group in levels.items():
+        for start in range(0, len(group), per_row):
+            rows.append((level, group[start : start + per_row]))
+    gap = (height - 1) // max(1, len(rows) - 1)
+    gap = min(max(gap, 2), 5)
+    edge = size // 2 + 2  # the room for half a label
     spots: dict[int, tuple[int, int]] = {}
     labels = {}
-    for index, (level, group) in enumerate(lines):
-        y = (len(lines) - 1 - index) * gap
+
+    def wanted_x(state: int) -> float:
+        xs = [spots[successor][0] for successor in states.after(state) if successor in spots]
+        if not xs:
+            return width // 2
+        return float(np.mean(xs))
+
+    for index, (level, group) in enumerate(rows):
+        y = (len(rows) - 1 - index) * gap
         labels[y] = f"{level:z.3g}"
-        pull = {
-            state: np.mean([spots[e][0] for e in states.after(state) if e in spots] or [width // 2])
-            for state in group
-        }
-        # Levels are staggered, so that an arrow that skips one misses its states.
+        # Each row has a different shift, so that an arrow that skips a row misses its states.
         shift = (0.5, 0.2, 0.8, 0.35, 0.65)[index % 5]
-        edge = states.cells.shape[1] // 2 + 2
-        for place, state in enumerate(sorted(group, key=pull.__getitem__)):
-            spots[state] = edge + int((place + shift) / len(group) * (width - 2 * edge)), y
+        for place, state in enumerate(sorted(group, key=wanted_x)):
+            x = edge + int((place + shift) / len(group) * (width - 2 * edge))
+            spots[state] = x, y
     return spots, labels
 
 
 def _arrows(
     states: States, spots: dict[int, tuple[int, int]], rows: int, width: int
 ) -> list[list[Glyph]]:
-    dots, heads = np.zeros((4 * rows, 2 * width)), {}
-    beside = states.cells.shape[1] // 2 + 2
+    """Draw an arrow from each state to each of its next states, as rows of characters."""
+    dots = np.zeros((4 * rows, 2 * width))  # A braille character has 4 rows of 2 dots.
+    heads = {}
+    half_label = states.cells.shape[1] // 2 + 2
     for state, start in spots.items():
-        for end in map(spots.__getitem__, states.after(state)):
-            ends = np.array([start, end]) * (2, 4) + (1, 2)
-            path = (
-                np.linspace(ends[0], ends[1], abs(ends[1] - ends[0]).max() + 1).round().astype(int)
-            )
+        for successor in states.after(state):
+            end = spots[successor]
+            # The arrow joins the middle dots of the two characters.
+            first_dot, last_dot = np.array([start, end]) * (2, 4) + (1, 2)
+            length = abs(last_dot - first_dot).max() + 1
+            path = np.linspace(first_dot, last_dot, length).round().astype(int)
             dots[path[:, 1], path[:, 0]] = 1
+            # The head goes in the last character before the arrow meets the label.
             crossed = [(x // 2, y // 4) for x, y in path.tolist()]
             for (x, y), (next_x, next_y) in pairwise(crossed):
-                if next_y == end[1] and abs(next_x - end[0]) < beside:  # about to arrive
-                    heads[x, y] = {1: "▾", -1: "▴"}.get(next_y - y, "▸" if next_x > x else "◂")
+                if next_y == end[1] and abs(next_x - end[0]) < half_label:
+                    heads[x, y] = _arrow_head(right=next_x - x, down=next_y - y)
                     break
-    cells: list[list[Glyph]] = [
-        [(g, theme.ACCENT) for g in line[0].text] for line in draw(dots, 0.5)
-    ]
+    canvas: list[list[Glyph]] = []
+    for line in draw(dots, 0.5):
+        canvas.append([(glyph, theme.ACCENT) for glyph in line[0].text])
     for (x, y), head in heads.items():
-        cells[y][x] = head, theme.KEY
-    return cells
+        canvas[y][x] = head, theme.KEY
+    return canvas
+
+
+def _arrow_head(right: int, down: int) -> str:
+    if down > 0:
+        return "▾"
+    if down < 0:
+        return "▴"
+    if right > 0:
+        return "▸"
+    return "◂"

@@ -1,4 +1,4 @@
-"""Every style. They are the terminal's own 16 colours, so they suit dark and light themes."""
+"""Every style. Text uses the terminal's own 16 colours, so it suits dark and light themes."""
 
 from functools import lru_cache
 
@@ -19,8 +19,10 @@ MARK = Style(color="bright_yellow", bgcolor="grey11", bold=True)
 INK_MARK = Style(color="bright_yellow", bgcolor="red", bold=True)
 POSITIVE = Style(color="red")
 NEGATIVE = Style(color="bright_blue")
+# The five colours of a heat map, from strongly negative to strongly positive.
 HEAT = ("bright_blue", "color(18)", "grey11", "color(88)", "bright_red")
-# For each kind of basin: its contours, on its ground. With 16 colours each takes its own hue.
+# Each kind of basin on the map has a colour for its contour lines, and a background colour.
+# The kinds still differ in hue on a terminal that has only 16 colours.
 BASINS = tuple(
     Style(color=f"color({lines})", bgcolor=f"color({ground})")
     for lines, ground in ((203, 88), (44, 23), (170, 53), (69, 18), (71, 22), (244, 234))
@@ -34,5 +36,8 @@ SERIES = tuple(
 
 @lru_cache(maxsize=4096)
 def clickable(*action: object, style: Style | None = None) -> Style:
-    """A click on text in this style performs an action: its name, and then its arguments."""
+    """Return `style` with an action attached, which a click on the text will perform.
+
+    `action` is the action's name, followed by its arguments.
+    """
     return Style(meta={"action": action}) + style

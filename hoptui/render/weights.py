@@ -1,7 +1,13 @@
-"""Three looks at what was learnt: the matrix, one cell's couplings, and the memories' overlaps."""
+"""Three views of what a network learnt: its matrix, one cell's weights, and the memories' overlaps.
+
+A heat map sorts values into five levels, from 0 (strongly negative) to 4 (strongly positive), and
+draws each value as square pixels. With colour, one character holds two pixels, one above the
+other. Without colour, one pixel is two signs side by side, such as "++".
+"""
 
 from collections.abc import Callable
 from itertools import product
+from math import ceil
 
 import numpy as np
 from rich.style import Style
@@ -28,148 +34,242 @@ from hoptui.render.lines import (
 from hoptui.workspace.story import cell_name
 
 _SIGNS: list[Glyph] = [(sign, None) for sign in "=- +#"]  # the five levels, with no colour
+# The character for two pixels is at the place 5 * (the upper level) + (the lower level).
 _HALVES: list[Glyph] = [
     ("█" if top == bottom else "▀", Style(color=top, bgcolor=bottom))
     for top, bottom in product(theme.HEAT, repeat=2)
 ]
-_LOOKS = theme.FAINT, theme.POSITIVE, theme.NEGATIVE  # by sign
+_ZERO_LEVEL = 2
 LEGEND_WIDTH = 30
 
 
 def matrix(network: Network, cursor: Shape, width: int, height: int, colour: bool) -> list[Line]:
-    """As numbers where they fit, and always with the value under the cursor."""
+    """Draw the matrix as numbers if they fit, or else as a heat map.
+
+    The first line gives the weight under the cursor.
+    """
     row, column = cursor
     weight = short(network.pairwise().row(row)[column])
-    said = text(f"w({row + 1},{column + 1}) = {weight}", theme.KEY)
-    said += text(f"  from cell {column + 1} into cell {row + 1}, whose threshold θ is ")
-    said += text(short(network.thresholds[row]))
-    lines = _numbers(network, cursor, width) if network.size + 2 <= height else []
-    return [clip(said, width), *(lines or heat_map(network, cursor, width, height - 1, colour))]
+    heading = text(f"w({row + 1},{column + 1}) = {weight}", theme.KEY)
+    heading += text(f"  from cell {column + 1} into cell {row + 1}, whose threshold θ is ")
+    heading += text(short(network.thresholds[row]))
+    lines = []
+    if network.size + 2 <= height:
+        lines = _numbers(network, cursor, width)
+    if not lines:
+        lines = heat_map(network, cursor, width, height - 1, colour)
+    return [clip(heading, width), *lines]
 
 
 def heat_map(
     network: Network, cursor: Shape | None, width: int, height: int, colour: bool
 ) -> list[Line]:
-    size, width = network.size, width - LEGEND_WIDTH - 4
-    side = min(size, min(width, (height - 2) * 2) // (1 if colour else 2))
-    edges = np.arange(side) * size // side
-    weights = network.pairwise().mean_weights(edges)
+    """Draw the matrix as a heat map. If it is too large, each pixel is the mean of a block."""
+    size = network.size
+    room = width - LEGEND_WIDTH - 4
+    most_pixels = min(room, (height - 2) * 2)
+    if not colour:
+        most_pixels //= 2
+    side = min(size, most_pixels)
+    block_starts = np.arange(side) * size // side
+    weights = network.pairwise().mean_weights(block_starts)
     about = f"The {size:,} by {size:,} matrix, with the cells numbered row by row."
     if side < size:
         about += f" It is averaged down to {side} by {side}."
-    if cursor:
-        row, column = (np.searchsorted(edges, cursor, "right") - 1).tolist()
+    if cursor:  # Find the block that the cursor is in.
+        row, column = (np.searchsorted(block_starts, cursor, "right") - 1).tolist()
         cursor = row, column
 
     def click(row: int, column: int) -> Call:
-        return "weight", int(edges[row]), int(edges[column])
+        return "weight", int(block_starts[row]), int(block_starts[column])
 
-    picture = heat(weights, cursor, (width, height - 2), colour, click)
-    return _figure(picture, weights, "weights", about, colour)
+    picture = heat(weights, cursor, (room, height - 2), colour, click)
+    return _with_legend(picture, weights, "weights", about, colour)
 
 
 def _numbers(network: Network, cursor: Shape, width: int) -> list[Line]:
-    """Hebb's weights are whole numbers over N, and are written so where decimals do not fit."""
-    size, couplings = network.size, network.pairwise()
-    forms = [("", network.weights, 4), ("", network.weights, 2)]
-    if couplings.exact and couplings.scale == size:
-        forms[1] = f"1/{size} ×", couplings.matrix(), 6
+    """Write the matrix as numbers. Return no lines if the numbers do not fit in the width."""
+    size = network.size
+    couplings = network.pairwise()
+    # Each form has a common factor, the values, and their digits. The first that fits is used.
+    forms = [("", network.weights, 4)]
+    if couplings.exact and couplings.scale == size:  # Hebb's weights are whole numbers over N.
+        forms.append((f"1/{size} ×", couplings.matrix(), 6))
+    else:
+        forms.append(("", network.weights, 2))
     for factor, values, digits in forms:
-        words = [[f"{value:z.{digits}g}" for value in row] for row in values.tolist()]
-        across = max(len(word) for row in words for word in [*row, str(size)]) + 1
-        if across * size + 15 > width:
+        words = []
+        longest = len(str(size))
+        for numbers in values.tolist():
+            words.append([f"{number:z.{digits}g}" for number in numbers])
+            longest = max(longest, *map(len, words[-1]))
+        if (longest + 1) * size + 15 > width:  # The row's number and its threshold take 15.
             continue
-        across = min(across + 2, (width - 15) // size)
-        heads = "".join(f"{column + 1:>{across}}" for column in range(size))
+        column_width = min(longest + 3, (width - 15) // size)
+        heads = "".join(f"{column + 1:>{column_width}}" for column in range(size))
         lines = [text(f"{factor:7}", theme.STRONG) + text(f"{heads}{'θ':>8}", theme.FAINT)]
         for i, row in enumerate(words):
             line = text(f"{i + 1:>6} ", theme.FAINT)
             for j, word in enumerate(row):
-                look = theme.CHOSEN if (i, j) == cursor else _LOOKS[int(np.sign(values[i, j]))]
-                line += text(word.rjust(across), theme.clickable("weight", i, j, style=look))
+                look = _number_style(values[i, j], is_chosen=(i, j) == cursor)
+                line += text(word.rjust(column_width), theme.clickable("weight", i, j, style=look))
             lines.append(line + text(f"{network.thresholds[i]:z.3g}".rjust(8)))
         return lines
     return []
 
 
+def _number_style(value: float, is_chosen: bool) -> Style:
+    if is_chosen:
+        return theme.CHOSEN
+    if value > 0:
+        return theme.POSITIVE
+    if value < 0:
+        return theme.NEGATIVE
+    return theme.FAINT
+
+
 def couplings(network: Network, cell: int, width: int, height: int, colour: bool) -> list[Line]:
+    """Draw the weights of one cell as a heat map that has the shape of the patterns."""
     weights = as_grid(network.pairwise().row(cell), network.shape)
-    cursor, room = divmod(cell, weights.shape[1]), width - LEGEND_WIDTH - 4
+    cursor = divmod(cell, weights.shape[1])
+    room = width - LEGEND_WIDTH - 4
     picture = heat(weights, cursor, (room, height - 2), colour, point)
-    about = "Its weight to each other cell. It wants to match the positive, and oppose the rest."
-    return _figure(picture, weights, cell_name(cell, network.shape), about, colour)
+    about = (
+        "Its weight to each other cell. A positive weight pulls it to match that cell, "
+        "and a negative weight to differ."
+    )
+    return _with_legend(picture, weights, cell_name(cell, network.shape), about, colour)
 
 
 def overlaps(network: Network, corner: Shape, width: int, height: int, _: bool) -> list[Line]:
-    """The part of the table that fits, from a corner of it."""
-    if not (memories := network.memories):
+    """Draw the table of overlaps between memories, as far as it fits from `corner` onwards."""
+    memories = network.memories
+    if not memories:
         raise HoptuiError("There are no memories to compare.")
-    cols = range(len(memories))[corner[1] :][: (width - 8) // 7]
+    top, left = corner
+    indices = range(len(memories))
+    rows = indices[top:][: height - 4]
+    cols = indices[left:][: (width - 8) // 7]
     names = [text(label, theme.STRONG) for label in memories.labels]
-    lines = [fit([], 8) + [part for col in cols for part in fit(clip(names[col], 5), 7, "right")]]
-    for row in range(len(memories))[corner[0] :][: height - 4]:
-        lines.append(fit(names[row], 8))
+    heading = fit([], 8)
+    for col in cols:
+        heading += fit(clip(names[col], 5), 7, "right")
+    lines = [heading]
+    for row in rows:
+        line = list(fit(names[row], 8))
         for col, value in zip(cols, network.overlaps(memories[row])[cols], strict=True):
-            style = theme.ALARM if abs(value) >= 0.5 and row != col else None
-            lines[-1] = lines[-1] + text(("·" if row == col else f"{value:+z.2f}").rjust(7), style)
-    for place, name in enumerate(memories.names[corner[0] :][: len(lines) - 1], 1):
-        lines[place] = linked(lines[place], "start at", name)
-    about = "Overlaps between memories. Large ones, of either sign, make crosstalk. Arrows scroll."
+            line += _overlap_entry(value, is_diagonal=row == col)
+        lines.append(linked(line, "start at", memories.names[row]))
+    about = "Overlaps between memories. Values far from 0 make crosstalk. Arrows scroll."
     return [*lines, [], *wrap(about, width, theme.FAINT)]
 
 
+def _overlap_entry(value: float, is_diagonal: bool) -> Line:
+    if is_diagonal:
+        return text("·".rjust(7))
+    entry = f"{value:+z.2f}".rjust(7)
+    if abs(value) >= 0.5:
+        return text(entry, theme.ALARM)
+    return text(entry)
+
+
 def point(row: int, column: int) -> Call:
+    """Return the action that moves the cursor to a cell."""
     return "point", row, column
 
 
 def heat(
     values: Array, cursor: Shape | None, room: Shape, colour: bool, click: Callable[..., Call]
 ) -> list[Line]:
-    """In five levels, as large as fits. A grid that is too large is sampled, through the cursor."""
+    """Draw a grid of values as a heat map, as large as fits in `room`: (width, height).
+
+    If the grid is too large, only every few rows and columns are drawn, and the cursor's are among
+    them. If there is a cursor, `click(row, column)` gives the action for a click on a value.
+    """
     width, height = room
-    (row, column), peak = cursor or (0, 0), _peak(values)
-    tall, wide = (2 * height, width) if colour else (height, width // 2)
-    step = max(-(-values.shape[0] // max(1, tall)), -(-values.shape[1] // max(1, wide)))
-    shown = values[row % step :: step, column % step :: step]
-    zoom = max(1, min(tall // shown.shape[0], wide // shown.shape[1]))
-    zoom -= zoom % 2 if zoom > 1 and colour else 0
-    levels = 2 + (np.sign(shown) * np.digitize(abs(shown), [0.2 * peak, 0.6 * peak])).astype(int)
+    row, column = cursor or (0, 0)
+    if colour:
+        pixels_down = 2 * height
+        pixels_across = width
+    else:
+        pixels_down = height
+        pixels_across = width // 2
+    row_step = ceil(values.shape[0] / max(1, pixels_down))
+    column_step = ceil(values.shape[1] / max(1, pixels_across))
+    step = max(row_step, column_step)
+    first_row = row % step
+    first_column = column % step
+    shown = values[first_row::step, first_column::step]
+    zoom = max(1, min(pixels_down // shown.shape[0], pixels_across // shown.shape[1]))
+    if zoom > 1 and colour:
+        zoom -= zoom % 2  # With an even zoom, each value fills whole characters.
+    canvas = _heat_glyphs(shown, _peak(values), zoom, colour)
+    if not cursor:
+        return [joined(line) for line in canvas]
+
+    scale = zoom if colour else 2 * zoom  # One value takes this many columns, and half the lines.
+    top = row // step * scale // 2
+    bottom = ceil((row // step + 1) * scale / 2)
+    left = column // step * scale
+    for y in range(top, bottom):
+        canvas[y][left : left + scale] = [("▓", theme.MARK)] * scale
+    for y, line in enumerate(canvas):
+        value_row = min(2 * y // scale, len(shown) - 1) * step + first_row
+        for x, (glyph, style) in enumerate(line):
+            call = click(value_row, x // scale * step + first_column)
+            line[x] = glyph, theme.clickable(*call, style=style)
+    return [joined(line) for line in canvas]
+
+
+def _heat_glyphs(values: Array, peak: float, zoom: int, colour: bool) -> list[list[Glyph]]:
+    """Return rows of characters in which each value is `zoom` by `zoom` pixels."""
+    strengths = np.digitize(abs(values), [0.2 * peak, 0.6 * peak])  # 0, 1 or 2
+    levels = _ZERO_LEVEL + (np.sign(values) * strengths).astype(int)
     pixels = levels.repeat(zoom, axis=0).repeat(zoom, axis=1)
-    if colour:  # two pixels to a character
-        pixels = np.pad(pixels, ((0, len(pixels) % 2), (0, 0)), constant_values=2)
+    if colour:
+        pixels = np.pad(pixels, ((0, len(pixels) % 2), (0, 0)), constant_values=_ZERO_LEVEL)
         codes = 5 * pixels[::2] + pixels[1::2]
+        glyphs = _HALVES
     else:
         codes = pixels.repeat(2, axis=1)
-    glyphs = _HALVES if colour else _SIGNS
-    rows = [[glyphs[code] for code in line] for line in codes.tolist()]
-    if not cursor:
-        return [joined(line) for line in rows]
-    scale = zoom * (1 if colour else 2)
-    for y in range(row // step * scale // 2, -(-(row // step + 1) * scale // 2)):
-        rows[y][column // step * scale : (column // step + 1) * scale] = [("▓", theme.MARK)] * scale
-    for y, line in enumerate(rows):
-        down = min(2 * y // scale, len(shown) - 1) * step + row % step
-        for x, (glyph, style) in enumerate(line):
-            call = click(down, x // scale * step + column % step)
-            line[x] = glyph, theme.clickable(*call, style=style)
-    return [joined(line) for line in rows]
+        glyphs = _SIGNS
+    return [[glyphs[code] for code in line] for line in codes.tolist()]
 
 
 def swatch(level: int, colour: bool) -> Line:
-    return joined([_HALVES[6 * level] if colour else _SIGNS[level]] * 2)
+    """Return a sample of one level, two characters wide, for a legend."""
+    if colour:
+        return joined([_HALVES[5 * level + level]] * 2)
+    return joined([_SIGNS[level]] * 2)
 
 
 def _peak(values: Array) -> float:
-    """A few strong weights must not wash out the rest."""
-    return float(np.quantile(abs(values), 0.95)) or float(abs(values).max()) or 1.0
+    """Return the magnitude that the levels are measured against. It is never zero.
+
+    The largest 5% are left out if possible, so that a few strong weights do not hide the rest.
+    """
+    peak = float(np.quantile(abs(values), 0.95))
+    if peak == 0:
+        peak = float(abs(values).max())
+    if peak == 0:
+        return 1.0
+    return peak
 
 
-def _figure(picture: list[Line], values: Array, title: str, about: str, colour: bool) -> list[Line]:
-    """A heat map beside its legend."""
+def _with_legend(
+    picture: list[Line], values: Array, title: str, about: str, colour: bool
+) -> list[Line]:
+    """Put a heat map in a frame, with its legend and the words `about` beside it."""
     peak = _peak(values)
-    words = f"below {-0.6 * peak:+.2g}", "negative", f"within ±{0.2 * peak:.2g}", "positive"
-    labels = enumerate([*words, f"above {0.6 * peak:+.2g}"])
-    legend = [swatch(level, colour) + text(f" {label}") for level, label in labels]
-    framed = box(picture, max(width_of(picture[0]), min(len(title), 18)), text(title, theme.STRONG))
-    notes = [[], *legend[::-1], [], *wrap(about, LEGEND_WIDTH, theme.FAINT)]
+    labels = [
+        f"below {-0.6 * peak:+.2g}",
+        "negative",
+        f"within ±{0.2 * peak:.2g}",
+        "positive",
+        f"above {0.6 * peak:+.2g}",
+    ]
+    legend = [swatch(level, colour) + text(f" {label}") for level, label in enumerate(labels)]
+    inner = max(width_of(picture[0]), min(len(title), 18))
+    framed = box(picture, inner, text(title, theme.STRONG))
+    notes = [[], *reversed(legend), [], *wrap(about, LEGEND_WIDTH, theme.FAINT)]
     return beside([framed, [fit(line, LEGEND_WIDTH) for line in notes]], 2)

@@ -1,1 +1,1 @@
-"""The simulator's main screen."""
+"""Draws the simulator's main screen. Start with `simulator` in `page.py`."""

@@ -1,4 +1,11 @@
-"""Where the panes go. It depends on the window and the set alone, so that they stay put."""
+"""Decides where the panes of the main screen go.
+
+The state, the memories and the side panel stand in a row. Under them is the strip of frames,
+which shows some states of the run. If there is room, the map goes under the memories.
+
+The layout depends only on the window, and on the shape and the number of the memories. So the
+panes stay still during a run.
+"""
 
 from functools import lru_cache
 from math import ceil
@@ -10,10 +17,13 @@ from hoptui.render.screen.board import Rect
 from hoptui.workspace.frames import STEPS
 
 LEAST_CARD = 7  # columns, so that a title fits
-LEAST_MAP = 28, 8
+LEAST_MAP = 28, 8  # its width and its height
+WIDE = 108  # columns; a screen this wide keeps more room for the memories and the map
 
 
 class Layout(NamedTuple):
+    """The place of each pane, and the zoom of the pictures in it."""
+
     state: Rect
     zoom: float
     memories: list[Rect]
@@ -26,54 +36,89 @@ class Layout(NamedTuple):
 
 @lru_cache(maxsize=4)
 def layout(whole: Rect, shape: Shape, count: int) -> Layout:
-    """The state, the memories and the side panel stand in a row, over the strip of frames."""
-    side = next(
-        width for least, width in ((168, 44), (108, 33), (78, 31), (0, 22)) if whole.width >= least
-    )
-    strip_zoom = best_zoom(
-        shape, (whole.width - STEPS) // (STEPS + 1), round(whole.height * 0.3), 4
-    )
-    strip_height = max(size_at(shape, strip_zoom)[1], 5 if whole.height >= 16 else 3)
-    room = whole.width - side - 2 - (43 if whole.width >= 108 else 10)
-    if (
-        whole.width < 108 and count > 1
-    ):  # two memories abreast, unless the state then gets too small
-        room -= 11 * (best_zoom(shape, room - 11, whole.height - strip_height - 1) >= 2)
-    zoom = best_zoom(shape, room, whole.height - strip_height - 1)
+    """Share the rectangle `whole` among the panes, for `count` memories of this shape."""
+    side_width = _side_width(whole.width)
+    frame_width = (whole.width - STEPS) // (STEPS + 1)
+    strip_zoom = best_zoom(shape, frame_width, round(whole.height * 0.3), 4)
+    least_strip_height = 5 if whole.height >= 16 else 3
+    strip_height = max(size_at(shape, strip_zoom)[1], least_strip_height)
+    top_height = whole.height - strip_height - 1
+
+    # The state may have the width that the side panel and the memories leave.
+    room = whole.width - side_width - 2
+    if whole.width >= WIDE:
+        room -= 43
+    else:
+        room -= 10
+        # Two memories stand side by side, unless the state would then be too small.
+        if count > 1 and best_zoom(shape, room - 11, top_height) >= 2:
+            room -= 11
+    zoom = best_zoom(shape, room, top_height)
+
     tall_zoom = best_zoom(shape, room + 2, whole.height, 1)
-    if (
-        zoom < tall_zoom
-    ):  # the state takes the whole height, and the strip goes under the side panel
+    if zoom < tall_zoom:
+        # The state takes the whole height, and the strip goes under the side panel.
         zoom = tall_zoom
         state, rest = whole.cut_left(max(size_at(shape, zoom)[0], LEAST_CARD))
-        side = max(22, min(side, rest.width - 18))
+        side_width = max(22, min(side_width, rest.width - 18))
         strip_zoom = best_zoom(shape, 8, 4)
-        middle, right = rest.cut_left(rest.width - side - 1)
-        side_rect, strip = right.cut_top(right.height - min(strip_height, 4) - 1)
+        middle, right = rest.cut_left(rest.width - side_width - 1)
+        side, strip = right.cut_top(right.height - min(strip_height, 4) - 1)
     else:
-        top, strip = whole.cut_top(whole.height - strip_height - 1)
-        state, top = top.cut_left(max(size_at(shape, zoom)[0], min(22, room)))
-        middle, side_rect = top.cut_left(top.width - side - 1)
-    shelf, map_rect = middle, None
-    if count > 1 and middle.width >= LEAST_MAP[0]:
-        card = best_zoom(
-            shape, (middle.width - 2) // 3, middle.height // 2 - 1, max(zoom // 4 * 2, 1)
-        )
-        if middle.height - (height := max(size_at(shape, card)[1], 2)) > LEAST_MAP[1]:
-            shelf, map_rect = middle.cut_top(height)
+        top, strip = whole.cut_top(top_height)
+        state, rest = top.cut_left(max(size_at(shape, zoom)[0], min(22, room)))
+        middle, side = rest.cut_left(rest.width - side_width - 1)
+    shelf, map_rect = _make_room_for_map(middle, shape, count, zoom)
     cards, memory_zoom = _cards(shelf, shape, count, zoom)
-    return Layout(state, zoom, cards, memory_zoom, map_rect, side_rect, strip, strip_zoom)
+    return Layout(state, zoom, cards, memory_zoom, map_rect, side, strip, strip_zoom)
+
+
+def _side_width(screen_width: int) -> int:
+    if screen_width >= 168:
+        return 44
+    if screen_width >= WIDE:
+        return 33
+    if screen_width >= 78:
+        return 31
+    return 22
+
+
+def _make_room_for_map(
+    middle: Rect, shape: Shape, count: int, state_zoom: float
+) -> tuple[Rect, Rect | None]:
+    """Split the middle between one row of memories and the map, if there can be a map."""
+    least_width, least_height = LEAST_MAP
+    if count < 2 or middle.width < least_width:
+        return middle, None
+    largest = max(state_zoom // 4 * 2, 1)  # about half the zoom of the state
+    zoom = best_zoom(shape, (middle.width - 2) // 3, middle.height // 2 - 1, largest)
+    shelf_height = max(size_at(shape, zoom)[1], 2)
+    if middle.height - shelf_height <= least_height:
+        return middle, None
+    return middle.cut_top(shelf_height)
 
 
 def _cards(shelf: Rect, shape: Shape, count: int, largest: float) -> tuple[list[Rect], float]:
-    """As large as lets four be seen, but never sampled just to show more than one."""
+    """Split the shelf into a pane for each memory on show. Return the panes and their zoom.
+
+    The pictures shrink until four of them fit. Once they are small, one is enough, so that no
+    picture leaves out cells just to make room for another.
+    """
+    small_zoom = 1 if max(shape) <= 16 else 0.5
     for zoom in zooms(largest):
         wide, tall = size_at(shape, zoom)
-        across = (shelf.width + 1) // (max(wide, min(LEAST_CARD, shelf.width)) + 1)
+        card_width = max(wide, min(LEAST_CARD, shelf.width))
+        across = (shelf.width + 1) // (card_width + 1)
         down = (shelf.height + 1) // (tall + 1)
-        small = zoom <= (1 if max(shape) <= 16 else 0.5)
-        if across * down >= (1 if small else min(max(count, 1), 4)):
+        wanted = min(max(count, 1), 4)
+        if zoom <= small_zoom:
+            wanted = 1
+        if across * down >= wanted:
             break
+    # Use no more rows and columns than the memories need.
     down = max(1, min(down, ceil(count / max(across, 1))))
     across = max(1, min(across, ceil(count / down)))
-    return [card for row in shelf.rows(down) for card in row.columns(across)], zoom
+    cards = []
+    for row in shelf.rows(down):
+        cards += row.columns(across)
+    return cards, zoom

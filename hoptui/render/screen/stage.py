@@ -1,14 +1,19 @@
-"""The pictures: the state, the memories, and the strip of frames."""
+"""Draws the panes that hold pictures: the state, the memories, and the strip of frames.
+
+A frame is the state at one position in the run. The tool in use is "run", or else one that has a
+cursor, such as "draw".
+"""
 
 from typing import NamedTuple
 
 import numpy as np
 
-from hoptui.model import Array, Shape
+from hoptui.model import Array
 from hoptui.model.patterns import as_grid, folded
 from hoptui.render import theme
+from hoptui.render.gallery import is_known_unstable
 from hoptui.render.grid import draw, size_at
-from hoptui.render.lines import Call, Line, clip, text, wrap
+from hoptui.render.lines import Call, Line, clip, indent, text, wrap
 from hoptui.render.screen.board import Board, Rect, Zone
 from hoptui.render.screen.layout import LEAST_CARD, Layout
 from hoptui.workspace.view import View
@@ -17,110 +22,158 @@ MAX_MARKS = 4000
 
 
 class Corner(NamedTuple):
-    """The first cell on show, where the state has to pan."""
+    """The top left cell on show, when only a part of the state fits in its pane."""
 
     top: int = 0
     left: int = 0
 
 
 def state_pane(board: Board, view: View, plan: Layout, corner: Corner) -> Corner:
-    """Under a cursor, cells stay big enough to click, and the picture pans to follow it."""
-    shape, tool, zoom = folded(view.network.shape), view.nav.tool, plan.zoom
+    """Draw the state. Take the corner of the last picture, and return the corner of this one.
+
+    With a cursor, cells stay large enough to click. If they do not all fit, the picture pans
+    to follow the cursor.
+    """
+    shape = folded(view.network.shape)
+    has_cursor = view.nav.tool != "run"
+    is_drawing = view.nav.tool == "draw"
+    zoom = plan.zoom
     rows, cols = shape
+    if has_cursor and zoom < 2:
+        zoom = 2
+        rows = min(rows, plan.state.height)
+        cols = min(cols, plan.state.width // 2)
+    # Pan as little as will keep the cursor in view, and never past the edge of the state.
     row, col = divmod(view.focus.cursor, shape[1])
-    if tool != "run" and zoom < 2:
-        zoom, rows, cols = 2, min(rows, plan.state.height), min(cols, plan.state.width // 2)
     top = min(max(corner.top, row - rows + 1), row, shape[0] - rows)
     left = min(max(corner.left, col - cols + 1), col, shape[1] - cols)
     crop = np.s_[top : top + rows, left : left + cols]
     grid = as_grid(view.state, view.network.shape)[crop]
+
     marks = {}
     if view.focus.mark_unstable:
-        spots = np.argwhere(as_grid(view.unstable, view.network.shape)[crop] > 0)
-        for y, x in spots[:: len(spots) // MAX_MARKS + 1].tolist():
-            marks[y, x] = "--" if grid[y, x] > 0 else "++"
-    if tool != "run":
-        marks[row - top, col - left] = "▓▓" if view.state[view.focus.cursor] > 0 else "░░"
+        marks = _flip_marks(grid, as_grid(view.unstable, view.network.shape)[crop])
+    if has_cursor:
+        marks[row - top, col - left] = _shade(view.state[view.focus.cursor])
     elif view.last_update:
-        marks[divmod(view.last_update.cell, shape[1])] = "▓▓" if view.last_update.new > 0 else "░░"
-    lines = draw(grid, zoom, marks, dotted=tool == "draw")
+        marks[divmod(view.last_update.cell, shape[1])] = _shade(view.last_update.new)
+    lines = draw(grid, zoom, marks, dotted=is_drawing)
     where = board.picture(plan.state, _title(view, zoom, grid.shape != shape), lines)
 
-    def cell(x: int, y: int) -> tuple[int, int]:
+    def cell_at(x: int, y: int) -> tuple[int, int]:
         return top + int(2 * y // zoom), left + int(x // zoom)
 
     def press(x: int, y: int) -> list[Call]:
-        return [("point", *cell(x, y)), *[("toggle",)] * (tool == "draw")]
+        calls: list[Call] = [("point", *cell_at(x, y))]
+        if is_drawing:
+            calls.append(("toggle",))
+        return calls
 
-    board.zones.append(Zone(where, press, lambda x, y: [("drag", *cell(x, y))] * (tool == "draw")))
+    def drag(x: int, y: int) -> list[Call]:
+        if not is_drawing:
+            return []
+        return [("drag", *cell_at(x, y))]
+
+    board.zones.append(Zone(where, press, drag))
     return Corner(top, left)
 
 
+def _flip_marks(grid: Array, unstable: Array) -> dict[tuple[int, int], str]:
+    """Mark the cells that would turn off or on. If there are too many, mark one in every few."""
+    spots = np.argwhere(unstable > 0)
+    step = len(spots) // MAX_MARKS + 1
+    marks = {}
+    for y, x in spots[::step].tolist():
+        marks[y, x] = "--" if grid[y, x] > 0 else "++"
+    return marks
+
+
+def _shade(value: int) -> str:
+    """Return the mark that picks out one cell, and still shows whether the cell is on."""
+    return "▓▓" if value > 0 else "░░"
+
+
 def _title(view: View, zoom: float, is_part: bool) -> Line:
+    """Return the title of the state's pane. `is_part` means that some cells are out of view."""
     if view.nav.tool == "draw":
-        return text("drawing", theme.KEY) + text(" (part)" * is_part, theme.FAINT)
+        title = text("drawing", theme.KEY)
+        if is_part:
+            title += text(" (part)", theme.FAINT)
+        return title
     if zoom < 0.5:
         return text("a sample: x zooms in", theme.KEY)
-    return text("part of " * is_part + "from " * (not is_part), theme.FAINT) + text(
-        str(view.setup.start), theme.KEY
-    )
+    start = text(str(view.setup.start), theme.KEY)
+    if is_part:
+        return text("part of ", theme.FAINT) + start
+    return text("from ", theme.FAINT) + start
 
 
 def memory_panes(board: Board, view: View, plan: Layout) -> None:
-    memories, shown = view.memories, view.foremost(len(plan.memories))
-    stable = view.diagnosis.stable if view.diagnosis else ()
+    """Draw as many memories as there are panes. A "!" marks a memory that is not stable."""
+    memories = view.memories
+    shown = view.foremost(len(plan.memories))
     for rect, index in zip(plan.memories, shown, strict=False):
         name = memories.labels[index]
-        title = name if name.isdecimal() or len(memories) > 10 else f"{index + 1} {name}"
-        title = f"memory {title}" if plan.memories[0].width >= 20 else title
-        line = text(title, theme.CHOSEN if index == view.nearest else theme.STRONG)
-        if index < len(stable) and not stable[index]:
-            line = clip(line, rect.width - 1) + text("!", theme.ALARM)
+        if len(memories) <= 10 and not name.isdecimal():
+            name = f"{index + 1} {name}"
+        if plan.memories[0].width >= 20:
+            name = f"memory {name}"
+        title = text(name, theme.CHOSEN if index == view.nearest else theme.STRONG)
+        if is_known_unstable(view, index):
+            title = clip(title, rect.width - 1) + text("!", theme.ALARM)
         picture = draw(as_grid(memories.cells[index], memories.shape), plan.memory_zoom)
-        board.picture(rect, line, picture, ("memory", memories.names[index]))
+        board.picture(rect, title, picture, ("memory", memories.names[index]))
     for rect in plan.memories[len(shown) :]:
-        board.pane(rect, [] if memories else text("no memories", theme.FAINT), _hint(view, rect))
+        if memories:
+            board.pane(rect, [])
+        else:
+            board.pane(rect, text("no memories", theme.FAINT), _hint(view, rect))
 
 
 def _hint(view: View, rect: Rect) -> list[Line]:
-    if view.memories:
-        return []
-    words = (
-        "The weights are given. Press w to read them."
-        if view.settings.weights
-        else "Draw a pattern (d), and add it (a)."
-    )
-    return [[], *(text(" ") + line for line in wrap(words, rect.width - 2, theme.FAINT))]
+    """Say what the user can do in a network that has no memories."""
+    words = "Draw a pattern (d), and add it (a)."
+    if view.settings.weights:
+        words = "The weights are given. Press w to read them."
+    return [[], *indent(wrap(words, rect.width - 2, theme.FAINT), 1)]
 
 
 def frame_panes(board: Board, view: View, plan: Layout) -> None:
-    """Those still to come are dim. Where not all fit, the strip slides to keep up."""
-    shape: Shape = view.network.shape
-    places = list(view.frames)
-    fitting = (plan.strip.width + 1) // (
-        max(size_at(shape, plan.strip_zoom)[0], LEAST_CARD - 2) + 1
-    )
-    here = max(index for index, place in enumerate(places) if place <= view.position or not index)
-    first = min(max(0, here - fitting + 2), max(0, len(places) - fitting))
-    places = places[first : first + fitting]
-    for rect, place in zip(plan.strip.columns(len(places)), places, strict=True):
-        state: Array | None = view.frames[place]
-        title = (
-            "cue"
-            if not place
-            else f"step {place // view.stride:,}"
-            if view.stride > 1
-            else f"{place:,}"
-        )
-        if (
-            place
-            and view.stride == 1
-            and len(f"at {places[-1]:,}") + 2 <= plan.strip.width // len(places) - 1
-        ):
-            title = f"at {title}"
-        past = place <= view.position
-        style = theme.CHOSEN if place == view.position else None if past else theme.FAINT
-        picture = (
-            [] if state is None else draw(as_grid(state, shape), plan.strip_zoom, dim=not past)
-        )
-        board.picture(rect, text(title, style), picture, ("seek", place))
+    """Draw the strip of frames. The frames that the run has not yet reached are dim."""
+    shape = view.network.shape
+    positions = _frames_in_view(view, plan)
+    pane_width = plan.strip.width // len(positions) - 1
+    has_room_for_word = len(f"at {positions[-1]:,}") + 2 <= pane_width
+    for rect, position in zip(plan.strip.columns(len(positions)), positions, strict=True):
+        if position == 0:
+            title = "cue"
+        elif view.stride > 1:
+            title = f"step {position // view.stride:,}"
+        elif has_room_for_word:
+            title = f"at {position:,}"
+        else:
+            title = f"{position:,}"
+        is_to_come = position > view.position
+        style = None
+        if position == view.position:
+            style = theme.CHOSEN
+        elif is_to_come:
+            style = theme.FAINT
+        state = view.frames[position]
+        picture = []
+        if state is not None:
+            picture = draw(as_grid(state, shape), plan.strip_zoom, dim=is_to_come)
+        board.picture(rect, text(title, style), picture, ("seek", position))
+
+
+def _frames_in_view(view: View, plan: Layout) -> list[int]:
+    """Return the positions of the frames that fit. The strip slides to show the next frame."""
+    positions = list(view.frames)
+    frame_width = max(size_at(view.network.shape, plan.strip_zoom)[0], LEAST_CARD - 2)
+    fitting = (plan.strip.width + 1) // (frame_width + 1)
+    last_reached = 0
+    for index, position in enumerate(positions):
+        if position <= view.position:
+            last_reached = index
+    first = max(0, min(last_reached - fitting + 2, len(positions) - fitting))
+    return positions[first : first + fitting]

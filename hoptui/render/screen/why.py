@@ -1,4 +1,8 @@
-"""Why the cell under the cursor flips or stays: its sum, the memories' pulls, the cells' votes."""
+"""Draws the panes that explain why the cell under the cursor flips or stays.
+
+The cell's field is a sum, and it can be split in two ways. A pull is the part that comes from one
+memory. A vote is the part that comes from one other cell.
+"""
 
 import re
 
@@ -16,84 +20,111 @@ from hoptui.render.weights import heat, point, swatch
 from hoptui.workspace.story import cell_name
 from hoptui.workspace.view import View
 
+# A space that follows a sign, such as the second and the fourth space in "h = 2 + 1".
+_SPACE_AFTER_SIGN = re.compile(r"(?<=[-+=]) ")
+
 
 def why_panes(board: Board, view: View, why: Explanation, rects: list[Rect]) -> None:
-    """The third is for the pulls, where there is room for it."""
-    verdict, field, *pulls = rects
+    """Draw what the cell will do, and its field. If there is a third rectangle, draw the pulls."""
+    verdict_rect, field_rect, *pull_rects = rects
     title = text(cell_name(view.focus.cursor, view.network.shape), theme.KEY)
-    board.pane(verdict, title, indent(_verdict(view, why, verdict.width - 2), 1))
-    lines = _field(view, why, min(field.width - 2, 60 if why.sum else 34))
-    board.pane(field, text("its field", theme.STRONG), indent(lines[-field.height :], 1))
-    for each in pulls:
-        shown = largest(why.pulls, each.height)
-        rows = bar_rows(view.memories.labels, why.pulls, shown, each.width - 1, why.nearest)
-        board.pane(each, text("pull of each memory", theme.STRONG), rows)
+    board.pane(verdict_rect, title, indent(_verdict(view, why, verdict_rect.width - 2), 1))
+    widest = 60 if why.sum else 34
+    lines = _field(view, why, min(field_rect.width - 2, widest))
+    last_lines = lines[-field_rect.height :]  # The total is at the end, and must be seen.
+    board.pane(field_rect, text("its field", theme.STRONG), indent(last_lines, 1))
+    for rect in pull_rects:
+        shown = largest(why.pulls, rect.height)
+        rows = bar_rows(view.memories.labels, why.pulls, shown, rect.width - 1, why.nearest)
+        board.pane(rect, text("pull of each memory", theme.STRONG), rows)
 
 
 def votes_pane(board: Board, view: View, why: Explanation, rect: Rect, colour: bool) -> None:
+    """Draw the vote of every cell as a heat map, with a legend if there is room."""
     title = text("how the cells vote" if rect.width > 20 else "cells' votes", theme.STRONG)
     if why.votes is None:
         words = "This rule has no weights: the memories vote, not the cells."
         board.pane(rect, title, indent(wrap(words, rect.width - 2, theme.FAINT), 1))
         return
     shape = view.network.shape
+    votes = as_grid(why.votes, shape)
     cursor = divmod(view.focus.cursor, folded(shape)[1])
-    has_legend = rect.width >= 24
-    picture = heat(
-        as_grid(why.votes, shape),
-        cursor,
-        (rect.width - 11 * has_legend, rect.height),
-        colour,
-        point,
-    )
-    legend = [swatch(4, colour) + text(" for on"), swatch(0, colour) + text(" for off")]
-    board.picture(rect, title, beside([picture, legend], 1) if has_legend else picture)
+    if rect.width >= 24:
+        picture = heat(votes, cursor, (rect.width - 11, rect.height), colour, point)
+        legend = [swatch(4, colour) + text(" for on"), swatch(0, colour) + text(" for off")]
+        picture = beside([picture, legend], 1)
+    else:
+        picture = heat(votes, cursor, (rect.width, rect.height), colour, point)
+    board.picture(rect, title, picture)
 
 
 def _verdict(view: View, why: Explanation, width: int) -> list[Line]:
-    flips, update = bool(view.unstable[view.focus.cursor]), view.last_update
-    now, other = ("on", "off") if why.value > 0 else ("off", "on")
-    value = value_text(why.value, view.network.units)
-    said = f"It will turn {other}." if flips else f"It will stay {now}."
-    if heat := view.settings.temperature:
-        saved = (why.flipped - why.value) * why.field
-        said = f"It turns {other} with a {(1 + np.tanh(saved / heat / 2)) / 2:.0%} chance."
-    just = update and update.cell == view.focus.cursor and update.old != update.new
-    reason = "Its field is zero, a tie."
+    """Say what the cell is, what its field says, what it will do, and how the energy would move."""
+    cell = view.focus.cursor
+    now = _on_or_off(why.value)
+    other = _on_or_off(why.flipped)
+    update = view.last_update
+    verb = "is"
+    if update and update.cell == cell and update.old != update.new:
+        verb = "just turned"
+    lines = wrap(f"It {verb} {now} ({value_text(why.value, view.network.units)}).", width)
+
     if why.field:
-        reason = f"Its field says {'on' if why.field > 0 else 'off'}."
-    lines = wrap(f"It {'just turned' if just else 'is'} {now} ({value}).\n{reason}", width)
-    lines += wrap(said, width, theme.ALARM if flips else theme.GOOD)
+        lines += wrap(f"Its field says {_on_or_off(why.field)}.", width)
+    else:
+        lines += wrap("Its field is zero, a tie.", width)
+
+    if view.unstable[cell]:
+        forecast = f"It will turn {other}."
+        style = theme.ALARM
+    else:
+        forecast = f"It will stay {now}."
+        style = theme.GOOD
+    temperature = view.settings.temperature
+    if temperature:
+        energy_drop = (why.flipped - why.value) * why.field
+        chance = (1 + np.tanh(energy_drop / temperature / 2)) / 2
+        forecast = f"It turns {other} with a {chance:.0%} chance."
+    lines += wrap(forecast, width, style)
+
     if why.energy_change is not None and view.energy is not None:
         after = view.energy + why.energy_change
-        lines += wrap(
-            f"energy {view.energy:z,.2f}\nif it flipped {after:z,.2f}", width, theme.FAINT
-        )
+        lines += wrap(f"energy {view.energy:z,.2f}", width, theme.FAINT)
+        lines += wrap(f"if it flipped {after:z,.2f}", width, theme.FAINT)
     return lines
 
 
+def _on_or_off(value: float) -> str:
+    return "on" if value > 0 else "off"
+
+
 def _field(view: View, why: Explanation, width: int) -> list[Line]:
-    if why.sum and len(why.sum) < 3 * width:  # broken only before a sign
-        rows = wrap(re.sub(r"(?<=[-+=]) ", "~", why.sum), width)
+    """Write the field as its whole sum if that is short, or else as a table of its parts."""
+    if why.sum and len(why.sum) < 3 * width:
+        # A line must not end with a sign, so "~" stands for the next space during the wrapping.
+        rows = wrap(_SPACE_AFTER_SIGN.sub("~", why.sum), width)
         return [text(row[0].text.replace("~", " "), theme.STRONG) for row in rows]
-    terms = [("  weighted sum", why.field + why.threshold)]
-    if why.nearest is not None:
-        name, settings = view.memories.labels[why.nearest], view.settings
-        terms = [(f"  {name}'s pull", why.signal), ("+ the others'", why.crosstalk)]
+    if why.nearest is None:
+        terms = [("  weighted sum", why.field + why.threshold)]
+    else:
+        name = view.memories.labels[why.nearest]
         if width >= 30:
             terms = [
                 (f"  signal from {name}", why.signal),
                 ("+ crosstalk from others", why.crosstalk),
             ]
-        if not settings.traits.is_hebbian:
-            terms.append((f"+ {settings.rule}", why.correction))
-        elif settings.cut:
+        else:
+            terms = [(f"  {name}'s pull", why.signal), ("+ the others'", why.crosstalk)]
+        if not view.settings.traits.is_hebbian:
+            terms.append((f"+ {view.settings.rule}", why.correction))
+        elif view.settings.cut:
             terms.append(("+ the cut", why.correction))
     if why.threshold:
         terms.append(("- threshold", why.threshold))
-    lines = [_figure(label, value, width) for label, value in terms]
-    return [*lines, _figure("= field", why.field, width, theme.STRONG)]
+    lines = [_term(label, value, width) for label, value in terms]
+    return [*lines, _term("= field", why.field, width, theme.STRONG)]
 
 
-def _figure(label: str, value: float, width: int, style: Style | None = None) -> Line:
+def _term(label: str, value: float, width: int, style: Style | None = None) -> Line:
+    """Write one line of the table, with its label on the left and its value on the right."""
     return spread(text(label, style), text(f" {value:+z.2f}", style), width)
