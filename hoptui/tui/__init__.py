@@ -1,4 +1,4 @@
-"""The simulator: the only code that imports Textual."""
+"""Starts and ends the simulator. This folder is the only code that imports Textual."""
 
 import os
 import shlex
@@ -19,19 +19,29 @@ def launch(workspace: Workspace, store: Store, first: First | None = None) -> No
     """Run the simulator, save the workspace however it ends, and end the process."""
     app = Hoptui(workspace, store, first)
     _handle_signals(app)
-    sys.setswitchinterval(0.001)  # keys must not queue behind a busy worker
+    sys.setswitchinterval(0.001)  # A key must not wait long for a thread that is busy.
     try:
         app.run()
     finally:
         waiting = app.sim.autosave.close()
     for line in [*app.sim.engine.last_words, *_farewell(app, waiting)]:
         print(line, file=sys.stderr, flush=True)
-    # An orderly exit would unload BLAS under a thread that is still in it, and hang or crash.
-    os._exit(app.return_code or int(bool(app.sim.autosave.problem)))
+    status = 0
+    if app.return_code:
+        status = app.return_code
+    elif app.sim.autosave.problem:
+        status = 1
+    # An orderly exit would unload NumPy's matrix library (BLAS) while a thread may still be
+    # using it. The process would then hang or crash.
+    os._exit(status)
 
 
 def _handle_signals(app: Hoptui) -> None:
-    """Plain handlers: an asyncio one never runs once a stalled link blocks the loop."""
+    """Make sure that the workspace is saved when a signal ends the process.
+
+    These are plain handlers. An asyncio handler would never run while a stalled link to the
+    terminal blocks the event loop.
+    """
 
     def save_and_exit(number: int, _: object = None) -> None:
         app.sim.engine.finish()
@@ -45,7 +55,7 @@ def _handle_signals(app: Hoptui) -> None:
         app.soon(lambda: app.leave(128 + number))
 
     def hang_up(number: int, _: object) -> None:
-        signal.signal(number, signal.SIG_IGN)  # it comes from the kernel and from the driver
+        signal.signal(number, signal.SIG_IGN)  # The kernel and the driver may both send it.
         save_and_exit(number)
 
     signal.signal(signal.SIGTERM, terminate)
@@ -55,11 +65,14 @@ def _handle_signals(app: Hoptui) -> None:
 
 
 def _farewell(app: Hoptui, waiting: list[str]) -> list[str]:
+    """Return what to print at the end. `waiting` lists the earlier workspaces with unsaved work."""
     folder = app.sim.autosave.store.folder
     if app.sim.autosave.problem:
         return [f"hoptui: The workspace was not saved. {app.sim.autosave.problem}"]
     if folder != Store().folder:
-        return [f"To carry on: hoptui --resume {printable(shlex.quote(str(folder)))}"]
+        return [f"To continue later, run: hoptui --resume {printable(shlex.quote(str(folder)))}"]
     if app.sim.engine.view.setup.unsaved:
         return ["Your unsaved work is kept: hoptui --resume brings it back."]
-    return ["Earlier unsaved work is kept: start hoptui, and press R."] if waiting else []
+    if waiting:
+        return ["Earlier unsaved work is kept: start hoptui, and press R."]
+    return []

@@ -1,4 +1,8 @@
-"""The application: input goes to named actions, and views go to the screen."""
+"""The application. It turns keys and clicks into named actions, and shows each new view.
+
+An action may return a reply: a `Form` to show in a dialog, or a `Request`, such as to exit.
+Textual calls the methods whose names begin with `on_`.
+"""
 
 import asyncio
 from collections.abc import Callable
@@ -19,39 +23,49 @@ from hoptui.workspace.engine import PATIENCE
 from hoptui.workspace.storage.store import Store
 from hoptui.workspace.workspace import Workspace
 
-First = Callable[[Simulator], object]  # an action to open on
+First = Callable[[Simulator], object]  # an action to perform as soon as the app has started
+APP_KEYS = ("ctrl+c", "ctrl+z", "ctrl+l")  # The app handles these even while a dialog is open.
 
 
 class Changed(Message):
     """There is something new to show. Any thread may post it."""
 
     def can_replace(self, message: Message) -> bool:
+        """Tell Textual that several of these messages in a row count as one."""
         return isinstance(message, Changed)
 
 
 class Hoptui(LinkedApp):
+    """The Textual app. It has one main screen, and at times a dialog over it."""
+
     CSS_PATH = "app.tcss"
-    ENABLE_COMMAND_PALETTE = False  # it searches in the background, and so loses keys typed ahead
+    # Textual's palette searches in the background, and so it loses keys that were typed ahead.
+    ENABLE_COMMAND_PALETTE = False
 
     def __init__(self, workspace: Workspace, store: Store, first: First | None = None) -> None:
         super().__init__()
         self._first = first
-        self.theme, self.animation_level = "ansi-dark", "none"
+        self.theme = "ansi-dark"
+        self.animation_level = "none"
         self.sim = Simulator(workspace, store, self.tell, subject_of)
         self._main = MainScreen(self.sim)
         self._input: asyncio.Queue[events.Event] = asyncio.Queue()
 
     def get_default_screen(self) -> MainScreen:
+        """Give Textual the screen to start with."""
         return self._main
 
     def on_mount(self) -> None:
+        """Start the simulator, and begin to take input from the queue."""
         self.sim.start()
         self.run_worker(self._read_input())
 
     def tell(self) -> None:
+        """Say that there is something new to show. Any thread may call this."""
         self.post_message(Changed())
 
     async def on_changed(self) -> None:
+        """Bring the screen and any dialog up to date. If the engine crashed, raise its error."""
         if self.sim.engine.failure:
             raise self.sim.engine.failure
         await self._main.update()
@@ -59,50 +73,74 @@ class Hoptui(LinkedApp):
             self.screen.update()
 
     async def leave(self, status: int = 0) -> None:
+        """Stop the engine and the painting, and then end the app with this exit status."""
         self.sim.engine.finish()
         await self.hush()
         self.exit(return_code=status)
 
     async def on_event(self, event: events.Event) -> None:
+        """Put keys, clicks and pastes in our own queue, and leave other events to Textual."""
+        if isinstance(event, events.AppBlur):
+            return  # A field must keep its focus while a file is dragged in from another window.
         if isinstance(event, events.InputEvent | events.Paste) and not event.is_forwarded:
             self._input.put_nowait(event)
-        elif not isinstance(event, events.AppBlur):  # a file is dragged in from another window
+        else:
             await super().on_event(event)
 
     async def _read_input(self) -> None:
-        """In turn: over SSH keys come in bursts, and each must find its own screen."""
+        """Handle the queued events, and finish each one before the next.
+
+        Over SSH, keys come in bursts. One key may open a dialog that the next key is meant for.
+        """
         if self._first:
             await self._follow(self._first(self.sim))
         while True:
-            event, screen = await self._input.get(), self.screen
-            key = _name(event)
-            if isinstance(screen, Dialog) and key not in ("ctrl+c", "ctrl+z", "ctrl+l"):
-                await self._give_to_dialog(screen, event)
-            elif isinstance(screen, Dialog) and (key, screen.form.title) == ("ctrl+c", ELSEWHERE):
-                await self.leave()
-            elif isinstance(event, events.MouseEvent):
-                for call in self._main.calls_for(event):
-                    await self._follow(perform(self.sim, *call))
-            elif bound := BINDINGS.get((self.sim.nav.mode, key)):
-                await self._follow(perform(self.sim, *bound))
-            if self.sim.engine.idle or self.sim.engine.progress or self.screen is not screen:
+            event = await self._input.get()
+            screen_before = self.screen
+            await self._handle_input(event)
+            if self.sim.engine.idle or self.sim.engine.progress or self.screen is not screen_before:
                 self.tell()
-            else:  # a new view is on its way, unless the work turns out to be long
+            else:  # A new view is on its way. If the work proves long, show its progress.
                 asyncio.get_running_loop().call_later(1.1 * PATIENCE, self._show_any_progress)
 
+    async def _handle_input(self, event: events.Event) -> None:
+        """Give an event to the open dialog, or else perform the actions that it stands for."""
+        key = _key_name(event)
+        screen = self.screen
+        if isinstance(screen, Dialog):
+            if key not in APP_KEYS:
+                await self._give_to_dialog(screen, event)
+                return
+            if key == "ctrl+c" and screen.form.title == ELSEWHERE:
+                await self.leave()
+                return
+        if isinstance(event, events.MouseEvent):
+            for call in self._main.calls_for(event):
+                await self._follow(perform(self.sim, *call))
+            return
+        binding = BINDINGS.get((self.sim.nav.mode, key))
+        if binding:
+            await self._follow(perform(self.sim, *binding))
+
     async def _give_to_dialog(self, dialog: Dialog, event: events.Event) -> None:
-        key = (
-            dialog.key_for(event) if isinstance(event, events.MouseEvent) else _name(event) or None
-        )
-        reply = False if key is None else dialog.press(key)
+        """Offer an event to the dialog. If the dialog does not take it, its widgets get it."""
+        key = None
+        if isinstance(event, events.MouseEvent):
+            key = dialog.key_for(event)
+        elif isinstance(event, events.Key):
+            key = _key_name(event)
+        reply: object = False
+        if key is not None:
+            reply = dialog.press(key)
         if reply is False:
             await super().on_event(event)
-            await self._let_it_land()
-        elif reply is not True:
+            await self._wait_for_widgets()
+        elif reply is not True:  # Any reply but True or False closes the dialog.
             await dialog.dismiss()
             await self._follow(reply)
 
     async def _follow(self, reply: object) -> None:
+        """Do what an action's reply asks for, if it asks for anything."""
         if isinstance(reply, Form):
             await self.push_screen(Dialog(reply))
         elif reply is Request.EXIT:
@@ -112,9 +150,15 @@ class Hoptui(LinkedApp):
         elif reply is Request.REDRAW:
             self.redraw()
 
-    async def _let_it_land(self) -> None:
-        """Wait while a key goes to a widget, bubbles up to its binding, and has its effect."""
-        path: list[MessagePump] = list(self.focused.ancestors_with_self) if self.focused else []
+    async def _wait_for_widgets(self) -> None:
+        """Wait until the widget in focus has finished with a key.
+
+        Each widget has its own queue of messages. The key goes up through the widget's ancestors
+        to its binding, and then has its effect. So we wait for each of those queues twice.
+        """
+        if not self.focused:
+            return
+        path: list[MessagePump] = list(self.focused.ancestors_with_self)
         for pump in path + path:
             done = asyncio.Event()
             if pump.call_later(done.set):
@@ -125,9 +169,12 @@ class Hoptui(LinkedApp):
             self.tell()
 
 
-def _name(event: events.Event) -> str:
-    """A key as the table of actions spells it."""
+def _key_name(event: events.Event) -> str:
+    """Return a key's name as the table of actions spells it, or "" if the event is not a key."""
     if not isinstance(event, events.Key):
         return ""
-    plain = event.is_printable and "alt+" not in event.key
-    return (plain and (event.character or "").strip()) or event.key
+    if "alt+" in event.key or not event.is_printable:
+        return event.key
+    if not event.character or event.character.isspace():
+        return event.key
+    return event.character  # For example "?", which Textual calls "question_mark".

@@ -9,13 +9,14 @@ from textual.widget import Widget
 
 from hoptui.render.lines import Line, pad
 
-Draw = Callable[[int, int], list[Line]]
-MIN_WIDTH, MIN_HEIGHT = 56, 18
+Draw = Callable[[int, int], list[Line]]  # It takes a width and a height.
+MIN_WIDTH = 56
+MIN_HEIGHT = 18
 WHEEL: dict[type, str] = {events.MouseScrollDown: "down", events.MouseScrollUp: "up"}
 
 
 def too_small(width: int, height: int) -> str:
-    """What to say in a window of this size, if anything."""
+    """Return the message for a window that is too small, or "" if it is large enough."""
     if width >= MIN_WIDTH and height >= MIN_HEIGHT:
         return ""
     return (
@@ -25,6 +26,8 @@ def too_small(width: int, height: int) -> str:
 
 
 class Canvas(Widget):
+    """A widget that calls `draw` for its lines, and keeps them until an update or a resize."""
+
     ALLOW_SELECT = False
 
     def __init__(self, draw: Draw, id: str | None = None) -> None:
@@ -39,10 +42,13 @@ class Canvas(Widget):
         self.refresh()
 
     def render_line(self, y: int) -> Strip:
-        width, height = size = self.size
+        """Give Textual one line to show. Draw all the lines first, if they are out of date."""
+        size = self.size
+        width, height = size
         if self._drawn_at != size:
-            self._strips = [
-                Strip(line, width) for line in pad(self._draw(width, height), width, height)
-            ]
+            lines = pad(self._draw(width, height), width, height)
+            self._strips = [Strip(line, width) for line in lines]
             self._drawn_at = size
-        return self._strips[y] if y < height else Strip.blank(width)
+        if y >= height:
+            return Strip.blank(width)
+        return self._strips[y]

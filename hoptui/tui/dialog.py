@@ -1,4 +1,9 @@
-"""A form on screen, in stock widgets."""
+"""Shows a `Form`, which is plain data, in Textual's own widgets.
+
+From top to bottom, a dialog has the form's fields, its list with any preview, and a foot with help
+and keys. What the user types in the first field narrows the list. Textual calls `compose`, and the
+methods whose names begin with `on_`.
+"""
 
 from textual import events
 from textual.app import ComposeResult
@@ -15,141 +20,185 @@ from hoptui.tui.canvas import WHEEL, Canvas, too_small
 
 FIELD_MOVES = {"down": 1, "tab": 1, "up": -1, "shift+tab": -1}
 CHOICE_MOVES = {"right": 1, "space": 1, "left": -1}
+ARROW_CLICKS = {"↑↓": "down", "←→": "right"}  # the key that a click on such a hint presses
 
 
 class Text(Input):
+    """A field of one line that the user types in."""
+
     def __init__(self, field: Field) -> None:
         super().__init__(printable(field.value), compact=True)
-        self.cursor_blink = False  # an idle screen sends nothing
+        self.cursor_blink = False  # An idle screen must send nothing to the terminal.
 
     def validate_value(self, value: str) -> str:
-        return printable(value)  # a paste may hold anything
+        """Make each new value printable, because a paste may hold any character."""
+        return printable(value)
 
 
 def _widget(field: Field) -> Text | Select[str]:
+    """Make a menu for a field that allows only its choices, or else a line to type in."""
     if field.open or not field.choices:
         return Text(field)
     return Select.from_values(field.choices, value=field.value, allow_blank=False, compact=True)
 
 
 class Dialog(ModalScreen[None]):
-    """The app hands it keys in turn. Those that it leaves go to the widget in focus."""
+    """A form on screen. The app offers each key to `press`, before any widget gets it."""
 
     AUTO_FOCUS = ""
 
     def __init__(self, form: Form) -> None:
-        super().__init__(classes="low" * form.is_low)
-        self.form, self._problem = form, ""
+        super().__init__(classes="low" if form.is_low else "")
+        self.form = form
+        self._problem = ""  # the last error, which is shown until a field changes
         self._inputs = [_widget(field) for field in form.fields]
         self._rows: list[str] = []
         self._list = OptionList(markup=False, compact=True)
         self._list.can_focus = False
 
     def compose(self) -> ComposeResult:
+        """Make the dialog's widgets."""
         form = self.form
         with Vertical(id="frame") as frame:
             frame.border_title = Content(form.title)
             with VerticalScroll(id="fields", can_focus=False):
-                if self._inputs:  # one widget for all the labels, since each takes 2 ms to mount
+                if self._inputs:  # The labels share one widget, as a widget takes 2 ms to mount.
                     labels = Canvas(self._labels, id="labels")
                     labels.styles.height = len(self._inputs)
                     yield labels
                 yield from self._inputs
             if form.list_height:
                 with Horizontal(id="list"):
-                    self._list.styles.width = form.list_width or "1fr"
-                    yield self._list
                     if form.list_width:
+                        self._list.styles.width = form.list_width
+                        yield self._list
                         yield Canvas(form.preview)
+                    else:
+                        self._list.styles.width = "1fr"  # the whole width
+                        yield self._list
             yield Canvas(self._foot, id="foot")
 
     def on_mount(self) -> None:
-        self.set_focus(self._inputs[self.form.first_field] if self._inputs else None)
+        """Put the focus on the form's first field, and show the form."""
+        first = None
+        if self._inputs:
+            first = self._inputs[self.form.first_field]
+        self.set_focus(first)
         self.on_resize()
         self._show_form()
 
     def on_resize(self) -> None:
+        """Shorten the list if the window is too low for it."""
         room = self.app.size.height - len(self._inputs) - 6
         for row in self.query("#list"):
             row.styles.height = max(1, min(self.form.list_height, room))
 
     def on_unmount(self) -> None:
+        """Tell the form that its dialog has closed."""
         self.form.close()
 
     def update(self) -> None:
-        """Bring the form up to date with the widgets, and then the list with the form."""
+        """Copy the widgets' values into the form, and then show the form's new list."""
         for index, (field, widget) in enumerate(zip(self.form.fields, self._inputs, strict=True)):
-            if field.value != widget.value:
-                field.value, self._problem = str(widget.value), ""
-                self.form.row *= bool(index)  # the first field is the one that narrows the list
+            if field.value == widget.value:
+                continue
+            field.value = str(widget.value)
+            self._problem = ""
+            if index == 0:  # The first field narrows the list, so go back to the list's top.
+                self.form.row = 0
         self._show_form()
 
     def press(self, key: str) -> object:
-        """True if the key was taken, and False if not. Anything else closes the dialog."""
+        """Handle a key. Return True if the dialog took it, or False to leave it to the widgets.
+
+        Any other result closes the dialog, and is a reply for the app to follow.
+        """
         self.update()
-        focused = self.focused
-        if isinstance(focused, OptionList):  # a choice has been dropped down
+        if isinstance(self.focused, OptionList):  # A field's menu is open, and gets every key.
             return False
-        on_list = not self._inputs or focused is self._inputs[0]
+        is_typing = isinstance(self.focused, Text)
+        on_list = self._keys_reach_list()
         try:
-            meaning = self.form.translate(key) if on_list else key
+            meaning: str | Form = key
+            if on_list:
+                meaning = self.form.translate(key)
             if isinstance(meaning, Form):
                 return meaning
             if meaning == "enter":
                 return self.form.submit()
-            if meaning in ("escape", "ctrl+g") or (
-                meaning == "q" and not isinstance(focused, Text)
-            ):
+            if meaning in ("escape", "ctrl+g"):
+                return self.form.cancelled
+            if meaning == "q" and not is_typing:
                 return self.form.cancelled
         except HoptuiError as error:
-            meaning, self._problem = "", str(error)
-        taken = not meaning or self._steer(meaning, on_list) or not isinstance(focused, Text)
+            meaning = ""
+            self._problem = str(error)
+        # Only a line to type in can use a key that the dialog has no use for.
+        is_taken = True
+        if meaning and not self._steer(meaning, on_list):
+            is_taken = not is_typing
         self._show_form()
-        return taken
+        return is_taken
 
     def key_for(self, event: events.MouseEvent) -> str | None:
-        """The key that the mouse stands for. None leaves it to the widgets."""
+        """Return the key that a mouse event stands for, or None to leave it to the widgets."""
         if isinstance(self.focused, OptionList):
             return None
+        if not isinstance(event, events.MouseDown):
+            return WHEEL.get(type(event))
         meta = self.get_style_at(event.screen_x, event.screen_y).meta
-        if isinstance(event, events.MouseDown) and "option" in meta:
+        if "option" in meta:  # The click is on a row of the list.
             self.form.row = meta["option"]
             return self.form.click
-        if isinstance(event, events.MouseDown) and "action" in meta:
+        if "action" in meta:
             return str(meta["action"][0])
-        return WHEEL.get(type(event))
+        return None
+
+    def _keys_reach_list(self) -> bool:
+        """Keys work on the list from the first field, or if there are no fields."""
+        if not self._inputs:
+            return True
+        return self.focused is self._inputs[0]
 
     def _steer(self, key: str, on_list: bool) -> bool:
-        form = self.form
-        if on_list and form.move(key):
+        """Move in the list, between fields or between choices. Return whether the key did so."""
+        if on_list and self.form.move(key):
             return True
-        if self._inputs and key in FIELD_MOVES:
-            self.set_focus(self._inputs[(self._place + FIELD_MOVES[key]) % len(self._inputs)])
-        elif (
-            self._inputs
-            and (field := form.fields[self._place]).value in field.choices
-            and key in CHOICE_MOVES
-        ):
+        if not self._inputs:
+            return False
+        if key in FIELD_MOVES:
+            place = self._place + FIELD_MOVES[key]
+            self.set_focus(self._inputs[place % len(self._inputs)])
+            return True
+        field = self.form.fields[self._place]
+        if key in CHOICE_MOVES and field.value in field.choices:
             place = field.choices.index(field.value) + CHOICE_MOVES[key]
             field.value = field.choices[place % len(field.choices)]
-        else:
-            return False
-        return True
+            return True
+        return False
 
     @property
     def _place(self) -> int:
-        path = self.focused.ancestors_with_self if self.focused else []
-        return next((index for index, each in enumerate(self._inputs) if each in path), 0)
+        """The index of the field that has the focus, or 0 if no field has it."""
+        if not self.focused:
+            return 0
+        path = self.focused.ancestors_with_self
+        for index, widget in enumerate(self._inputs):
+            if widget in path:
+                return index
+        return 0
 
     def _show_form(self) -> None:
+        """Copy the form's values and its list into the widgets."""
         for field, widget in zip(self.form.fields, self._inputs, strict=True):
             if widget.value != field.value and widget.is_mounted:
                 widget.value = field.value
                 if isinstance(widget, Text):
                     widget.action_end()
-                    if field.choices:  # typing then takes the choice's place
+                    if field.choices:  # What the user types next will replace the choice.
                         widget.select_all()
-        if (rows := self.form.rows()) != self._rows:
+        rows = self.form.rows()
+        if rows != self._rows:
             self._rows = rows
             self._list.set_options(rows)
         self._list.display = bool(rows)
@@ -158,26 +207,32 @@ class Dialog(ModalScreen[None]):
             canvas.update()
 
     def _labels(self, *_: int) -> list[Line]:
+        """Draw the fields' labels, and highlight the label of the field in focus."""
         return [
             text(field.label, theme.KEY if index == self._place else theme.FAINT)
             for index, field in enumerate(self.form.fields)
         ]
 
     def _foot(self, width: int, height: int) -> list[Line]:
-        if complaint := too_small(*self.app.size):
+        """Draw the last error, or else the help. Under it, draw the keys."""
+        complaint = too_small(*self.app.size)
+        if complaint:
             return wrap(complaint, width)
-        helps = [field.help for field in self.form.fields[self._place :][:1]]
-        words = wrap(self._problem, width, theme.ALARM) or [
-            *wrap("".join(helps), width, theme.ACCENT),
-            *wrap(self.form.about, width, None if self.form.is_low else theme.FAINT),
-        ]
-        hints = [part for key, label in self.form.keys for part in _hint(key, key, label)]
-        last = spread(hints, _hint("escape", "esc ^G", "Cancel"), width)
-        return [*pad(words, width, height - 1), last]
+        words = wrap(self._problem, width, theme.ALARM)
+        if not words:
+            if self.form.fields:
+                words += wrap(self.form.fields[self._place].help, width, theme.ACCENT)
+            style = None if self.form.is_low else theme.FAINT
+            words += wrap(self.form.about, width, style)
+        hints = []
+        for key, label in self.form.keys:
+            hints += _hint(key, key, label)
+        keys = spread(hints, _hint("escape", "esc ^G", "Cancel"), width)
+        return [*pad(words, width, height - 1), keys]
 
 
 def _hint(key: str, shown: str, label: str) -> Line:
-    key = {"↑↓": "down", "←→": "right"}.get(key, key)
-    return text(shown, theme.clickable(key, style=theme.KEY)) + text(
-        f" {label}  ", theme.clickable(key)
-    )
+    """Write a key's name as `shown`, and then its label. A click on either presses the key."""
+    key = ARROW_CLICKS.get(key, key)
+    name = text(shown, theme.clickable(key, style=theme.KEY))
+    return name + text(f" {label}  ", theme.clickable(key))

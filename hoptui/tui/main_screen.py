@@ -1,4 +1,7 @@
-"""The one screen: the simulator or a page, over the footer."""
+"""The one screen. It shows the simulator or a page, such as the help, with the keys below.
+
+Textual calls `compose` and `on_resize`.
+"""
 
 import sys
 from collections.abc import Sequence
@@ -25,77 +28,105 @@ from hoptui.workspace.navigation import TABS
 
 
 class MainScreen(Screen[None]):
+    """One canvas that fills the window, and a row of tabs for each page that has tabs."""
+
     def __init__(self, sim: Simulator) -> None:
         super().__init__()
-        self._sim, self._canvas = sim, Canvas(self._draw)
+        self._sim = sim
+        self._canvas = Canvas(self._draw)
         self._pages = Pages(sim)
         self._tabs: dict[str, Tabs] = {}
         self._corner = Corner()
         self._zones: list[Zone] = []
-        self._held: Zone | None = None  # where the button went down
+        self._held: Zone | None = None  # the zone in which the mouse's button went down
 
     def compose(self) -> ComposeResult:
+        """Make the screen's first widget. The tabs come later."""
         yield self._canvas
 
     async def on_resize(self) -> None:
+        """Draw again at the new size."""
         await self.update()
 
     async def update(self) -> None:
-        """Tabs are mounted when their page first opens, so that the first paint need not wait."""
-        nav, mode = self._sim.nav, self._sim.nav.mode
-        if not self.is_attached:  # news may come while the app closes
+        """Show the tabs of the page that is open, and draw again.
+
+        Tabs are made when their page first opens, so that the first paint need not wait for them.
+        """
+        nav = self._sim.nav
+        mode = nav.mode
+        if not self.is_attached:  # An update may come while the app closes.
             return
-        if len(TABS.get(mode, ())) > 1 and mode not in self._tabs:
-            tabs = (Tab(f"{n + 1} {name}", id=f"tab{n}") for n, name in enumerate(TABS[mode]))
+        names = TABS.get(mode, ())
+        if len(names) > 1 and mode not in self._tabs:
+            tabs = [Tab(f"{n + 1} {name}", id=f"tab{n}") for n, name in enumerate(names)]
             self._tabs[mode] = Tabs(*tabs, active=f"tab{nav.place.tab}")
             self._tabs[mode].can_focus = False
             await self.mount(self._tabs[mode])
         for page, row in self._tabs.items():
             row.display = page == nav.mode and not too_small(*self.size)
-            if row.display and row.is_mounted:  # a resize may come while it mounts
+            if row.display and row.is_mounted:  # A resize may come while the row is being mounted.
                 row.active = f"tab{nav.place.tab}"
         self._canvas.update()
 
     def calls_for(self, event: events.MouseEvent) -> Sequence[Call]:
-        """The actions that the mouse stands for."""
-        mode, x, y = self._sim.nav.mode, event.screen_x, event.screen_y
-        if key := WHEEL.get(type(event)):
-            if mode in ("run", "explain", "map"):
-                return [("flip", 1 if key == "down" else -1)]
-            return [BINDINGS[mode, key]]
+        """Return the actions that a turn of the wheel, a press or a drag stands for."""
+        mode = self._sim.nav.mode
+        key = WHEEL.get(type(event))
+        if key:
+            if mode not in ("run", "explain", "map"):
+                return [BINDINGS[mode, key]]
+            direction = 1 if key == "down" else -1
+            return [("flip", direction)]
         if isinstance(event, events.MouseDown):
-            return self._press(x, y)
-        if isinstance(event, events.MouseUp) or not (zone := self._held) or not zone.drag:
+            return self._press(event.screen_x, event.screen_y)
+        zone = self._held
+        if isinstance(event, events.MouseUp) or not zone or not zone.drag:
             self._held = None
             return []
-        return zone.drag(x - zone.rect.x, y - zone.rect.y)
+        return zone.drag(event.screen_x - zone.rect.x, event.screen_y - zone.rect.y)
 
     def _press(self, x: int, y: int) -> Sequence[Call]:
+        """Return the actions for a press on a tab, on clickable text, or in a zone."""
         widget = next((widget for widget, _ in self.get_widgets_at(x, y)), None)
         if isinstance(widget, Tab):
             return [("tab", int(str(widget.id).removeprefix("tab")))]
-        if call := self.get_style_at(x, y).meta.get("action"):
+        call = self.get_style_at(x, y).meta.get("action")
+        if call:
             return [call]
-        self._held = zone = next((each for each in self._zones if each.holds(x, y)), None)
-        return zone.press(x - zone.rect.x, y - zone.rect.y) if zone else []
+        self._held = None
+        for zone in self._zones:
+            if zone.holds(x, y):
+                self._held = zone
+                return zone.press(x - zone.rect.x, y - zone.rect.y)
+        return []
 
     def _draw(self, width: int, height: int) -> list[Line]:
+        """Draw the whole window, and remember its zones for the mouse."""
         self._zones = []
-        if complaint := too_small(width, height):
+        complaint = too_small(width, height)
+        if complaint:
             return wrap(complaint, width)
-        sim, view = self._sim, self._sim.view
+        sim = self._sim
+        view = sim.view
         keys = footer(sim.nav.mode, width, height, view.status == "running")
         keys = with_strip(sim, keys, width, height)
-        room, colour = height - len(keys), not self.app.no_color and has_blocks(sys.__stderr__)
+        room = height - len(keys)
+        colour = not self.app.no_color and has_blocks(sys.__stderr__)
         if sim.nav.pages:
             lines, self._zones = self._pages.draw(width, room, colour)
         else:
-            mapped = plan_for(view, width, room).map and sim.nav.tool != "explain"
-            landscape = sim.landscape() if mapped else None
+            landscape = None
+            if plan_for(view, width, room).map and sim.nav.tool != "explain":
+                landscape = sim.landscape()
             extras = Extras(
                 sim.engine.progress, sim.autosave.problem, landscape, self._corner, colour
             )
             lines, self._zones, self._corner = simulator(view, extras, width, room)
-        if not self.is_active:  # behind a dialog, which has keys of its own
-            return [[Segment(part.text, theme.FAINT) for part in line] for line in lines]
+        if not self.is_active:  # A dialog is in front, and it shows its own keys.
+            return [_faded(line) for line in lines]
         return [*pad(lines, width, room), *keys]
+
+
+def _faded(line: Line) -> Line:
+    return [Segment(part.text, theme.FAINT) for part in line]

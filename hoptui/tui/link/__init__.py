@@ -1,1 +1,1 @@
-"""The terminal link. All use of Textual's private names is in this folder."""
+"""The link to the terminal. All use of Textual's private names is in this folder."""

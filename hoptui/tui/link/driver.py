@@ -1,4 +1,8 @@
-"""Textual's POSIX driver, made safe for a link that may stall or drop."""
+"""Textual's POSIX driver, made safe for a link that may stall or drop.
+
+A driver sets the terminal's modes, writes to it, and reads its input on a thread. A reply is the
+terminal's answer when we ask where its cursor is (see `pacer.py`).
+"""
 
 import os
 import re
@@ -29,22 +33,28 @@ LONGEST_SEQUENCE = 32  # Textual's parser takes a longer one for keys
 
 
 class Driver(LinuxDriver):
+    """Reads the terminal through our `Splitter`, and turns on fewer of its modes."""
+
     # The app sets these two, once it is ready to paint.
     reply_due: Callable[[], bool] = bool
     ask_for_reply: Callable[[], object] = bool
 
     def write(self, data: str) -> None:
+        """Write to the terminal, but drop or replace the sequences that are listed above."""
         if not _UNWANTED.fullmatch(data):
             super().write(_SWAPPED.get(data, data))
 
     def start_application_mode(self) -> None:
+        """Set up the terminal, and remember its modes for `take_back`."""
         super().start_application_mode()  # type: ignore[no-untyped-call]
         self._raw_modes = termios.tcgetattr(self.fileno)
 
     def suspend(self) -> None:
         """Hand the terminal to the shell until `fg`. With no shell to go to, carry on."""
         self.suspend_application_mode()
-        handlers = {n: signal.signal(n, signal.SIG_DFL) for n in (signal.SIGTSTP, signal.SIGCONT)}
+        handlers = {}
+        for number in (signal.SIGTSTP, signal.SIGCONT):
+            handlers[number] = signal.signal(number, signal.SIG_DFL)
         os.kill(0, signal.SIGTSTP)
         with suppress(termios.error):
             termios.tcdrain(self.fileno)  # after `bg`, this waits for `fg`
@@ -53,19 +63,23 @@ class Driver(LinuxDriver):
         self.resume_application_mode()
 
     def take_back(self) -> None:
-        """After a SIGSTOP, the shell may have set the terminal its own way."""
+        """Restore the terminal's modes, which the shell may have changed after a SIGSTOP."""
         with suppress(termios.error):
             termios.tcsetattr(self.fileno, termios.TCSANOW, self._raw_modes)
 
     def run_input_thread(self) -> None:
-        """Unlike Textual's, it survives a byte that is not UTF-8, and notices a hang-up."""
+        """Read the terminal's bytes and turn them into events, until the app ends.
+
+        Unlike Textual's own method, this accepts bytes that are not UTF-8, and notices a hang-up.
+        """
         splitter = Splitter()
         while not self.exit_event.is_set():
             data = b""
-            if select.select([self.fileno], [], [], 0.03)[0]:
+            readable, _, _ = select.select([self.fileno], [], [], 0.03)
+            if readable:
                 with suppress(OSError):
                     data = os.read(self.fileno, 65536)
-                if not data:
+                if not data:  # The terminal has gone.
                     os.kill(os.getpid(), signal.SIGHUP)
                     return
             for piece in splitter.feed(data, time.monotonic(), self.reply_due()):
@@ -77,9 +91,14 @@ class Driver(LinuxDriver):
 
 
 def _messages(piece: str) -> list[Message]:
-    """A parser for each piece, so that one it does not know is dropped whole."""
+    """Turn one key, mouse report, reply or paste into Textual's messages.
+
+    Each piece gets a new parser, so that a piece that Textual does not know is dropped whole.
+    """
     if piece == ESC.decode():
         return [events.Key("escape", None)]
     if piece.startswith(PASTE_START.decode()):
         return [events.Paste(piece.removeprefix(PASTE_START.decode()))]
-    return list(XTermParser().feed(piece)) if len(piece) <= LONGEST_SEQUENCE else []
+    if len(piece) > LONGEST_SEQUENCE:
+        return []
+    return list(XTermParser().feed(piece))

@@ -1,6 +1,8 @@
-"""How much may be sent now. ssh buffers megabytes, so only the terminal can say what has arrived.
+"""Decides how many bytes may be sent to the terminal now.
 
-Each paint ends with a request for the cursor's position, and each reply acknowledges one paint.
+ssh buffers megabytes, so only the terminal can say what has arrived. Each paint ends with a query,
+which asks where the cursor is. Each reply shows that one more paint has arrived. The window is the
+number of bytes that may be on their way. All times are in seconds.
 """
 
 from collections import deque
@@ -13,24 +15,30 @@ PATIENCE = 2.0  # seconds without a reply, after which it is not waited for
 
 
 class Pacer:
+    """Counts the bytes that were sent, and the bytes that are known to have arrived."""
+
     def __init__(self) -> None:
         self._answers = False  # whether this terminal has ever replied
-        self._heard_at: float | None = None
-        self._unanswered: deque[int] = deque()
-        self._arrived: deque[tuple[float, int]] = deque(maxlen=256)
+        self._heard_at = 0.0  # when the wait for the next reply began
+        self._unanswered: deque[int] = deque()  # the size of each paint that is on its way
+        self._arrived: deque[tuple[float, int]] = deque(maxlen=256)  # (time, size) of each paint
 
     def room(self, now: float) -> float:
-        """Bytes for the next paint."""
+        """Return how many bytes the next paint may have. There is no limit before a first reply."""
         if not self._answers:
             return inf
-        if self._overdue(now):  # a reply that was lost must not stop the screen for good
+        if self._overdue(now):  # A reply that was lost must not stop the screen for good.
             self._unanswered.clear()
-        recent = sum(size for when, size in self._arrived if now - when < BACKLOG)
-        window = max(LEAST_WINDOW, recent)
-        return min(window - sum(self._unanswered), window / 3)  # small pieces keep replies coming
+        recent_bytes = sum(size for when, size in self._arrived if now - when < BACKLOG)
+        window = max(LEAST_WINDOW, recent_bytes)
+        free = window - sum(self._unanswered)
+        return min(free, window / 3)  # Small paints keep the replies coming.
 
     def query(self, size: int, now: float) -> str:
-        """What to send after a paint of this size."""
+        """Count a paint of `size` bytes, and return the query to send after it.
+
+        A terminal that has never replied, and is overdue, gets no more queries.
+        """
         if self._overdue(now) and not self._answers:
             return ""
         if not self._unanswered:
@@ -39,14 +47,23 @@ class Pacer:
         return QUERY
 
     def acknowledge(self, now: float) -> None:
-        self._answers, self._heard_at = True, now
+        """Count a reply, which shows that the oldest paint on its way has arrived."""
+        self._answers = True
+        self._heard_at = now
         if self._unanswered:
             self._arrived.append((now, self._unanswered.popleft()))
 
     def expects_reply(self, now: float) -> bool:
-        """Whether leaving now would leave a reply for the shell to read."""
-        patience = PATIENCE if self._answers else PATIENCE / 2
-        return bool(self._unanswered) and not self._overdue(now, patience)
+        """Return whether a reply is on its way. If we exited now, the shell would read it."""
+        if not self._unanswered:
+            return False
+        patience = PATIENCE
+        if not self._answers:
+            patience /= 2
+        return not self._overdue(now, patience)
 
     def _overdue(self, now: float, patience: float = PATIENCE) -> bool:
-        return bool(self._unanswered) and now - (self._heard_at or 0) > patience
+        """Return whether we have waited longer than `patience` for a reply."""
+        if not self._unanswered:
+            return False
+        return now - self._heard_at > patience

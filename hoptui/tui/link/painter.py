@@ -1,4 +1,8 @@
-"""What the terminal shows, what it should show, and the fewest bytes from one to the other."""
+"""Keeps what the terminal shows and what it should show, and sends only the difference.
+
+In this file a cell is one place on the terminal, and not a cell of the network. A style is a string
+of the terminal's own codes (SGR parameters), such as "1;31" for bold red.
+"""
 
 from collections.abc import Iterable
 from typing import NamedTuple
@@ -6,72 +10,108 @@ from typing import NamedTuple
 from rich.cells import cell_len, split_graphemes
 
 GAP = 6  # unchanged cells that cost less to send again than to jump over
-HEAD_ROWS = 3  # they hold the status, so they never wait their turn
+HEAD_ROWS = 3  # The top rows hold the status, so they are always sent first.
+CLEAR_SCREEN = "\x1b[0m\x1b[2J"
+PLAIN_STYLE = "\x1b[m"
 
 
 class Row(NamedTuple):
-    glyphs: list[str]  # the second half of a wide character is empty
-    styles: list[str]  # SGR parameters
+    """One row of the terminal. Both lists have an item for each cell."""
+
+    glyphs: list[str]  # The second cell of a wide character is "".
+    styles: list[str]
 
 
 class Painter:
+    """`put` says what the screen should show, and `paint` returns the bytes that show it."""
+
     def __init__(self, width: int, height: int) -> None:
         self.size = width, height
-        self._wanted, self._shown = (
-            [Row([" "] * width, [""] * width) for _ in range(height)] for _ in range(2)
-        )
+        self._wanted = _blank_rows(width, height)
+        self._shown = _blank_rows(width, height)
         self._cleared = False
-        self._turn = HEAD_ROWS
+        self._turn = HEAD_ROWS  # the row that the next paint takes first, after the top rows
 
     def put(self, x: int, y: int, runs: Iterable[tuple[str, str]]) -> None:
-        """Want these runs of (text, style), from a place on the screen."""
+        """Set what a row should show from column `x` onwards. Each run is (text, style)."""
         glyphs: list[str] = []
         styles: list[str] = []
         for text, style in runs:
-            glyphs += text if text.isascii() or cell_len(text) == len(text) else _cells(text)
+            if text.isascii() or cell_len(text) == len(text):  # Each character takes one cell.
+                glyphs += text
+            else:
+                glyphs += _cells(text)
             styles += [style] * (len(glyphs) - len(styles))
-        if y < self.size[1] and x < self.size[0]:
-            stop = min(x + len(glyphs), self.size[0])
-            row = self._wanted[y]
-            row.glyphs[x:stop], row.styles[x:stop] = glyphs[: stop - x], styles[: stop - x]
+        width, height = self.size
+        if y >= height or x >= width:
+            return
+        stop = min(x + len(glyphs), width)
+        row = self._wanted[y]
+        row.glyphs[x:stop] = glyphs[: stop - x]
+        row.styles[x:stop] = styles[: stop - x]
 
     def paint(self, budget: float) -> str:
-        """Bring rows up to date for about `budget` bytes. The rest go first next time."""
-        out = [] if self._cleared else ["\x1b[0m\x1b[2J"]
-        self._cleared = True
-        rows, pen = range(self.size[1]), ""
-        for y in (*rows[:HEAD_ROWS], *rows[self._turn :], *rows[HEAD_ROWS : self._turn]):
-            wanted, shown = self._wanted[y], self._shown[y]
+        """Return about `budget` bytes that bring rows up to date, or "" if nothing has changed.
+
+        The rows that do not fit in the budget go first the next time.
+        """
+        output = []
+        if not self._cleared:
+            output.append(CLEAR_SCREEN)
+            self._cleared = True
+        pen = ""  # the style that the terminal is writing in
+        rows = range(self.size[1])
+        order = [*rows[:HEAD_ROWS], *rows[self._turn :], *rows[HEAD_ROWS : self._turn]]
+        for y in order:
+            wanted = self._wanted[y]
+            shown = self._shown[y]
             if wanted == shown:
                 continue
             if budget <= 0 and y >= HEAD_ROWS:
                 self._turn = y
                 break
-            parts = []
-            for start, stop in _spans(wanted, shown):
-                parts.append(f"\x1b[{y + 1};{start + 1}H")
-                for glyph, style in zip(
-                    wanted.glyphs[start:stop], wanted.styles[start:stop], strict=True
-                ):
-                    if style != pen:
-                        parts.append(f"\x1b[0;{style}m" if style else "\x1b[m")
-                        pen = style
-                    parts.append(glyph)
-            out.append("".join(parts))
-            budget -= len(out[-1].encode())
+            data, pen = _paint_row(y, wanted, shown, pen)
+            output.append(data)
+            budget -= len(data.encode())
             self._shown[y] = Row(wanted.glyphs.copy(), wanted.styles.copy())
-        return "".join(out) + ("\x1b[m" if pen else "")
+        if pen:
+            output.append(PLAIN_STYLE)
+        return "".join(output)
+
+
+def _blank_rows(width: int, height: int) -> list[Row]:
+    return [Row([" "] * width, [""] * width) for _ in range(height)]
+
+
+def _paint_row(y: int, wanted: Row, shown: Row, pen: str) -> tuple[str, str]:
+    """Return what to send for one row, and the style that the terminal is left in."""
+    parts = []
+    for start, stop in _spans(wanted, shown):
+        parts.append(f"\x1b[{y + 1};{start + 1}H")  # This moves the cursor.
+        for glyph, style in zip(wanted.glyphs[start:stop], wanted.styles[start:stop], strict=True):
+            if style != pen:
+                parts.append(f"\x1b[0;{style}m" if style else PLAIN_STYLE)
+                pen = style
+            parts.append(glyph)
+    return "".join(parts), pen
 
 
 def _cells(text: str) -> list[str]:
+    """Split text into cells. A wide character takes two, and an accent stays with its letter."""
     cells = []
-    for start, stop, width in split_graphemes(text)[0]:
-        cells += [text[start:stop], ""][:width]
+    graphemes, _ = split_graphemes(text)
+    for start, stop, width in graphemes:
+        if width >= 1:
+            cells.append(text[start:stop])
+        if width >= 2:
+            cells.append("")
     return cells
 
 
 def _spans(wanted: Row, shown: Row) -> list[list[int]]:
-    if "" in wanted.glyphs or "" in shown.glyphs:  # terminals differ on half a wide character
+    """Return [start, stop] for each stretch of a row that must be sent."""
+    # Terminals differ in what they do when half of a wide character is overwritten.
+    if "" in wanted.glyphs or "" in shown.glyphs:
         return [[0, len(wanted.glyphs)]]
     spans: list[list[int]] = []
     for x, (glyph, style, old_glyph, old_style) in enumerate(zip(*wanted, *shown, strict=True)):

@@ -15,18 +15,23 @@ _OTHER_SEQUENCE = re.compile(rb"\x1b\[([\d;]*[A-DFHRZ]|[\d;]+~)")
 
 
 class Rejoiner:
+    """Remembers the start of a sequence that was given up, in case its rest still comes."""
+
     def __init__(self) -> None:
         self._start = b""  # bytes that were already taken for keys, or dropped
         self._held = b""  # bytes that came after the start, and are still in doubt
         self._heard_at = 0.0
 
     def remember(self, start: bytes, now: float) -> None:
-        """The splitter has stopped waiting for the rest of a sequence with this start."""
+        """Note that the splitter has stopped waiting for the rest of this sequence."""
         self._start = start
         self._heard_at = now
 
     def feed(self, data: bytes, now: float) -> bytes:
-        """The bytes to go on with. If they continue a report, its start is put before them."""
+        """Return the bytes to go on with. If they continue a report, its start comes first.
+
+        Bytes that may be either keys or a report are held back, for up to `DOUBT` seconds.
+        """
         if not self._start:
             return data
         is_in_time = now - self._heard_at < DOUBT
@@ -37,6 +42,7 @@ class Rejoiner:
         self._held = b""
         is_burst = len(data) > 1  # a person types one key at a time
         if is_in_time or is_burst:
+            # The rest of an arrow key or of a reply must come both in time and all at once.
             is_other_sequence = is_in_time and is_burst and _OTHER_SEQUENCE.match(joined)
             if _REPORT_HAS_BEGUN.match(joined) or is_other_sequence:
                 self._start = b""

@@ -28,6 +28,8 @@ _ALT = re.compile(rb"\x1b(\x1b[\[O][A-H]|\[[-0-?]*|[^\x1b])")
 
 
 class Splitter:
+    """Takes bytes as they come, and holds them until they make a whole piece."""
+
     def __init__(self) -> None:
         self._held = b""
         self._heard_at = 0.0
@@ -40,7 +42,10 @@ class Splitter:
         return self._held == ESC
 
     def feed(self, data: bytes, now: float, reply_due: bool = False) -> list[str]:
-        """The pieces that are complete. Call it with no data, too, as time passes."""
+        """Return the pieces that are now complete. Call this with no data, too, as time passes.
+
+        `reply_due` says that the terminal will soon answer a request for its cursor's position.
+        """
         pieces = self._stop_waiting(data, now, reply_due)
         # tmux and screen send replies of their own, which may land inside another sequence.
         for part in _REPLY.split(data):
@@ -70,6 +75,7 @@ class Splitter:
         return bool(_UNFINISHED.fullmatch(self._held))
 
     def _release_escape(self, now: float) -> list[str]:
+        """If only an escape is held, decide that it was the Esc key, and return it."""
         if not self.holds_lone_escape:
             return []
         self._held = b""
@@ -77,6 +83,7 @@ class Splitter:
         return [ESC.decode()]
 
     def _take(self, data: bytes, now: float) -> list[str]:
+        """Add bytes to those that are held, and return the pieces that they complete."""
         data = self._rejoiner.feed(data, now)
         if data:
             self._held += data
@@ -88,11 +95,16 @@ class Splitter:
         return pieces
 
     def _cut(self) -> tuple[str, bytes] | None:
-        """The first piece and the rest. The piece is empty where it is to be dropped."""
+        """Return the first held piece and the bytes after it, or None if no piece is complete.
+
+        The piece is empty if it is to be dropped.
+        """
         held = self._held
         if held.startswith(PASTE_START):
             return _cut_paste(held)
-        if not held or _UNFINISHED.fullmatch(held) or UNFINISHED_REPORT.fullmatch(held):
+        if not held:
+            return None
+        if _UNFINISHED.fullmatch(held) or UNFINISHED_REPORT.fullmatch(held):
             return None
         if match := OLD_REPORT.match(held):
             return as_sgr_report(match[1]), held[match.end() :]
@@ -104,6 +116,7 @@ class Splitter:
 
 
 def _cut_paste(held: bytes) -> tuple[str, bytes] | None:
+    """Return a paste and the bytes after it, or None if its end has not come yet."""
     paste, end, rest = held.partition(PASTE_END)
     if end:
         return paste.decode(errors="ignore"), rest
