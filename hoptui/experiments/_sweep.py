@@ -258,7 +258,7 @@ _MEASURE_HELP = "what to measure. Give one name or several: " + "; ".join(
 
 sweep = Experiment(
     "sweep",
-    "any measure against any setting",
+    "a parameter sweep: chart any measure against any setting",
     measure,
     options={
         "vary": Setting(None, Vary(), _VARY_HELP),

@@ -12,6 +12,7 @@ from contextvars import ContextVar
 from functools import cache, wraps
 from threading import Lock, Thread
 from typing import Any, NamedTuple, get_args
+from warnings import warn
 
 from hoptui.base.progress import report_progress
 from hoptui.model import loop
@@ -89,18 +90,27 @@ class Compilation:
         self.thread.start()
 
     def _compile(self, example: tuple[Any, ...]) -> None:
-        with _compiling, _no_garbage_collection():
-            try:
-                _teach_numba()
-            except ImportError:
-                return
-            try:
-                compiled = _jitted(with_cache=True)
-                compiled(*example)
-            except Exception:  # There is no folder to write to, or it is full or damaged.
-                compiled = _jitted(with_cache=False)
-                compiled(*example)
-        self.loop = compiled
+        try:
+            with _compiling, _no_garbage_collection():
+                self.loop = _compiled_for(example)
+        except ModuleNotFoundError:
+            pass  # Numba has no wheel for this system.
+        except Exception as error:
+            # The results are still right, so a Numba that does not work ends nothing.
+            reason = str(error).partition("\n")[0]
+            warn(f"Numba does not work, so hoptui's large jobs are slow: {reason}", stacklevel=1)
+
+
+def _compiled_for(example: tuple[Any, ...]) -> Loop:
+    """Compile the loop for arguments like these, with Numba's cache if that can be used."""
+    _teach_numba()
+    try:
+        compiled = _jitted(with_cache=True)
+        compiled(*example)
+    except Exception:  # There is no folder to write to, or it is full or damaged.
+        compiled = _jitted(with_cache=False)
+        compiled(*example)
+    return compiled
 
 
 @contextmanager

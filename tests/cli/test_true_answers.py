@@ -124,7 +124,7 @@ def test_a_large_set_is_not_trained_again_under_rules_nobody_asked_for(cli):
     said = cli("show set.npy").out
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
-    assert "Hebb holds 19" in said or "Hebb holds 18" in said
+    assert "Hebb keeps 19" in said or "Hebb keeps 18" in said
     assert peak < 25 * cells.size  # the perceptron alone takes over 50 bytes a cell
 
 

@@ -180,7 +180,7 @@ def test_explain_weights_settings_and_palette():
             "backspace", "x", "t", *["right"] * 4, *["down"] * 9, "left", "enter"
         ).expect("exponential  sync")
         terminal.press("w").expect("no weight matrix").press("backspace")
-        terminal.press(":", "warmer", "enter", "space").expect("T=0.1", "running")
+        terminal.press(":", "raise", "enter", "space").expect("T=0.1", "running")
         terminal.press("]").expect("T=0.2", "running")
 
 
@@ -204,7 +204,7 @@ def test_everything_in_a_dialog_takes_clicks_and_the_wheel():
         terminal.expect("+cross +stairs").click("[+] 3", "wheel").click("Subtract").click("Mix  ")
         terminal.expect("Superposed +cross +stairs -arrow").click("Open").click("digits (bundled)")
         terminal.expect("10 patterns").click("Cancel").expect("q Quit", "4 memories of")
-        terminal.press(":", "nxtrul").click("Next learning rule").expect("Projection holds all")
+        terminal.press(":", "nxtrul").click("Next learning rule").expect("The rule is projection.", "memories are stable")
 
 
 def test_the_screen_dims_behind_a_dialog_and_shows_no_second_footer():

@@ -66,7 +66,7 @@ def test_weights_are_cut_while_watching_and_asymmetric_ones_need_not_settle(size
         assert held < 4
         terminal.press("uuuu").until(lambda: not re.search("cut [1-9]", terminal.lines[0]))
         change(terminal, weights="gaussian", order="sync").expect("energy none", "gaussian")
-        terminal.press("end").expect("-cycle", "do not hold it")
+        terminal.press("end").expect("-cycle", "not stable under these weights")
         change(terminal, weights="symmetric", order="shuffle").press("end").expect("converged")
 
 
@@ -116,7 +116,7 @@ def test_files_open_as_cues_and_as_weights(size):
         terminal.press("o", "w.txt").expect("matrix of numbers. Open it as")
         terminal.press("shift+tab", "left", "enter").expect("weights w.txt")
         terminal.press("up", "up", "end").expect("memory arrow", "energy -14")
-        terminal.press("l").expect("Hebb holds all 4")
+        terminal.press("l").expect("The rule is hebb.", "All 4 memories are stable")
 
 
 def test_a_film_plays_round_and_round(size):

@@ -21,7 +21,7 @@ def test_a_sweep_is_chosen_saved_and_stepped_into(cli, size):
         terminal.expect("depend on cut?", "90%").settle()
         terminal.press("E", "cut.csv", "enter").expect("Wrote cut.csv")
         terminal.press("E", "cut.svg", "enter").expect("Wrote cut.svg")
-        terminal.press("down", "enter").expect("A run of the sweep, at cut 10%")
+        terminal.press("down", "enter").expect("A run of the parameter sweep, at cut 10%")
         terminal.press("end").expect("converged")
     texts = map(unescape, re.findall(r"<text[^>]*>([^<]*)", Path("cut.svg").read_text()))
     command = " ".join(texts).partition("hoptui ")[2].removesuffix(" --out cut.svg")

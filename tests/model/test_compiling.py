@@ -61,6 +61,14 @@ def test_without_numba_it_gives_the_same_run(flips):
     assert python(f"import sys; sys.modules['numba'] = None{LARGE_JOB}") == [flips, "False"]
 
 
+def test_a_numba_that_cannot_load_gives_a_warning_and_the_same_run(flips):
+    Path("numba.py").write_text("raise OSError('no LLVM here')")
+    done = subprocess.run([sys.executable, "-c", LARGE_JOB], capture_output=True, text=True)
+    assert done.stdout.split() == [flips, "False"]
+    assert "large jobs are slow: no LLVM here" in done.stderr
+    assert "Traceback" not in done.stderr
+
+
 def test_with_nowhere_to_write_it_is_compiled_with_no_cache(flips):
     """A file stands in the way of each folder, since permissions do not stop root."""
     shutil.copytree(Path(hoptui.__file__).parent, "hoptui", ignore=lambda *_: ["__pycache__"])

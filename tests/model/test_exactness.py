@@ -65,7 +65,9 @@ def test_a_census_is_the_same_on_every_blas_kernel():
 
 
 def blas_threads():
-    return {each["num_threads"] for each in threadpool_info() if each["user_api"] == "blas"}
+    """Those of NumPy's BLAS. Numba may load SciPy's too, which hoptui never calls."""
+    libraries = [each for each in threadpool_info() if each["user_api"] == "blas"]
+    return {each["num_threads"] for each in libraries if "scipy.libs" not in each["filepath"]}
 
 
 @pytest.mark.skipif(not blas_threads(), reason="this BLAS has no setting for its threads")
