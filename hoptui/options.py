@@ -10,7 +10,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from hoptui.base.errors import HoptuiError, printable
-from hoptui.base.kinds import SHARE, Choice, Kind, Many, Switch, Text, Whole
+from hoptui.base.kinds import SHARE, Choice, Kind, Many, NamedText, Switch, Whole
 from hoptui.files.hints import LAYOUTS, parse_size
 from hoptui.files.matrices import parse_numbers, read_numbers
 from hoptui.model import SETTINGS, Setting
@@ -106,7 +106,7 @@ SIZE = Setting(
 )
 INK = Setting(
     None,
-    Text("SYMBOL"),
+    NamedText("SYMBOL"),
     'the character that means "on" in your file, such as X. '
     "For light figures on a dark image, use light",
 )
@@ -140,18 +140,18 @@ MEMORIES = {
 START = {
     "from": Setting(
         None,
-        Text("MEMORY"),
+        NamedText("MEMORY"),
         "where the run starts: a memory or a cue (such as 2 or ring), "
         "a mixture of memories (such as 1,2,-3), or the word random",
     ),
     "cue": Setting(
         None,
-        Text("FILE"),
+        NamedText("FILE"),
         "a file of cues, which are patterns to start from that are not stored. "
         "The run starts at the first cue, unless --from names another",
     ),
     "state": Setting(
-        None, Text("CELLS"), "start at a state that you type, such as 1,-1,1 or 1,0,1 or #.#"
+        None, NamedText("CELLS"), "start at a state that you type, such as 1,-1,1 or 1,0,1 or #.#"
     ),
     "invert": Setting(False, Switch(), "flip every cell of the starting state"),
     "mask": Setting(

@@ -44,7 +44,7 @@ class Kind:
 
 
 @dataclass
-class Text(Kind):
+class NamedText(Kind):
     """Any text, under a name that says what the text is."""
 
     value_name: str

@@ -10,7 +10,7 @@ from typing import NamedTuple, NoReturn
 
 from hoptui import __version__
 from hoptui.base.errors import HoptuiError
-from hoptui.base.kinds import Switch, Text
+from hoptui.base.kinds import NamedText, Switch
 from hoptui.experiments import EXPERIMENTS
 from hoptui.files.places import BUNDLED
 from hoptui.model.settings import NETWORK, RUN, UPDATE, Setting, names_of
@@ -52,18 +52,18 @@ def _writing(out: Setting) -> dict[str, Setting]:
 DATA = {"json": _switch("print the result as JSON"), "csv": _switch("print the result as CSV")}
 OUT = Setting(
     None,
-    Text("FILE"),
+    NamedText("FILE"),
     "write the run to this file: a figure (.png, .svg, .pdf), a film (.gif), "
     "a table of its frames (.csv) or its final state (.txt)",
 )
 WEIGHTS_OUT = Setting(
     None,
-    Text("FILE"),
+    NamedText("FILE"),
     "write the weights to this file, as numbers (.txt, .csv, .npy) or a figure (.png, .svg, .pdf)",
 )
 FIGURE = Setting(
     None,
-    Text("FILE"),
+    NamedText("FILE"),
     "write the result to this file, as a figure (.png, .svg, .pdf) or a table (.csv)",
 )
 SOURCE = (

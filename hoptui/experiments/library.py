@@ -8,6 +8,8 @@ Each function also takes `**unknown`, so that a misspelt keyword raises a Hoptui
 the settings. Python itself would raise a TypeError.
 """
 
+from __future__ import annotations  # So help() shows ArrayLike by its name.
+
 from collections.abc import Callable, Iterable, Mapping
 from inspect import cleandoc
 from typing import Any, TypeVar

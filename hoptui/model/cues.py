@@ -4,6 +4,8 @@ Each function takes patterns as ±1 or as 0 and 1, and returns cells of ±1. Whe
 a fresh seed is then drawn.
 """
 
+from __future__ import annotations  # So help() shows ArrayLike by its name.
+
 import re
 from dataclasses import dataclass
 from typing import Any

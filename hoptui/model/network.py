@@ -5,6 +5,8 @@ state is always a flat array of ±1. The methods here check what users give, con
 and convert the answers back to the network's units: ±1, or 0 and 1.
 """
 
+from __future__ import annotations  # So help() shows ArrayLike by its name.
+
 from collections.abc import Callable, Sequence
 from functools import cached_property
 from math import inf
@@ -136,7 +138,7 @@ class Network(Frozen):
         cut: float = DEFAULTS.cut,
         one_way: bool = DEFAULTS.one_way,
         seed: int | None = None,
-    ) -> "Network":
+    ) -> Network:
         """Make a network from weights that you give. They are used as they are, diagonal included.
 
         Args:
@@ -165,7 +167,7 @@ class Network(Frozen):
         return cls.of(patterns, settings)
 
     @classmethod
-    def of(cls, memories: Patterns, settings: Settings) -> "Network":
+    def of(cls, memories: Patterns, settings: Settings) -> Network:
         """Make a network from whole `Settings`. An empty set of memories still gives the shape."""
         network = cls.__new__(cls)
         network._build(memories, settings)

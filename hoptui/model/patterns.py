@@ -4,6 +4,8 @@ A set has p patterns, and each pattern has N cells. A cell is +1 if it is on, an
 pattern is kept flat, row after row, and its shape says how to lay it out as a picture.
 """
 
+from __future__ import annotations  # So help() shows ArrayLike by its name.
+
 from collections.abc import Container, Iterable, Iterator, Sequence
 from functools import cached_property
 from math import isqrt
@@ -193,7 +195,7 @@ class Patterns(Frozen):
         vars(self).update(shape=shape, size=cells.shape[1], cells=cells, _names=given_names)
 
     @classmethod
-    def unchecked(cls, cells: NDArray[np.int8], shape: Shape) -> "Patterns":
+    def unchecked(cls, cells: NDArray[np.int8], shape: Shape) -> Patterns:
         """Take (p, N) cells that are known to be ±1 and within the limits, as a trial's are."""
         patterns = cls.__new__(cls)
         cells.flags.writeable = False
@@ -288,16 +290,16 @@ class Patterns(Frozen):
     def _bits(self) -> Array:
         return _words(self.cells)
 
-    def take(self, indices: Iterable[int]) -> "Patterns":
+    def take(self, indices: Iterable[int]) -> Patterns:
         """Return a new set of the patterns at these indices, in the order given."""
         chosen = list(indices)
         return Patterns(self.grids[chosen], [self.names[index] for index in chosen])
 
-    def without(self, names: Container[str]) -> "Patterns":
+    def without(self, names: Container[str]) -> Patterns:
         """Return a new set that lacks the patterns with these names."""
         return self.take(index for index, name in enumerate(self.names) if name not in names)
 
-    def only(self, words: Iterable[str]) -> "Patterns":
+    def only(self, words: Iterable[str]) -> Patterns:
         """Return a new set of the patterns that the words choose, each pattern once.
 
         A word is a name, a number from 1, or a range such as "1-3" or "A-C".

@@ -30,7 +30,9 @@ def test_five_typed_letters_fail_are_cured_and_one_is_repaired(size):
         "\n\n".join("\n".join([name, *rows.split()]) for name, rows in TYPED.items())
     )
     with Terminal("mine.txt", "--seed", 1, size=size) as terminal:
-        terminal.expect("5 patterns, 5x7", " of 5 ", " stable.", "F and P overlap by 0.83", "Press l")
+        terminal.expect(
+            "5 patterns, 5x7", " of 5 ", " stable.", "F and P overlap by 0.83", "Press l"
+        )
         terminal.press("3", "x").expect("row 1, column 5", "It will turn", "others")
         terminal.press("x", "l").expect("The rule is projection.", "All 5 memories are stable")
         terminal.press("1", "d", "down", "left", "left", "space", "d").expect("1 cell would flip")

@@ -11,7 +11,9 @@ from tests.terminal import Terminal
 def test_the_opening_screen_leads_through_the_first_lesson_to_the_next():
     with Terminal() as terminal:
         terminal.expect("Press L and then Enter").press("L", "enter").expect("1/5", "4 arrow")
-        terminal.click("[most of it]").expect("Now try it.").press("space").expect('Wrong: you predicted "most of it".')
+        terminal.click("[most of it]").expect("Now try it.").press("space").expect(
+            'Wrong: you predicted "most of it".'
+        )
         terminal.press("enter", "enter").expect("2/5", "not done yet")
         terminal.press("H").expect("Hint: > makes").press("H").expect("and then: > > >")
         terminal.press(">>>").expect("Done.").press("enter", "enter", "0.9", "enter")

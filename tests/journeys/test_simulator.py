@@ -204,7 +204,9 @@ def test_everything_in_a_dialog_takes_clicks_and_the_wheel():
         terminal.expect("+cross +stairs").click("[+] 3", "wheel").click("Subtract").click("Mix  ")
         terminal.expect("Superposed +cross +stairs -arrow").click("Open").click("digits (bundled)")
         terminal.expect("10 patterns").click("Cancel").expect("q Quit", "4 memories of")
-        terminal.press(":", "nxtrul").click("Next learning rule").expect("The rule is projection.", "memories are stable")
+        terminal.press(":", "nxtrul").click("Next learning rule").expect(
+            "The rule is projection.", "memories are stable"
+        )
 
 
 def test_the_screen_dims_behind_a_dialog_and_shows_no_second_footer():
