@@ -112,8 +112,9 @@ def go_on(press: Press, sim: Simulator) -> Form | None:
 def answer(sim: Simulator, guess: str) -> None:
     """Record the student's answer to the step.
 
-    A prediction is recorded even if it is wrong. Any other answer must be right, and must be found
-    on the network that the step is about.
+    If the step has a goal, the answer is a prediction, and it is recorded even if it is wrong. Any
+    other answer must be right. If the right answer is measured on the network, as `step.measure`
+    says, the student must also be on the network that the step is about.
     """
 
     def take(ws: Workspace) -> None:

@@ -140,7 +140,10 @@ class Opener(Form):
         self._readings.clear()
 
     def _reading(self) -> Job[tuple[Patterns | None, str]]:
-        """Return the job that reads what the fields ask for now. Start it if it is new."""
+        """Return the job that reads what the fields ask for now. Start it if it is new.
+
+        Its result is the patterns to preview, or None for weights, and a description of the file.
+        """
         wanted = self.answers()
         return self._readings.job(wanted, partial(_read, *wanted))
 

@@ -125,6 +125,8 @@ class InTurn(Batch):
         if len(self.moving) < len(summaries):
             states = states.take(self.moving, axis=1)
             summaries = summaries.take(self.moving, axis=0)
+        # The loop keeps a row for each run. The first `width` numbers of a row are the summary.
+        # Any others are padding or working values, which only the loop uses.
         fields = self.couplings.fields(states, summaries.T[: self.couplings.width])
         flips = self.couplings.flips(states, fields, self.settings.tie)
         return np.asarray(flips.any(axis=0))

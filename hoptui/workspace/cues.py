@@ -195,12 +195,14 @@ def rewire(
     on_purpose: bool,
     noise: float | Cells | None = None,
 ) -> None:
-    """Go back to the cue with other settings.
+    """Go back to the cue with other settings, and show the note. Any `noise` replaces the cue's.
 
-    Weights of another size begin a new, empty set. `Workspace.visit` explains `on_purpose`.
+    Weights of another size begin a new, empty set. If the change would drop unsaved work, the old
+    setup is kept as a workspace of its own. No such copy is kept if the change is `on_purpose`,
+    which means that it is the user's own edit of that work.
     """
     size = settings.misfits(ws.network.size).get("weights")
-    if size:
+    if size:  # The weights are for this many cells, and the network has a different number.
         empty = MemorySet.of("weights", Part(no_memories(settings, None)))
         setup = Setup(empty, settings.fitted(size), Start(), originals=originals)
         ws.visit(Moment(setup), f"{note} The weights are for {size:,} cells, so this is a new set.")

@@ -227,4 +227,7 @@ class Engine:
 
 
 def _nothing(_: Workspace) -> None:
-    pass
+    """Do nothing. This stands in where there is no task, or no `after` function.
+
+    It is also put in the queue when a diagnosis ends, to wake the engine so that it shows it.
+    """

@@ -40,7 +40,10 @@ def learn(options: Options) -> None:
 
 
 def _check(place: str) -> None:
-    """Play the solution of every step of a lesson. A step that fails raises an error."""
+    """Play the solution of every step of a lesson. A step that fails raises an error.
+
+    `place` is the name of a bundled lesson, or the path of a file.
+    """
     lesson = read_lesson(place)
     with located(place), output.progress_bar():
         played = list(rehearse(lesson, range(len(lesson.steps)), lesson_key))

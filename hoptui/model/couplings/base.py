@@ -78,7 +78,10 @@ class Couplings(ABC):
         return self.energy(rows.T, self.summary(rows.T))
 
     def unstable(self, rows: Array, tie: str) -> Array:
-        """Which cells would flip at T = 0, in states that come as rows."""
+        """Which cells would flip at T = 0. Both the states and the result are (k, N).
+
+        `tie` is the setting that says what a cell does when its field is zero.
+        """
         return self.flips(rows.T, self.fields_of(rows).T, tie).T
 
     # The next two are (N, 1). Most couplings have the same value for every cell, and share it.

@@ -53,7 +53,8 @@ class Painter:
     def paint(self, budget: float) -> str:
         """Return about `budget` bytes that bring rows up to date, or "" if nothing has changed.
 
-        The rows that do not fit in the budget go first the next time.
+        The top rows hold the status, so they are sent even if the budget is spent. Of the other
+        rows, those that do not fit in the budget go first the next time.
         """
         output = []
         if not self._cleared:

@@ -123,6 +123,11 @@ def _decode_snapshot(document: Json) -> Snapshot:
 
 
 def _decode_setup(document: Json) -> Setup:
+    """Build the setup that a stored document describes. Refuse settings of the wrong size.
+
+    The document lists the memories only if they differ from the patterns of the parts. At the
+    end, `in_step` drops the records of files whose weights or thresholds are no longer in use.
+    """
     parts = tuple(_decode_part(part) for part in document["parts"])
     memories = join([part.patterns for part in parts])
     if document["memories"]:
