@@ -2,6 +2,8 @@
 
 The readings stand side by side as pictures, and one key or click picks one. Each reading has
 `Hints`, which are the options that select it, such as --size.
+
+`sim` is the simulator. `sim.do(change, ...)` has its engine call `change(workspace, ...)`.
 """
 
 from collections.abc import Callable
@@ -32,6 +34,7 @@ class Chooser(Form):
     list_width = 1  # The list is empty, so the preview takes the whole width.
 
     def __init__(self, title: str, readings: list[Reading], done: Callable[[Hints], object]):
+        """Offer the readings of the file called `title`, with the cursor on the first."""
         super().__init__(f"Which of these is {title}?", (), done)
         self._readings = readings
         self._go_to(0)
@@ -55,7 +58,10 @@ class Chooser(Form):
         return range(first, min(first + ACROSS, len(self._readings)))
 
     def translate(self, key: str) -> str:
-        """Let the arrows move the cursor, and let a digit pick the reading with that number."""
+        """Let the arrows move the cursor, and let a digit pick the reading with that number.
+
+        Return "" after a move, "enter" to submit the form after a digit, or else the key itself.
+        """
         if key in _MOVES:
             self._go_to(self._at + _MOVES[key])
             return ""
@@ -79,7 +85,11 @@ class Chooser(Form):
         return beside(cards)
 
     def _card(self, number: int, index: int, width: int, height: int) -> list[Line]:
-        """Draw one reading in a box. A click on the box stands for the key `number`."""
+        """Draw one reading in a box. A click on the box stands for the key `number`.
+
+        `index` is the reading's index among all the readings, and `number` counts from 1 on this
+        page. `width` and `height` are the size of the inside of the box.
+        """
         reading = self._readings[index]
         facts = [counted(reading.total, "pattern")]
         if reading.how:
@@ -107,6 +117,7 @@ def ask_which(sim: Simulator, source: Source, readings: list[Reading], add: bool
     """Ask which reading is meant, and then open the file. With `add`, keep the memories in use."""
 
     def done(hints: Hints) -> None:
+        """Open the file with the hints of the reading that was picked."""
         sim.do(memories.open_source, replace(source, hints=hints), add)
 
     return Chooser(source.title, readings, done)
@@ -119,13 +130,18 @@ def read_again(sim: Simulator) -> Form:
         raise HoptuiError("These memories are not from a file.")
 
     def done(hints: Hints) -> None:
+        """Read the file again, with the hints of the reading that was picked."""
         sim.do(memories.read_again, replace(source, hints=hints))
 
     return Chooser(source.title, _readings(source), done)
 
 
 def _readings(source: Source) -> list[Reading]:
-    """Return the file's present reading, its other shapes, and last the one with "on" swapped."""
+    """Return the file's present reading, its other shapes, and last the one with "on" swapped.
+
+    A file's "ink" is the symbol that means on, and its "ground" is the one that means off. If the
+    file is ambiguous, return the readings that the reader's `Question` offers.
+    """
     try:
         present = source.readings()[0][0]
     except Question as question:

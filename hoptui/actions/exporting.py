@@ -2,6 +2,9 @@
 
 Each of these has a writer below. A writer also works out the command line that would make the same
 file again, and puts that command in the figure's caption.
+
+A writer takes the workspace `ws` and a `Wish`, which holds the answers to the form. It returns (the
+note to show the user, the command line).
 """
 
 import math
@@ -41,10 +44,13 @@ class Wish(NamedTuple):
 
     path: Path
     no_caption: bool
-    errors: str  # It is only for an experiment.
+    errors: str  # the kind of error bars, which only an experiment has
 
     def caption(self, command: CommandLine, before: str = "", after: str = "") -> Caption:
-        """Return a caption that has the command, with any lines before it and after it."""
+        """Return a caption that has the command, with any lines before it and after it.
+
+        `before` and `after` are text for the lines above and below the command, or "" for none.
+        """
         text = f"{before}\n{command}\n{after}".strip()
         return Caption(text, is_shown=not self.no_caption)
 
@@ -58,6 +64,7 @@ def ask_for_file(sim: Simulator) -> Form:
     name, writer, suffixes = _subject(sim)
 
     def write(ws: Workspace, wish: Wish) -> None:
+        """Write the file, and tell the user. This runs on the engine's thread."""
         refuse_loaded(wish.path, ws.loaded)
         note, command = writer(ws, wish)
         if command.placeholders:  # The command is not complete, so it cannot make the file again.
@@ -65,6 +72,11 @@ def ask_for_file(sim: Simulator) -> Form:
         ws.say(note)
 
     def done(typed: str, no_caption: str, errors: str = ERRORS.default) -> Form | None:
+        """Check the answers, and export. If the file exists, return a form that asks first.
+
+        `typed` is the file's name, `no_caption` is "yes" or "no", and `errors` names the kind of
+        error bars.
+        """
         path = typed_path(typed, ".png")
         writers.check_path(path, suffixes)
         refuse_loaded(path, sim.ws.loaded)
@@ -111,7 +123,12 @@ def _subject(sim: Simulator) -> tuple[str, Writer, tuple[str, ...]]:
 
 
 def _command(ws: Workspace, name: str, settings: Settings, *deciding: str) -> CommandLine:
-    """Return the named command, with the memories in use and the `deciding` groups of settings."""
+    """Return the command line `hoptui NAME`, with the memories in use and their settings.
+
+    `deciding` names the groups of settings that affect the result, such as NETWORK. Only those of
+    their settings that differ from the defaults are written. An empty `name` gives the command that
+    starts the simulator.
+    """
     command = CommandLine(name, settings)
     command.add_memories(ws.setup.memory_set)
     command.add_settings(deciding, ws.setup.originals)
@@ -122,6 +139,8 @@ def _facts(settings: Settings, *deciding: str) -> Row:
     """Return the seed and the settings, to be written in each row of a table.
 
     A long list of numbers that is in no file is written as "by hand".
+
+    `deciding` names the groups of settings to include, such as NETWORK.
     """
     values = settings.in_force(*deciding)
     for name, value in values.items():
@@ -135,7 +154,11 @@ def _facts(settings: Settings, *deciding: str) -> Row:
 def _results(
     plan: Plan, table: Table, cancelled: bool, ws: Workspace, wish: Wish
 ) -> tuple[str, CommandLine]:
-    """Export the table of an experiment, with the error bars that the user chose."""
+    """Export the table of an experiment, with the error bars that the user chose.
+
+    `plan` is the experiment with its memories and options, and `table` holds its results.
+    `cancelled` means that the user stopped it early, which the caption then says.
+    """
     command = CommandLine(plan.experiment.name, plan.in_force)
     if not plan.draws:
         command.add_memories(plan.memory_set)

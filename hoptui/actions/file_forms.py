@@ -1,4 +1,8 @@
-"""The forms that save, resume and quit."""
+"""The forms that save, resume and quit.
+
+`sim.view.setup` holds the memories, the settings and the cue in use. `sim.do(change, ...)` has the
+engine call `change(workspace, ...)`. A form calls its `done` with the user's answers.
+"""
 
 import os
 import time
@@ -33,6 +37,10 @@ def save(sim: Simulator) -> Form:
     what = _likely_subject(sim)
 
     def done(name: str, what: str) -> Form | None:
+        """Save `what`, a key of WRITERS, in the file `name`.
+
+        If the file exists, return a form that asks before it is overwritten.
+        """
         path = typed_path(name, ".txt")
         is_picture = path.suffix.lower() in IMAGES | {".svg", ".pdf", ".npy", ".json", ".pbm"}
         if what in ("weights", "thresholds"):
@@ -82,6 +90,8 @@ def _own_file(sim: Simulator, what: str) -> str:
     """Return the file name to suggest, or "" if there is none.
 
     It is the file that the memories or the weights came from, if that is a single text file.
+
+    `what` is the thing to be saved, as a key of WRITERS.
     """
     setup = sim.view.setup
     places: list[str] = []
@@ -117,9 +127,11 @@ def resume(sim: Simulator) -> Form:
     others.sort(key=lambda saved: not saved.unsaved)
 
     def take(ws: Workspace, row: int) -> None:
+        """Switch to the saved workspace in this row of the menu. Undo comes back."""
         ws.visit(store.resume(others[row].key).moment, "Resumed. Press u to go back.")
 
     def discard(row: int) -> Form:
+        """Return a form that asks before it deletes the saved workspace in this row."""
         return Confirm("Discard that workspace for good?", partial(store.discard, others[row]))
 
     return Menu("resume", list(map(_described, others)), partial(sim.do, take), discard=discard)
@@ -149,6 +161,7 @@ def quit_or_save_elsewhere(sim: Simulator) -> Form | Request:
     """Save the workspace and quit. If it cannot be saved, ask for another folder first."""
 
     def done(folder: str) -> Request:
+        """Save the workspace in the folder that was typed, and ask the app to exit."""
         sim.autosave.move_to(expand(folder).absolute())
         return Request.EXIT
 

@@ -48,6 +48,7 @@ class Form:
     def __init__(
         self, title: str, fields: Sequence[Field], done: Callable[..., object], about: str = ""
     ) -> None:
+        """Make a form. `about` is the help for the whole form, which is shown at its foot."""
         self.title = title
         self.fields = fields
         self.done = done
@@ -96,6 +97,7 @@ class Confirm(Form):
     keys = (("y", "Yes"), ("n", "No"))
 
     def __init__(self, question: str, yes: Callable[[], object]) -> None:
+        """Ask the question. `yes` is called, with no arguments, if the user agrees."""
         super().__init__(question, (), yes)
 
     def translate(self, key: str) -> str:
@@ -118,6 +120,7 @@ class Menu(Form):
         row: int = 0,
         discard: Callable[[int], Form] | None = None,
     ) -> None:
+        """Make a menu with a row for each label, and the cursor on the index `row`."""
         super().__init__(title, [Field("find", help="type some letters to narrow the list")], done)
         self.list_height = min(len(labels), 14)
         self.row = row
@@ -132,7 +135,10 @@ class Menu(Form):
         return [self._labels[index] for index in self._matches()]
 
     def translate(self, key: str) -> str | Form:
-        """Let Delete discard the row under the cursor, if this menu allows that."""
+        """Let Delete discard the row under the cursor, if this menu allows that.
+
+        For Delete, return the form that `discard` makes. Return any other key unchanged.
+        """
         if self._discard and key == "delete":
             return self._discard(*self.answers())
         return key

@@ -1,4 +1,7 @@
-"""Drawing the table of actions as text, for the footer and for the help page."""
+"""Drawing the table of actions as text, for the footer and for the help page.
+
+A mode is the name of the tool or the page on show, such as "draw" or "weights".
+"""
 
 import re
 
@@ -40,6 +43,7 @@ def title_of(action: Action) -> str:
     """Return the title for the help page, where "{Undo|Redo}" becomes "Undo or redo"."""
 
     def in_words(match: re.Match[str]) -> str:
+        """Join the alternatives in one pair of braces: two with "or", and more with commas."""
         words = match[1].split("|")
         if len(words) == 2:
             return f"{words[0]} or {words[1].lower()}"
@@ -69,6 +73,9 @@ def footer(mode: str, width: int, height: int, running: bool = False) -> list[Li
     """Draw the keys of a tool or a page, as many as fit. Three of them always stand at the end.
 
     The number of rows depends only on the window, and no entry moves when a run starts.
+
+    `width` and `height` are the window's size. While the network is `running`, the entry "Run"
+    reads "Pause".
     """
     always_shown = ("More", "Help", "Quit")
     if mode in PAGES.split():
@@ -102,7 +109,10 @@ def _take_entries(entries: list[Line], room: int) -> Line:
 
 
 def _entry(action: Action, running: bool) -> Line:
-    """Return an action's key and label for the footer. A click on them performs the action."""
+    """Return an action's key and label for the footer. A click on them performs the action.
+
+    While the network is `running`, the label "Run" becomes "Pause".
+    """
     label = action.footer
     if action.name == "run":
         label = "Pause" if running else "Run  "

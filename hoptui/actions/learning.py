@@ -3,6 +3,11 @@
 A `Study` records where the student is: the lesson, the step, the guess and whether the goal is met.
 Its `edition` is the lesson's index in `sim.lessons`. `press` presses one key of a solution. It is
 needed because a step may begin where the solutions of the steps before it end.
+
+`ws` is the workspace, and `sim.do(change, ...)` has the engine call `change(ws, ...)`. The study is
+kept in `ws.focus`, which `ws.look` changes without a step of undo. `ws.say` sets the note on the
+screen. `ws.visit` goes to another network and run, and keeps the old ones for undo. A lesson's
+`place` is its bundled name or its path.
 """
 
 from collections.abc import Callable
@@ -48,7 +53,10 @@ def choose(press: Press, sim: Simulator) -> Form:
 
 
 def _label(lesson: Lesson, step: int) -> str:
-    """Return a lesson's row in the menu: its name, its title, and how far the student has got."""
+    """Return a lesson's row in the menu: its name, its title, and how far the student has got.
+
+    `step` is the index of the step that the student has reached.
+    """
     if step >= len(lesson.steps):
         progress = "done"
     elif step > 0:
@@ -80,6 +88,7 @@ def move(press: Press, sim: Simulator, by: int) -> None:
     """
 
     def go(ws: Workspace) -> None:
+        """Enter the step that is `by` steps from the current one."""
         step, study = _in_hand(sim, ws.focus)
         there = Study(study.lesson, max(0, study.step + by), study.edition)
         carry_on = by > 0 and _is_done(step, study)
@@ -118,6 +127,7 @@ def answer(sim: Simulator, guess: str) -> None:
     """
 
     def take(ws: Workspace) -> None:
+        """Record the guess, or raise an error that says why it is refused."""
         step, study = _in_hand(sim, ws.focus)
         is_right = step.is_right(guess, ws)  # This also refuses a word in place of a number.
         if not step.goal:
@@ -135,6 +145,7 @@ def hint(sim: Simulator) -> None:
     """Show the step's hint. If the hint is already on show, show the solution."""
 
     def tell(ws: Workspace) -> None:
+        """Put the hint in the note on the screen, or the solution if the hint is there."""
         step, study = _in_hand(sim, ws.focus)
         if ws.note.startswith("Hint: "):
             ws.say(_solution(sim, ws, step, study))
@@ -198,6 +209,7 @@ class Asking(Form):
     is_low = True
 
     def __init__(self, step: Step, done: Callable[[str], object]) -> None:
+        """List the step's choices, or give a field if it has none. `done` gets the answer."""
         fields = []
         if not step.choices:
             fields.append(Field("answer"))
@@ -215,7 +227,10 @@ class Asking(Form):
         return [f"{number}  {choice}" for number, choice in enumerate(self._choices, 1)]
 
     def translate(self, key: str) -> str:
-        """Let a choice's number pick that choice and submit the form."""
+        """Let a choice's number pick that choice and submit the form.
+
+        Return "enter" for such a number, and any other key unchanged.
+        """
         if key in map(str, range(1, len(self._choices) + 1)):
             self.row = int(key) - 1
             return "enter"
@@ -235,6 +250,9 @@ def _enter(
     """Go to the step that `study` names, or end the lesson if that is past the last step.
 
     With `carry_on`, the student keeps their own network, unless the step has a set-up of its own.
+
+    The last step's subject, which is the network that it was about, is forgotten. The step that was
+    reached is saved on disk.
     """
     lesson = sim.lessons[study.edition]
     if study.step == len(lesson.steps):
@@ -254,6 +272,9 @@ def _set_up(ws: Workspace, lesson: Lesson, index: int, press: Press) -> None:
 
     A memory set's key names its saved workspace. All lessons share one key, so they never take
     the place of the student's own work. They get a new key if the old one has unsaved work.
+
+    `index` is the step's index in the lesson. If no lesson was open, the student's own work is kept
+    in `ws.before_lesson`, to be brought back afterwards.
     """
     moment = opening_of(lesson, index, press)
     before = ws.moment

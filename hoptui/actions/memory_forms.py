@@ -1,4 +1,9 @@
-"""The forms that change the memories, the cue and the settings."""
+"""The forms that change the memories, the cue and the settings.
+
+`sim.do(change, ...)` has the engine call `change(workspace, ...)`, and `sim.view` shows the latest
+result. A form calls its `done` with the text of each field. The nearest memory is the one that is
+most like the state.
+"""
 
 from collections.abc import Callable
 from functools import partial
@@ -68,6 +73,7 @@ def add_memory(sim: Simulator) -> Form:
     stored = sim.view.setup.memory_set
 
     def done(name: str) -> None:
+        """Store the state under the name that was typed."""
         sim.do(memories.store, stored.free_name(name))
 
     number = len(stored.memories) + 1
@@ -90,10 +96,12 @@ def rename_memory(sim: Simulator) -> Form:
     """Ask for a memory, and then for its new name."""
 
     def rename(old: str, new: str) -> None:
+        """Give the memory called `old` the name `new`, unless the two are the same."""
         if new != old:
             sim.do(memories.rename, old, sim.view.setup.memory_set.free_name(new))
 
     def ask_name(old: str) -> Form:
+        """Return the form that asks for a new name for the memory called `old`."""
         return Form("rename", [Field("new name", old)], partial(rename, old))
 
     return _pick_memory(sim, "rename", ask_name)
@@ -110,6 +118,7 @@ def add_random(sim: Simulator) -> Form:
     """Ask how many random memories to add, and what share of their cells is on."""
 
     def done(typed_count: str, typed_density: str) -> None:
+        """Read the two typed numbers, and add the memories."""
         count = RANDOM.kind.read("How many", typed_count)
         density = DENSITY.kind.read("Density", typed_density)
         sim.do(memories.add_random, count, density)
@@ -122,6 +131,7 @@ def keep_unlike(sim: Simulator) -> Form:
     """Ask for a number, and store only that many patterns: those that overlap least."""
 
     def done(count: str) -> None:
+        """Read the typed number, and keep that many patterns as memories."""
         sim.do(memories.keep_unlike, UNLIKE.kind.read("How many", count))
 
     total = len(sim.view.setup.named)
@@ -135,6 +145,7 @@ def edit_weight(sim: Simulator, row: int, column: int) -> Form:
     network = sim.view.network
 
     def done(typed_weight: str, typed_threshold: str, both_ways: str) -> None:
+        """Set the weight and the threshold. `both_ways` is "yes" to set w(j,i) as well."""
         # Both are read as thresholds are, since that allows a single number.
         weight = parse_numbers(typed_weight, "threshold").values
         threshold = parse_numbers(typed_threshold, "threshold").values
@@ -163,7 +174,10 @@ def blank_set(sim: Simulator) -> Form:
 
 
 def _pick_memory(sim: Simulator, title: str, done: Callable[[str], object]) -> Form:
-    """Return a menu of the memories, on the nearest one. `done` gets the chosen memory's name."""
+    """Return a menu of the memories. `done` gets the name of the one that is chosen.
+
+    The cursor starts on the memory that is nearest to the state.
+    """
     stored = cues.some_memories(sim.view.setup)
     nearest = sim.view.nearest
     if nearest is None:
@@ -180,6 +194,7 @@ class Mixer(Form):
     list_width = 36
 
     def __init__(self, sim: Simulator) -> None:
+        """List the memories in use. At first, none of them is in the mixture."""
         about = "Space sets a memory to +, - or out. An odd number of memories has no ties."
         super().__init__("superpose", (), partial(sim.do, cues.superpose), about)
         self._memories = cues.some_memories(sim.view.setup)
@@ -216,7 +231,10 @@ class Mixer(Form):
         return [*picture, text(f"{start}: no ties")]
 
     def translate(self, key: str) -> str:
-        """Let +, - and Space set a sign. A digit moves to that memory, and then acts as Space."""
+        """Let +, - and Space set a sign. A digit moves to that memory, and then acts as Space.
+
+        Return "" if the key was one of those, and any other key unchanged.
+        """
         if key.isdecimal():
             self.row = self._memories.find(key)
             key = "space"
@@ -231,7 +249,10 @@ class Mixer(Form):
         return ""
 
     def answers(self) -> list[tuple[Term, ...]]:
-        """Return the terms of the mixture, of which there must be at least one."""
+        """Return the terms of the mixture, of which there must be at least one.
+
+        A term is (sign, the memory's name). The list has one item, which is the tuple of terms.
+        """
         if not self._terms:
             raise HoptuiError("Give some memories a sign first, with Space or their numbers.")
         return [self._terms]

@@ -4,6 +4,9 @@ A tool (run, draw or explain) works on the main screen. A page, such as the weig
 screen, and may have tabs. The page of experiments is called "lab". `sim.nav.pages` lists the open
 pages, and `sim.nav.mode` names the top page, or else the tool. `sim.nav.place` holds that page's
 tab, its cursor and how far it is scrolled.
+
+`sim.do(change, ...)` has the engine call `change(workspace, ...)`. `sim.ws.plan` is the open
+experiment with its memories and options, and `sim.ws.lab` runs it in the background.
 """
 
 from contextlib import suppress
@@ -75,7 +78,11 @@ def turn(sim: Simulator, step: int) -> None:
 
 
 def move(sim: Simulator, down: int, right: int) -> None:
-    """Obey an arrow key on a page. It moves the tab's cursor, turns to another tab, or scrolls."""
+    """Obey an arrow key on a page. It moves the tab's cursor, turns to another tab, or scrolls.
+
+    `down` and `right` are the numbers of rows and columns to move. They are negative for up and for
+    left.
+    """
     place = sim.nav.place
     tab = sim.nav.tab_of(sim.nav.mode)
     if sim.nav.mode == "gallery":  # Here `place.row` is the index of a card.
@@ -113,7 +120,10 @@ def open_states(sim: Simulator) -> None:
 
 
 def enter(sim: Simulator) -> Form | None:
-    """On the page of weights, edit the weight under the cursor, or load the state under it."""
+    """On the page of weights, edit the weight under the cursor, or load the state under it.
+
+    Return the form that edits the weight, or None on any tab but the matrix.
+    """
     place = sim.nav.place
     tab = sim.nav.tab_of("weights")
     sim.engine.catch_up()
@@ -162,7 +172,10 @@ def start_at(sim: Simulator, name: str = "") -> None:
 
 
 def store_or_drop(sim: Simulator, name: str = "") -> None:
-    """Make a cue a memory, or a memory a cue. With no name, take the one under the cursor."""
+    """Make a cue a memory, or a memory a cue. With no name, take the one under the cursor.
+
+    A cue here is a pattern that a run can start from, but that the network has not stored.
+    """
     if not name:
         name = _in_gallery(sim)
     sim.do(memories.store_or_drop, name)
@@ -176,7 +189,10 @@ def _in_gallery(sim: Simulator) -> str:
 
 
 def start_on_map(sim: Simulator, x: float, y: float) -> None:
-    """Start a run from the point of the map that the user clicked."""
+    """Start a run from the point of the map that the user clicked.
+
+    `x` goes from 0 at the left to 1 at the right, and `y` from 0 at the top to 1 at the bottom.
+    """
     landscape = sim.landscape()
     if landscape:
         sim.do(cues.start_on_map, landscape, x, y)
@@ -191,6 +207,7 @@ def pick_for_map(sim: Simulator, which: int) -> Form:
     other = 1 - which
 
     def done(row: int) -> None:
+        """Put the memory with the index `row` on the map."""
         new_pair = list(pair)
         if row == pair[other]:  # The two memories must differ, so they change places.
             new_pair.reverse()
@@ -219,7 +236,10 @@ def chosen(sim: Simulator) -> int:
 
 
 def load_chosen(sim: Simulator, clicked: int | None = None) -> None:
-    """Load the experiment's row that was clicked, or the one under the cursor, as a run."""
+    """Load the experiment's row that was clicked, or the one under the cursor, as a run.
+
+    `clicked` is the row's index, or None if a key was pressed.
+    """
     if clicked is not None:
         sim.nav.place.row = clicked
     rows = choices(sim)

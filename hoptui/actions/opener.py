@@ -1,4 +1,9 @@
-"""The form that opens a file. It completes paths, and shows a preview of what would be read."""
+"""The form that opens a file. It completes paths, and shows a preview of what would be read.
+
+An entry is a row of the form's list: a path, or the name of a bundled set. A `Source` says which
+files to read, and how. A reading is one way to cut a file into patterns, and a file that has
+several raises a `Question`.
+"""
 
 import os
 import re
@@ -42,6 +47,7 @@ class Opener(Form):
     list_width = 24
 
     def __init__(self, sim: Simulator, how: str = USES[0]) -> None:
+        """Make the form. `how` is the item of USES that the last field starts with."""
         self._path = Field("path", help="a file, a folder or a bundled set")
         fields = (
             self._path,
@@ -68,7 +74,10 @@ class Opener(Form):
         return [printable(_label(entry)) for entry in self._entries]
 
     def translate(self, key: str) -> str:
-        """Let Tab complete the path. If there is nothing to add, Tab goes to the next field."""
+        """Let Tab complete the path. If there is nothing to add, Tab goes to the next field.
+
+        Return "" if the path was completed, or else the key for the dialog to act on.
+        """
         if key != "tab" or not self._entries:
             return key
         typed = self._path.value
@@ -83,7 +92,7 @@ class Opener(Form):
         return ""
 
     def answers(self) -> tuple[Source, str]:
-        """Return what to read, and what to use it as."""
+        """Return (the source to read, what to use it as). The use is one of USES."""
         place, size, ink, only, use = super().answers()
         if self._entries:
             place = self._entries[self.row]
@@ -148,7 +157,10 @@ class Opener(Form):
         return self._readings.job(wanted, partial(_read, *wanted))
 
     def _open(self, source: Source, use: str) -> None:
-        """Have the engine load the file into the workspace."""
+        """Have the engine load the file into the workspace.
+
+        `use` is one of USES.
+        """
         if use == "weights":
             self._sim.do(lambda ws: cues.configure(ws, {"weights": load_weights(source.places[0])}))
         else:
@@ -173,7 +185,10 @@ def _for_the_form(message: str) -> str:
 
 
 def _read(source: Source, use: str) -> tuple[Patterns | None, str]:
-    """Return the patterns to preview, or None for weights, and a description of the file."""
+    """Return the patterns to preview, or None for weights, and a description of the file.
+
+    `use` is one of USES. The patterns are the file's memories, or its cues if it gives no memories.
+    """
     if use == "weights":
         cells = len(load_weights(source.places[0]).values)
         return None, f"weights for {cells:,} cells"

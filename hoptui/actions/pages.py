@@ -3,6 +3,10 @@
 A page asks the simulator for any long work that it needs, and shows what is ready so far. Only here
 is a page's length known, so drawing also keeps the cursor and the scrolling within the page. Those
 are in `sim.nav.place`.
+
+The note is the message from the last action, and `view.alarm` means that it is an error. A method
+that returns `Content` returns (a subtitle, the lines that scroll under it). Widths and heights are
+in characters.
 """
 
 from collections.abc import Callable
@@ -42,13 +46,17 @@ class Pages:
     """Draws whichever page is open. It remembers enough to tell a new note from an old one."""
 
     def __init__(self, sim: Simulator) -> None:
+        """Get ready to draw the pages of this simulator."""
         self._sim = sim
         self._colour = True
         self._old_note = ""  # the note as it was when the user came to this place
         self._where: object = None  # the page and the place that were drawn last
 
     def draw(self, width: int, height: int, colour: bool) -> tuple[list[Line], list[Zone]]:
-        """Return the lines of the open page, and the zones in it that the mouse can point at."""
+        """Return the lines of the open page, and the zones in it that the mouse can point at.
+
+        `colour` says whether the terminal can show colours.
+        """
         self._colour = colour
         if self._sim.nav.mode == "map":
             return self._map(width, height)
@@ -57,7 +65,10 @@ class Pages:
         return self._tabbed(width, height), []
 
     def _map(self, width: int, height: int) -> tuple[list[Line], list[Zone]]:
-        """Draw the map on the left. On the right, draw the state and how to read the map."""
+        """Draw the map on the left. On the right, draw the state and how to read the map.
+
+        Return (the lines, the zones that answer the mouse).
+        """
         sim = self._sim
         view = sim.view
         board = Board(width, height - 2)
@@ -212,7 +223,10 @@ class Pages:
         return subtitle, [*rest, *lines]
 
     def _states(self, table: States, tab: str, width: int, height: int) -> Content:
-        """Draw the states of a small network, as a graph or as a list."""
+        """Draw the states of a small network, as a graph or as a list.
+
+        `tab` is "graph" for the graph, or "states" for the list.
+        """
         place = self._sim.nav.place
         subtitle = text(states.summary(table), theme.STRONG)
         if tab == "graph":

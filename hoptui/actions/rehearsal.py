@@ -1,4 +1,9 @@
-"""Playing a lesson's own solutions, key by key, in a simulator that has no screen."""
+"""Playing a lesson's own solutions, key by key, in a simulator that has no screen.
+
+A step's solution is the keys that do it, and its goal is what must be true afterwards. Its set-up
+gives it a new network. A step with no set-up goes on from the step before. `press(sim, key)`
+presses one key. `shortfall` says what a goal still lacks, and is "" once the goal is met.
+"""
 
 from collections.abc import Callable, Iterator
 
@@ -26,6 +31,8 @@ def rehearse(
 
     The first of the steps must have a set-up. A solution that fails raises an error, unless
     `strict` is false.
+
+    `steps` holds the indices of the steps to play.
     """
     sim: Simulator | None = None
     for index in steps:
@@ -56,6 +63,8 @@ def opening_of(lesson: Lesson, index: int, press: Press) -> Moment:
 
     It is found by playing the solutions since the last set-up. A solution that fails is passed
     over.
+
+    A moment is the memories, the settings and the cue, with a position in their run.
     """
     steps = steps_up_to(lesson, index)
     workspaces = rehearse(lesson, steps, press, strict=False)
@@ -97,7 +106,10 @@ def _check_task(step: Step, ws: Workspace) -> None:
 
 
 def _check_answer(step: Step, ws: Workspace) -> None:
-    """Refuse a step whose measure has no value, or a value that is not the step's answer."""
+    """Refuse a step whose measure has no value, or a value that is not the step's answer.
+
+    A step's measure names the fact about the network whose value is the answer.
+    """
     value = measured(ws, step.measure)
     if value == "none":
         raise HoptuiError(f"'{step.measure}' has no value here.")

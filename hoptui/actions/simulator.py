@@ -1,4 +1,9 @@
-"""The simulator without a screen: a workspace, its engine, and its place on disk."""
+"""The simulator without a screen: a workspace, its engine, and its place on disk.
+
+The workspace `ws` holds the network and its run, and the engine is the thread that changes it. A
+`Study` is the student's progress in a lesson. It is kept in `ws.focus`, which `ws.look` changes. A
+step's subject is the network that the step expects the student to have.
+"""
 
 import time
 from collections import defaultdict
@@ -40,6 +45,8 @@ class Simulator:
         """Set up the simulator, but start no threads. `tell` is called when there is news to show.
 
         `subject_of` is needed to take a lesson, but not to play a lesson's own solutions.
+
+        `store` is where the workspace is saved. `subject_of(lesson, index)` finds a step's subject.
         """
         self.ws = ws
         self.nav = ws.nav
@@ -72,6 +79,9 @@ class Simulator:
 
         There is one job for each `name`, and it starts again whenever `question` changes. A new job
         is given a moment to finish, so that a quick answer does not flicker.
+
+        `question` is any value that holds all that the result depends on. `work` computes the
+        result.
         """
         job = self._slots[name].job(question, work)
         if job is not self._latest.get(name):
@@ -88,6 +98,7 @@ class Simulator:
         settings = view.settings.changed(frame=None, sweeps=None)
 
         def work() -> Landscape:
+            """Run the network from the points of the map, to find where each one ends."""
             time.sleep(0.02)  # Let the screen answer the key first.
             return survey(view.network, settings, pair)
 
@@ -101,6 +112,7 @@ class Simulator:
         settings = self.view.settings
 
         def work() -> States:
+            """Make the table of states, with its attractors."""
             table = States(network, settings)
             table.attractors  # noqa: B018 (works them out, off the thread that reads keys)
             return table

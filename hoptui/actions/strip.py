@@ -2,6 +2,10 @@
 
 Its first line has the step's number and the lesson's keys. Its body shows the step's text, then
 what to try after a prediction, and last the verdict. A `Study` says which of these is due.
+
+In a `Study`, `guess` is the student's answer, or "" if there is none yet. `met` means that the step
+is done, and `wrong` that the prediction was wrong. A step that `asks` wants an answer, and that
+answer is a prediction if the step also has a `goal`.
 """
 
 from functools import lru_cache
@@ -24,6 +28,8 @@ def with_strip(sim: Simulator, footer: list[Line], width: int, height: int) -> l
     """Return the strip, with the footer under it if there is room. With no lesson, only the footer.
 
     The strip keeps one height through the whole lesson, so that the panes above it do not move.
+
+    `footer` is the lines that list the keys. `width` and `height` are the window's size.
     """
     study = sim.view.focus.study
     if not study:
@@ -101,7 +107,11 @@ def _verdict(step: Step, study: Study, width: int) -> list[Line]:
 
 
 def _keys(step: Step, study: Study, mode: str, with_quit: bool) -> Line:
-    """Draw the lesson's keys. A key that does not work on this page can still be clicked."""
+    """Draw the lesson's keys. A key that does not work on this page can still be clicked.
+
+    `mode` names the tool or the page on show. `with_quit` adds the key that quits, for when there
+    is no footer to show it.
+    """
     go_on = "lesson on"
     if mode not in ACTIONS[go_on].modes.split():
         # Enter does something else on this page, so another key is offered.

@@ -7,7 +7,12 @@ from hoptui.lessons.subject import Subject, parts_of
 
 
 def subject_of(lesson: Lesson, index: int) -> Subject:
-    """Return the network of the last set-up, with the changes that later steps ask for."""
+    """Return the network of the last set-up, with the changes that later steps ask for.
+
+    `index` is the step's index. A set-up is the new network that some steps begin with. The
+    settings that this step's own goal names are left out, because the student has yet to change
+    them.
+    """
     steps = steps_up_to(lesson, index)
     networks = []  # as each step finds it, and then as the last step leaves it
     for ws in rehearse(lesson, steps, lesson_key, strict=False):

@@ -50,6 +50,7 @@ def choose_sweep(sim: Simulator) -> Form:
     titles = list(READY)
 
     def done(row: int) -> Form:
+        """Return the form for this row of READY. The first row keeps the present options."""
         title = titles[row]
         ready = READY[title]
         if not ready:
@@ -61,7 +62,10 @@ def choose_sweep(sim: Simulator) -> Form:
 
 
 def _form(sim: Simulator, options: dict[str, Any], random: bool) -> Form:
-    """Return the form for a parameter sweep, filled in with these options."""
+    """Return the form for a parameter sweep, filled in with these options.
+
+    `random` means that it starts with random memories chosen, and not the user's own.
+    """
     fields = _axis_fields(options["vary"])
     measures = ",".join(options.get("measure", ["recalled"]))
     fields.append(Field("measure", measures, ", ".join(MEASURES), list(MEASURES), open=True))
@@ -76,6 +80,11 @@ def _form(sim: Simulator, options: dict[str, Any], random: bool) -> Form:
         fields.append(Field(label, value, OPTIONS[name].about))
 
     def done(*answers: str) -> None:
+        """Run the parameter sweep that the fields describe. A blank field sets no option.
+
+        The answers are a name and its values for each axis, then the measures, the memories, and
+        one answer for each of OTHERS.
+        """
         axis_count = 2 * len(AXIS_LABELS)
         measure, memories, *others = answers[axis_count:]
         chosen = {"vary": OPTIONS["vary"].kind.read("vary", _typed_axes(answers[:axis_count]))}
@@ -89,7 +98,10 @@ def _form(sim: Simulator, options: dict[str, Any], random: bool) -> Form:
 
 
 def _axis_fields(varied: dict[str, list[Any]]) -> list[Field]:
-    """Return two fields for each axis: one for its name, and one for its values."""
+    """Return two fields for each axis: one for its name, and one for its values.
+
+    `varied` gives the values of each varied setting, by its name.
+    """
     axes: list[tuple[str, list[Any]]] = [*varied.items(), (NONE, []), (NONE, [])]
     values_help = "values, as a,b,c or 1-17 or low:high:step. Blank gives the usual range"
     fields = []
@@ -103,7 +115,10 @@ def _axis_fields(varied: dict[str, list[Any]]) -> list[Field]:
 
 
 def _typed_axes(answers: tuple[str, ...]) -> str:
-    """Turn the answers to the axes' fields into the text of --vary, as in "p=1-5;noise=0,10%"."""
+    """Turn the answers to the axes' fields into the text of --vary, as in "p=1-5;noise=0,10%".
+
+    The answers alternate between a name and its values. Blank values mean the usual range.
+    """
     axes = []
     for name, values in zip(answers[0::2], answers[1::2], strict=True):
         if name == NONE:

@@ -2,6 +2,10 @@
 
 A mode is the tool or the page that is on show, such as "draw" or "weights". Each action lists the
 modes in which it works, so one key can do different things in different modes.
+
+The palette is the menu in which the user searches for an action. A call is a tuple: an action's
+name, and then its arguments. The engine is the thread that changes the workspace. An action may
+return a `Form` to show, or a `Request`, such as to exit.
 """
 
 import re
@@ -61,6 +65,7 @@ def ask(form: Run) -> Run:
     """Make an action that waits until all earlier keys have taken effect, and then calls `form`."""
 
     def run(sim: Simulator, *arguments: object) -> object:
+        """Wait for the engine, and then return what `form` returns."""
         sim.engine.catch_up()
         return form(sim, *arguments)
 
@@ -93,7 +98,10 @@ def perform(sim: Simulator, name: object, *arguments: object) -> object:
 
 
 def lesson_key(sim: Simulator, key: str) -> object:
-    """Press a key of a lesson's solution. Refuse keys that touch files or leave the simulator."""
+    """Press a key of a lesson's solution. Refuse keys that touch files or leave the simulator.
+
+    Return the Form that the key's action opens, if there is one.
+    """
     call = BINDINGS.get((sim.nav.mode, key))
     if not call:
         raise HoptuiError(f"'{key}' in the solution is not a key here, such as n or space.")

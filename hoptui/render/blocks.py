@@ -38,7 +38,10 @@ class LaidOut(NamedTuple):
 
 
 def byline(memories: str, rows: Table) -> str:
-    """Say what an experiment was run on: its memories, trials, seed and settings."""
+    """Say what an experiment was run on: its memories, trials, seed and settings.
+
+    `memories` is the title of the memories, and `rows` is the experiment's table of results.
+    """
     settings = captions(rows.settings)
     size = rows.facts.get("size")
     if memories == "random memories" and size:
@@ -61,7 +64,11 @@ def byline(memories: str, rows: Table) -> str:
 def lay_out(
     blocks: Sequence[Block], width: int, chart_height: int = 15, chosen: int | None = None
 ) -> LaidOut:
-    """Draw the blocks from top to bottom. Neighbours of one kind stand side by side if they fit."""
+    """Draw the blocks from top to bottom. Neighbours of one kind stand side by side if they fit.
+
+    Return (the lines, the indices of the lines that must be in view to show the choice). The second
+    part is None if nothing is chosen.
+    """
     lines: list[Line] = []
     in_view = None
     for kind, run in groupby(blocks, type):
@@ -96,6 +103,8 @@ def _table_lines(block: TextTable, width: int) -> list[Line]:
     """Draw a table, with its bars if it has any.
 
     A table that is too wide is cut into parts of even width. Each part repeats the first column.
+
+    A bar shows one row's value, as a share of the largest.
     """
     title, heads, rows, bars, *_ = block
     widths = [max(map(cell_len, column)) + 1 for column in zip(heads, *rows, strict=True)]
@@ -125,7 +134,10 @@ def _table_lines(block: TextTable, width: int) -> list[Line]:
 
 
 def _add_rows(lines: list[Line], block: TextTable, chosen: int) -> range:
-    """Add a table whose rows can be loaded. Return the lines that must be in view."""
+    """Append to `lines` a table whose rows can be loaded, and highlight the row `chosen`.
+
+    Return the indices, in `lines`, of the lines that must be in view.
+    """
     head, *rows = table(block.heads, block.rows, NAME_WIDTH)
     lines.append(head)
     first_row = len(lines)
@@ -141,7 +153,11 @@ def _add_rows(lines: list[Line], block: TextTable, chosen: int) -> range:
 def _add_entries(
     lines: list[Line], entries: list[Entry], width: int, chosen: int | None
 ) -> range | None:
-    """Add entries, side by side if they fit. Return the lines that must be in view."""
+    """Append the entries to `lines`, side by side if they fit.
+
+    Return the indices, in `lines`, of the lines that must be in view to show the chosen entry.
+    Return None if `chosen` is None.
+    """
     drawings = []
     for index, entry in enumerate(entries):
         drawing = _entry(entry, index == chosen, width)

@@ -2,6 +2,8 @@
 
 Curves are made of braille dots, and one character has 4 rows of 2 dots. A canvas is a list of
 rows, each a list of characters with their styles. Rows are counted from the top.
+
+A grid of dots is a 2D array that is true at each dot. A `Glyph` is (a character, its style).
 """
 
 from collections.abc import Sequence
@@ -38,7 +40,10 @@ _FAINT_LINE: Glyph = "⠒", theme.FAINT
 
 
 def bar(share: float, width: int) -> str:
-    """Return a bar that fills a share of the width, to the nearest eighth of a character."""
+    """Return a bar that fills a share of the width, to the nearest eighth of a character.
+
+    `share` goes from 0 to 1. Spaces fill the rest of the width.
+    """
     share = min(max(share, 0), 1)
     whole, eighths = divmod(round(share * width * 8), 8)
     blocks = "█" * whole
@@ -89,6 +94,9 @@ def bar_rows(
     """Draw a name, a value and a signed bar for each index in `shown`.
 
     The index `lead` gets an arrow. An index that is true in `flags` gets a "!".
+
+    `names` and `values` have an item for each index, and the values go from -1 to +1. `lead` is
+    None for no arrow. `flags` may be None, or shorter than `values`.
     """
     longest_name = max(map(cell_len, names[:100]), default=0)
     name_width = max(2, min(longest_name, width - 15, 20))
@@ -127,6 +135,8 @@ def time_chart(
 
     `span` is the range of the horizontal axis, and `scale` that of the vertical axis. Each label
     stands to the right, at the height of its value. If two labels share a row, the first is shown.
+
+    Both ranges are (low, high). A label is (its value, its text).
     """
     low, high = scale
     decimals = 0 if high - low >= 10 else 1
@@ -181,7 +191,11 @@ def _time_axis(span: tuple[int, int], width: int) -> str:
 
 
 def polyline(xs: Array, ys: Array, height: int, width: int) -> Array:
-    """Return a grid that is true along the straight lines that join the points (xs, ys)."""
+    """Return a grid that is true along the straight lines that join the points (xs, ys).
+
+    The grid has the shape (height, width). `xs` are columns and `ys` are rows, and all must be
+    inside it.
+    """
     lengths = np.maximum(abs(np.diff(xs)), abs(np.diff(ys)))
     distances = np.concatenate([[0], lengths.cumsum()])
     # The path is sampled twice for each dot of its length, so that it has no gaps.
@@ -199,7 +213,10 @@ def braille(dots: Array) -> list[str]:
 
 
 def _overlay(canvas: list[list[Glyph]], dots: Array, style: Style | None) -> None:
-    """Draw dots over a canvas. A character that gets no dot stays as it was."""
+    """Draw dots over a canvas. A character that gets no dot stays as it was.
+
+    `dots` has four times the canvas's rows, and twice its columns. The canvas is changed in place.
+    """
     for y, line in enumerate(braille(dots)):
         if not line.isspace():
             pairs = zip(canvas[y], line, strict=True)
@@ -243,7 +260,11 @@ def chart(spec: Chart, width: int, height: int) -> list[Line]:
 
 
 def _plot(paths: list[Path], looks: list[Glyph], rows: int, cols: int) -> list[list[Glyph]]:
-    """Draw each path with its marker and style. Markers go on last, so that no line hides one."""
+    """Draw each path with its marker and style. Markers go on last, so that no line hides one.
+
+    `looks` has a (marker, style) for each path. A path whose look is the faint line gets no
+    markers. Return a canvas of `rows` by `cols` characters.
+    """
     canvas: list[list[Glyph]] = [[(" ", None)] * cols for _ in range(rows)]
     for path, (_, style) in zip(paths, looks, strict=True):
         middle_dots = (np.array(path) * (2, 4) + (1, 2)).astype(int)
@@ -257,7 +278,10 @@ def _plot(paths: list[Path], looks: list[Glyph], rows: int, cols: int) -> list[l
 
 
 def _ticks(column_of: dict[float, int], spec: Chart, width: int) -> str:
-    """Write the labels of the horizontal axis. Leave out any that would touch the one before."""
+    """Write the labels of the horizontal axis. Leave out any that would touch the one before.
+
+    `column_of` gives the plot's column for each value of x, from left to right.
+    """
     ticks = ""
     for x, column in column_of.items():
         label = spec.ticks[int(x)] if spec.ticks else format(x, spec.x_format)

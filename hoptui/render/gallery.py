@@ -1,4 +1,8 @@
-"""The gallery, which shows every memory and cue as a card: a picture in a frame."""
+"""The gallery, which shows every memory and cue as a card: a picture in a frame.
+
+A cue here is a pattern that a run can start from, but that the network has not stored. The zoom is
+the number of columns that one cell takes.
+"""
 
 from collections.abc import Sequence
 
@@ -56,7 +60,11 @@ def _card(view: View, name: str, zoom: float, is_chosen: bool) -> list[Line]:
 
 
 def is_known_unstable(view: View, index: int) -> bool:
-    """Return whether a memory has been checked, and is not stable."""
+    """Return whether a memory has been checked, and is not stable.
+
+    `index` is the memory's index. The check runs in the background, so it may not have a result
+    yet.
+    """
     if not view.diagnosis:
         return False
     stable = view.diagnosis.stable

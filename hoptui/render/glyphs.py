@@ -41,6 +41,7 @@ def adapt(stream: TextIO | None) -> None:
 
 
 def _encoding(stream: io.TextIOWrapper) -> str:
+    """Return the encoding that the stream's reader can show, which may not be the stream's own."""
     if sys.platform == "win32":  # its console takes Unicode, and its code pages would lose names
         return "utf-8"
     # Under LC_ALL=C Python writes UTF-8 all the same, which such a terminal cannot show.
@@ -50,7 +51,10 @@ def _encoding(stream: io.TextIOWrapper) -> str:
 
 
 def has_blocks(stream: TextIO | None) -> bool:
-    """Return whether the stream's encoding has block characters, such as "▀"."""
+    """Return whether the stream's encoding has block characters, such as "▀".
+
+    With no stream, the answer is True.
+    """
     if stream is None:
         return True
     return "▀".encode(stream.encoding, "ignore") != b""

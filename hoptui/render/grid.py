@@ -9,6 +9,9 @@ is wide, so there are three ways to draw:
   cell in every few.
 
 "Ink" means the cells that are on.
+
+A grid is a 2D array of cells, in which a value above 0 is on. A shape is (rows, columns). Marks
+give two characters to draw over the cell at each (row, column).
 """
 
 from collections.abc import Iterator, Mapping
@@ -88,7 +91,11 @@ def draw(
 
 
 def _character_codes(ink: Array, zoom: float, dotted: bool) -> Array:
-    """Return the Unicode number of each character in the picture."""
+    """Return the Unicode number of each character in the picture.
+
+    `ink` is a grid that is true where a cell is on. The result has a row for each line of text.
+    `dotted` puts a dot in each cell that is off, at zoom 2 and above.
+    """
     codes: Array
     if zoom >= 2:
         wide = int(zoom)
@@ -112,7 +119,11 @@ def _character_codes(ink: Array, zoom: float, dotted: bool) -> Array:
 
 
 def _add_marks(codes: Array, styles: Array, ink: Array, zoom: float, marks: Marks) -> None:
-    """Write each mark's characters into `codes`, and its style into `styles`."""
+    """Write each mark's characters into `codes`, and its style into `styles`.
+
+    Both arrays have an item for each character of the picture: its Unicode number, and its index in
+    _STYLES. `ink` has an item for each cell, which is true if the cell is on.
+    """
     for (row, column), glyphs in marks.items():
         if zoom >= 2:
             wide = int(zoom)
@@ -128,7 +139,10 @@ def _add_marks(codes: Array, styles: Array, ink: Array, zoom: float, marks: Mark
 
 
 def card_size(shape: Shape, zoom: float, least: int = 8) -> tuple[int, int]:
-    """Return the width and the height of what `card` draws, with its frame."""
+    """Return the width and the height of what `card` draws, with its frame.
+
+    `least` is the smallest width of the inside of the frame.
+    """
     width, height = size_at(shape, zoom)
     return max(width, least) + 2, height + 2
 
@@ -143,7 +157,11 @@ def card(
     dim: bool = False,
     least: int = 8,
 ) -> list[Line]:
-    """Draw a picture in a frame. The inside is at least `least` wide, so that a title fits."""
+    """Draw a picture in a frame. The inside is at least `least` wide, so that a title fits.
+
+    The title is in the top edge, and the caption in the bottom edge. `lit` highlights the frame,
+    and `dim` draws the picture in grey.
+    """
     picture_width = size_at(grid.shape, zoom)[0]
     inner = max(picture_width, least)
     margin = [Segment(" " * ((inner - picture_width) // 2))]
@@ -152,7 +170,10 @@ def card(
 
 
 def _tiles(ink: Array, tall: int, wide: int) -> Array:
-    """Cut a grid into tiles. The axes are: row of tiles, row in the tile, and then the columns."""
+    """Cut a grid into tiles of `tall` by `wide` cells, and fill the last tiles with zeros.
+
+    The result has the shape (rows of tiles, tall, columns of tiles, wide).
+    """
     rows = ceil(ink.shape[0] / tall)
     cols = ceil(ink.shape[1] / wide)
     padded = np.zeros((rows * tall, cols * wide), np.uint32)

@@ -1,4 +1,8 @@
-"""Draws a parameter sweep over two axes as a heat map. A denser shade is a larger value."""
+"""Draws a parameter sweep over two axes as a heat map. A denser shade is a larger value.
+
+`heat.values` has a row for each of `heat.ys`, and a column for each of `heat.xs`. A value that is
+not yet measured is NaN, and is drawn blank.
+"""
 
 from collections.abc import Sequence
 
@@ -46,7 +50,11 @@ def heat_chart(heat: Heat, width: int, height: int) -> list[Line]:
 
 
 def _add_curve(canvas: list[list[Glyph]], heat: Heat, rows: int, cols: int) -> Line:
-    """Draw the part of `heat.line` that is inside the axes. Return its entry for the legend."""
+    """Draw the part of `heat.line` that is inside the axes. Return its entry for the legend.
+
+    `canvas` is `rows` by `cols` characters, with its bottom row first, and is changed in place. The
+    entry is empty if no curve is drawn.
+    """
     if not heat.line or min(len(heat.xs), len(heat.ys)) <= 1:
         return []
     xs = np.array(heat.line.xs)
@@ -62,7 +70,11 @@ def _add_curve(canvas: list[list[Glyph]], heat: Heat, rows: int, cols: int) -> L
 
 
 def _in_characters(values: Array, axis: Sequence[float], length: int) -> Array:
-    """Return where values lie along an axis that is drawn `length` characters long."""
+    """Return where values lie along an axis that is drawn `length` characters long.
+
+    `axis` holds the measured values in rising order, and each of them takes an equal stretch. The
+    results count characters from the start of the axis, and need not be whole numbers.
+    """
     centres = (np.arange(len(axis)) + 0.5) * length / len(axis) - 0.5
     places: Array = np.interp(values, axis, centres).clip(0)
     return places

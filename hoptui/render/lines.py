@@ -148,6 +148,7 @@ def box(
         caption = []
 
     def edge(left: str, words: Line, right: str) -> Line:
+        """Draw the top or the bottom edge: the corner `left`, the words, and the corner `right`."""
         if 0 < width_of(words) <= inner - 2:
             words = text(" ") + words + text(" ")
         words = clip(words, inner)
@@ -169,6 +170,8 @@ def table(
 
     If `names` is not 0, the first column holds names. That column is then aligned to the left,
     and is at most `names` wide.
+
+    `heads` has the heading of each column, and `gap` is the number of spaces between columns.
     """
     all_rows = [heads, *rows]
     widths = [max(map(cell_len, column)) for column in zip(*all_rows, strict=True)]

@@ -1,4 +1,8 @@
-"""Draws memories and single runs for the commands `show`, `recall` and `examples`."""
+"""Draws memories and single runs for the commands `show`, `recall` and `examples`.
+
+The zoom is the number of columns that one cell takes. A position in a run is a number of updates. A
+run's stride is the number of updates in one step: 1, or N if all the cells update together.
+"""
 
 from collections.abc import Sequence
 
@@ -21,7 +25,10 @@ NO_ENERGY = "The weights are not symmetric, so there is no energy."
 
 
 def gallery(memories: Patterns, stable: Array, width: int) -> list[Line]:
-    """Draw each memory in a frame. The caption says if it is stable, as far as `stable` goes."""
+    """Draw each memory in a frame, with a caption that says whether it is stable.
+
+    `stable` has a boolean for each of the first memories. Any later memory gets no caption.
+    """
     rows, cols = memories.shape
     # Cells are drawn large if the memories are short, and fill at most three rows of frames.
     largest_zoom = 1
@@ -48,7 +55,11 @@ def gallery(memories: Patterns, stable: Array, width: int) -> list[Line]:
 
 
 def filmstrip(frames: Sequence[Row], width: int, largest: float = 2) -> list[Line]:
-    """Draw some states of a run. Each has its update's number above it, and its energy below."""
+    """Draw some states of a run. Each has its update's number above it, and its energy below.
+
+    Each frame is a dict with the keys "picture", "update" and "energy". The energy is None if the
+    network has none. `largest` is the largest zoom to use.
+    """
     grids = [from_picture(frame["picture"]) for frame in frames]
     shape = grids[0].shape
     per_row = min(len(frames), 6)
@@ -66,7 +77,11 @@ def filmstrip(frames: Sequence[Row], width: int, largest: float = 2) -> list[Lin
 
 
 def ending_lines(record: Row, names: Sequence[str], width: int) -> list[Line]:
-    """Say how a run ended, and draw its final overlaps with the memories called `names`."""
+    """Say how a run ended, and draw its final overlaps with the memories called `names`.
+
+    `record` is the run's result, as a dict. Its "overlaps" has one value for each name, and its
+    "energy" is None if the network has no energy.
+    """
     energy = NO_ENERGY
     if record["energy"] is not None:
         energy = f"Energy {record['energy']:z,.2f}."

@@ -2,6 +2,9 @@
 
 A state is known by its number, which has one bit for each cell. An attractor is a fixed point or
 a cycle. The list has a row for each attractor, and then a row for each state.
+
+`states.cells` has the shape (number of states, number of cells). `states.after(state)` lists the
+states that can come next. Each of `states.energies` is None if the network has no energy.
 """
 
 from itertools import pairwise
@@ -43,11 +46,15 @@ def state_of(states: States, row: int) -> int:
 
 
 def listing(states: States, rows: range, width: int, chosen: int | None = None) -> list[Line]:
-    """Draw some rows of the list, with a heading over the attractors and one over the states."""
+    """Draw some rows of the list, with a heading over the attractors and one over the states.
+
+    `rows` holds the indices of the rows to draw. `chosen` is the row to highlight, or None.
+    """
     attractors = states.attractors
     label_width = max(states.cells.shape[1], 9)
 
     def columns(label: str, energy: str, rest: str) -> str:
+        """Line up the three columns of a row or of a heading."""
         return f"{label:{label_width}}  {energy:>9}  {rest}"
 
     lines = []
@@ -73,7 +80,10 @@ def listing(states: States, rows: range, width: int, chosen: int | None = None) 
 
 
 def _successors(states: States, state: int, room: int) -> str:
-    """Name the states that can come next. If they do not fit, name the cells that can flip."""
+    """Name the states that can come next. If they do not fit, name the cells that can flip.
+
+    `room` is the number of characters that are free.
+    """
     successors = states.after(state)
     labels = "  ".join(states.labels[successor] for successor in successors)
     if len(labels) <= room:
@@ -103,7 +113,10 @@ def check_drawn(states: States) -> None:
 
 
 def graph(states: States, width: int, height: int, chosen: int | None = None) -> list[Line]:
-    """Draw the states, with arrows between them. High energy is at the top, so runs go down."""
+    """Draw the states, with arrows between them. High energy is at the top, so runs go down.
+
+    `chosen` is the number of the state to highlight, or None.
+    """
     check_drawn(states)
     margin = 9
     spots, labels = graph_places(states, graph_levels(states), width - margin, height - 3)
@@ -161,6 +174,9 @@ def graph_places(
     """Return the place (x, y) of each state, and the axis label for each y that has states.
 
     Each state goes near the states that it leads to. A level that is too wide takes several rows.
+
+    `levels` lists the states at each height, from the lowest up. Places are in characters, and y
+    counts down from the top.
     """
     size = states.cells.shape[1]
     per_row = width // (size + 5)
@@ -175,6 +191,7 @@ def graph_places(
     labels = {}
 
     def wanted_x(state: int) -> float:
+        """Return the mean x of the state's next states that are placed, or else the middle."""
         xs = [spots[successor][0] for successor in states.after(state) if successor in spots]
         if not xs:
             return width // 2
@@ -194,7 +211,11 @@ def graph_places(
 def _arrows(
     states: States, spots: dict[int, tuple[int, int]], rows: int, width: int
 ) -> list[list[Glyph]]:
-    """Draw an arrow from each state to each of its next states, as rows of characters."""
+    """Draw an arrow from each state to each of its next states, as rows of characters.
+
+    `spots` gives the (x, y) of the middle of each state's label, in characters. The result has
+    `rows` rows, and each has `width` pairs of (character, style).
+    """
     dots = np.zeros((4 * rows, 2 * width))  # A braille character has 4 rows of 2 dots.
     heads = {}
     half_label = states.cells.shape[1] // 2 + 2
@@ -221,6 +242,7 @@ def _arrows(
 
 
 def _arrow_head(right: int, down: int) -> str:
+    """Return the head for an arrow whose last step goes so far right and so far down."""
     if down > 0:
         return "▾"
     if down < 0:

@@ -3,6 +3,9 @@
 A heat map sorts values into five levels, from 0 (strongly negative) to 4 (strongly positive), and
 draws each value as square pixels. With colour, one character holds two pixels, one above the
 other. Without colour, one pixel is two signs side by side, such as "++".
+
+`colour` says whether the terminal can show colours. A cursor is the (row, column) of the chosen
+value, counted from 0, or None if nothing is chosen. Widths and heights are in characters.
 """
 
 from collections.abc import Callable
@@ -81,6 +84,7 @@ def heat_map(
         cursor = row, column
 
     def click(row: int, column: int) -> Call:
+        """Return the action that puts the cursor on the first weight of this block."""
         return "weight", int(block_starts[row]), int(block_starts[column])
 
     picture = heat(weights, cursor, (room, height - 2), colour, click)
@@ -119,6 +123,7 @@ def _numbers(network: Network, cursor: Shape, width: int) -> list[Line]:
 
 
 def _number_style(value: float, is_chosen: bool) -> Style:
+    """Return the style of a weight: highlighted under the cursor, or else coloured by its sign."""
     if is_chosen:
         return theme.CHOSEN
     if value > 0:
@@ -129,7 +134,10 @@ def _number_style(value: float, is_chosen: bool) -> Style:
 
 
 def couplings(network: Network, cell: int, width: int, height: int, colour: bool) -> list[Line]:
-    """Draw the weights of one cell as a heat map that has the shape of the patterns."""
+    """Draw the weights of one cell as a heat map that has the shape of the patterns.
+
+    `cell` is the cell's index, and the weights are those that go into it.
+    """
     weights = as_grid(network.pairwise().row(cell), network.shape)
     cursor = divmod(cell, weights.shape[1])
     room = width - LEGEND_WIDTH - 4
@@ -142,7 +150,11 @@ def couplings(network: Network, cell: int, width: int, height: int, colour: bool
 
 
 def overlaps(network: Network, corner: Shape, width: int, height: int, _: bool) -> list[Line]:
-    """Draw the table of overlaps between memories, as far as it fits from `corner` onwards."""
+    """Draw the table of overlaps between memories, as far as it fits from `corner` onwards.
+
+    `corner` has the indices of the memories in the first row and in the first column. The last
+    argument is not used. It lets the page call all three views in the same way.
+    """
     memories = network.memories
     if not memories:
         raise HoptuiError("There are no memories to compare.")
@@ -165,6 +177,7 @@ def overlaps(network: Network, corner: Shape, width: int, height: int, _: bool) 
 
 
 def _overlap_entry(value: float, is_diagonal: bool) -> Line:
+    """Write one overlap, in red if it is 0.5 or more from 0. A memory with itself gets a dot."""
     if is_diagonal:
         return text("·".rjust(7))
     entry = f"{value:+z.2f}".rjust(7)
@@ -222,7 +235,11 @@ def heat(
 
 
 def _heat_glyphs(values: Array, peak: float, zoom: int, colour: bool) -> list[list[Glyph]]:
-    """Return rows of characters in which each value is `zoom` by `zoom` pixels."""
+    """Return rows of characters in which each value is `zoom` by `zoom` pixels.
+
+    `values` is 2D. A magnitude from 20% of `peak` is weak, and one from 60% is strong. A smaller
+    one counts as zero.
+    """
     strengths = np.digitize(abs(values), [0.2 * peak, 0.6 * peak])  # 0, 1 or 2
     levels = _ZERO_LEVEL + (np.sign(values) * strengths).astype(int)
     pixels = levels.repeat(zoom, axis=0).repeat(zoom, axis=1)
@@ -259,7 +276,10 @@ def _peak(values: Array) -> float:
 def _with_legend(
     picture: list[Line], values: Array, title: str, about: str, colour: bool
 ) -> list[Line]:
-    """Put a heat map in a frame, with its legend and the words `about` beside it."""
+    """Put a heat map in a frame, with its legend and the words `about` beside it.
+
+    `picture` is the heat map as drawn, and `values` are the numbers that it shows.
+    """
     peak = _peak(values)
     labels = [
         f"below {-0.6 * peak:+.2g}",

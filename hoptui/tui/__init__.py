@@ -16,7 +16,10 @@ GRACE = 3  # seconds for an orderly exit, before a stalled link is given up on
 
 
 def launch(workspace: Workspace, store: Store, first: First | None = None) -> NoReturn:
-    """Run the simulator, save the workspace however it ends, and end the process."""
+    """Run the simulator, save the workspace however it ends, and end the process.
+
+    `store` is where the workspace is saved. `first` is an action to perform at the start, or None.
+    """
     app = Hoptui(workspace, store, first)
     _handle_signals(app)
     sys.setswitchinterval(0.001)  # A key must not wait long for a thread that is busy.
@@ -44,17 +47,20 @@ def _handle_signals(app: Hoptui) -> None:
     """
 
     def save_and_exit(number: int, _: object = None) -> None:
+        """Save, and end the process at once, with the usual status for the signal `number`."""
         app.sim.engine.finish()
         app.sim.autosave.close(hung_up=True)
         os._exit(128 + number)
 
     def terminate(number: int, _: object) -> None:
+        """Ask the app to exit in good order. If it has not after GRACE seconds, save and exit."""
         if app.is_suspended:
             save_and_exit(number)
         Timer(GRACE, save_and_exit, [number]).start()
         app.soon(lambda: app.leave(128 + number))
 
     def hang_up(number: int, _: object) -> None:
+        """Save and exit at once, because the terminal has gone."""
         signal.signal(number, signal.SIG_IGN)  # The kernel and the driver may both send it.
         save_and_exit(number)
 

@@ -43,6 +43,11 @@ class Hoptui(LinkedApp):
     ENABLE_COMMAND_PALETTE = False
 
     def __init__(self, workspace: Workspace, store: Store, first: First | None = None) -> None:
+        """Make the simulator and its screen, but start neither.
+
+        `store` is where the workspace is saved. `first` is an action to perform at the start, or
+        None.
+        """
         super().__init__()
         self._first = first
         self.theme = "ansi-dark"
@@ -165,6 +170,7 @@ class Hoptui(LinkedApp):
                 await done.wait()
 
     def _show_any_progress(self) -> None:
+        """Draw again if the engine is in a long task, so that its progress bar appears."""
         if self.sim.engine.progress:
             self.tell()
 

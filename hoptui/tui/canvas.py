@@ -31,6 +31,7 @@ class Canvas(Widget):
     ALLOW_SELECT = False
 
     def __init__(self, draw: Draw, id: str | None = None) -> None:
+        """Keep `draw(width, height)` for later. `id` is the widget's name in the style sheet."""
         super().__init__(id=id)
         self._draw = draw
         self._strips: list[Strip] = []

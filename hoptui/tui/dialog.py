@@ -27,6 +27,7 @@ class Text(Input):
     """A field of one line that the user types in."""
 
     def __init__(self, field: Field) -> None:
+        """Start with the field's value, and with a cursor that does not blink."""
         super().__init__(printable(field.value), compact=True)
         self.cursor_blink = False  # An idle screen must send nothing to the terminal.
 
@@ -48,6 +49,7 @@ class Dialog(ModalScreen[None]):
     AUTO_FOCUS = ""
 
     def __init__(self, form: Form) -> None:
+        """Make a widget for each of the form's fields, and an empty list."""
         super().__init__(classes="low" if form.is_low else "")
         self.form = form
         self._problem = ""  # the last error, which is shown until a field changes
@@ -155,13 +157,16 @@ class Dialog(ModalScreen[None]):
         return None
 
     def _keys_reach_list(self) -> bool:
-        """Keys work on the list from the first field, or if there are no fields."""
+        """Return whether keys work on the list: in the first field, or if there are no fields."""
         if not self._inputs:
             return True
         return self.focused is self._inputs[0]
 
     def _steer(self, key: str, on_list: bool) -> bool:
-        """Move in the list, between fields or between choices. Return whether the key did so."""
+        """Move in the list, between fields or between choices. Return whether the key did so.
+
+        `on_list` says whether keys work on the list now. If they do, the list gets the key first.
+        """
         if on_list and self.form.move(key):
             return True
         if not self._inputs:

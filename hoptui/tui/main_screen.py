@@ -1,6 +1,9 @@
 """The one screen. It shows the simulator or a page, such as the help, with the keys below.
 
 Textual calls `compose` and `on_resize`.
+
+A call is a tuple: an action's name, and then its arguments. A zone is a rectangle that turns a
+press or a drag of the mouse into calls.
 """
 
 import sys
@@ -31,12 +34,13 @@ class MainScreen(Screen[None]):
     """One canvas that fills the window, and a row of tabs for each page that has tabs."""
 
     def __init__(self, sim: Simulator) -> None:
+        """Make the canvas that shows this simulator. Nothing is drawn yet."""
         super().__init__()
         self._sim = sim
         self._canvas = Canvas(self._draw)
         self._pages = Pages(sim)
         self._tabs: dict[str, Tabs] = {}
-        self._corner = Corner()
+        self._corner = Corner()  # the top left cell on show, if the state does not all fit
         self._zones: list[Zone] = []
         self._held: Zone | None = None  # the zone in which the mouse's button went down
 
@@ -129,4 +133,5 @@ class MainScreen(Screen[None]):
 
 
 def _faded(line: Line) -> Line:
+    """Return the line in the faint style, for the screen behind a dialog."""
     return [Segment(part.text, theme.FAINT) for part in line]

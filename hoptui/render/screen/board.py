@@ -2,6 +2,8 @@
 
 A pane is a rectangle with a title in its top edge. A zone is a rectangle that answers the mouse.
 Places are in characters, and are counted from the top left corner.
+
+A call is a tuple: the name of an action to perform, and then its arguments.
 """
 
 from collections.abc import Callable, Sequence
@@ -76,6 +78,7 @@ class Board:
     """Collects the panes and the zones of one screen. `lines` then draws them all."""
 
     def __init__(self, width: int, height: int) -> None:
+        """Make an empty board of this size, in characters."""
         self.width = width
         self.height = height
         self.zones: list[Zone] = []
@@ -99,7 +102,10 @@ class Board:
         self.fill(rect, lines)
 
     def picture(self, rect: Rect, title: Line, lines: Sequence[Line], click: Call = ()) -> Rect:
-        """Add a pane with the lines in its middle, and return where the lines are."""
+        """Add a pane with the lines in its middle, and return where the lines are.
+
+        `click` is the call that a click on the pane performs. If it is empty, a click does nothing.
+        """
         width = 0
         if lines:
             width = width_of(lines[0])

@@ -5,6 +5,10 @@ which shows some states of the run. If there is room, the map goes under the mem
 
 The layout depends only on the window, and on the shape and the number of the memories. So the
 panes stay still during a run.
+
+Sizes are in characters. `shape` is the (rows, columns) of a pattern, and `count` is the number of
+memories. The zoom is the number of columns that one cell takes. The shelf is the area that holds
+the memories.
 """
 
 from functools import lru_cache
@@ -74,6 +78,7 @@ def layout(whole: Rect, shape: Shape, count: int) -> Layout:
 
 
 def _side_width(screen_width: int) -> int:
+    """Return the width of the side panel, which is wider on a wider screen."""
     if screen_width >= 168:
         return 44
     if screen_width >= WIDE:
@@ -86,7 +91,11 @@ def _side_width(screen_width: int) -> int:
 def _make_room_for_map(
     middle: Rect, shape: Shape, count: int, state_zoom: float
 ) -> tuple[Rect, Rect | None]:
-    """Split the middle between one row of memories and the map, if there can be a map."""
+    """Split the middle between one row of memories and the map, if there can be a map.
+
+    `middle` is the area between the state and the side panel. Return (the shelf, the map's pane).
+    With no map, that is (`middle`, None).
+    """
     least_width, least_height = LEAST_MAP
     if count < 2 or middle.width < least_width:
         return middle, None
@@ -103,6 +112,8 @@ def _cards(shelf: Rect, shape: Shape, count: int, largest: float) -> tuple[list[
 
     The pictures shrink until four of them fit. Once they are small, one is enough, so that no
     picture leaves out cells just to make room for another.
+
+    `largest` is the largest zoom to try.
     """
     small_zoom = 1 if max(shape) <= 16 else 0.5
     for zoom in zooms(largest):

@@ -3,6 +3,9 @@
 Its corners are two memories and their inverses. The colour of a place is its basin: where a run
 from there ends. Contour lines show the mean energy. The colours and the contours are the ground,
 which is drawn once and cached. The run's trail and the corners' names go over the ground.
+
+A `Landscape` holds the map's data: square arrays of basins and of energies, and in `slice.pair` the
+indices of the two memories. `colour` says whether the terminal can show colours.
 """
 
 from functools import lru_cache
@@ -30,7 +33,10 @@ TEXTURES = "ab-=o "  # for each basin, where there is no colour
 def map_pane(
     board: Board, view: View, landscape: Landscape | None, rect: Rect, colour: bool
 ) -> None:
-    """Draw the map with its legend, or say why there is none. A click on it starts a run there."""
+    """Draw the map with its legend, or say why there is none. A click on it starts a run there.
+
+    `landscape` is None while the map is being worked out, or if there are not two memories for it.
+    """
     title = linked(text("map", theme.STRONG), "map")
     if not landscape:
         words = "Mapping…" if view.pair else "The map needs two different memories."
@@ -45,6 +51,7 @@ def map_pane(
     board.pane(rect, title + text(about, theme.FAINT), picture + legend)
 
     def press(x: int, y: int) -> list[Call]:
+        """Return the action that starts a run at this character, with x and y from 0 to 1."""
         return [("map start", x / (area.width - 1), y / max(1, area.height - 1))]
 
     board.zones.append(Zone(area, press))
@@ -56,6 +63,7 @@ def _picture(view: View, landscape: Landscape, width: int, height: int, colour: 
     changed_rows: dict[int, list[Glyph]] = {}  # These are copies, because the ground is cached.
 
     def write(x: int, y: int, words: str, style: Style) -> None:
+        """Write words from column x of row y, and keep the basins' colours behind them."""
         row = changed_rows.setdefault(y, list(ground[y]))
         for place, glyph in enumerate(words[: width - x], x):
             row[place] = glyph, theme.BASINS[basins[y, place]] + style
@@ -83,7 +91,11 @@ def _picture(view: View, landscape: Landscape, width: int, height: int, colour: 
 def _ground(
     landscape: Landscape, width: int, height: int, colour: bool
 ) -> tuple[Array, list[list[Glyph]], list[Line]]:
-    """Return the basin of each character, and the ground both as characters and as lines."""
+    """Return the basin of each character, and the ground both as characters and as lines.
+
+    The first part is an array of the shape (height, width). The second has a list of (character,
+    style) for each row, and the third has those rows joined into lines.
+    """
     side = len(landscape.basins)
     rows = np.linspace(0, side - 1, height).round().astype(int)
     cols = np.linspace(0, side - 1, width).round().astype(int)
@@ -102,7 +114,11 @@ def _ground(
 
 
 def _contours(landscape: Landscape, height: int, width: int) -> Array:
-    """Return a grid of dots that is true where the energy passes from one band to the next."""
+    """Return a grid of dots that is true where the energy passes from one band to the next.
+
+    The grid has the shape (height, width), in braille dots. It has no dots if the network has no
+    energy, or if the energy is the same everywhere.
+    """
     dots = np.zeros((height, width), bool)
     if landscape.energies is None:
         return dots
@@ -118,7 +134,10 @@ def _contours(landscape: Landscape, height: int, width: int) -> Array:
 
 
 def _stretch(side: int, count: int) -> Array:
-    """Return the matrix that turns `side` even samples into `count`, by linear interpolation."""
+    """Return the matrix that turns `side` even samples into `count`, by linear interpolation.
+
+    Its shape is (count, side).
+    """
     distances = abs(np.linspace(0, side - 1, count)[:, None] - np.arange(side))
     matrix: Array = (1 - distances).clip(0)
     return matrix

@@ -2,6 +2,9 @@
 
 From top to bottom it has the header, the panes, the timeline in the panes' bottom edge, and the
 notes. `layout.py` says where the panes go.
+
+A `View` is a copy of all that the workspace shows now. A position in the run is a number of
+updates. The note is the message from the last action, and `view.alarm` means that it is an error.
 """
 
 from collections.abc import Mapping
@@ -33,8 +36,8 @@ class Extras(NamedTuple):
     """What the screen shows besides the view."""
 
     progress: Progress | None = None
-    save_problem: str = ""
-    landscape: Landscape | None = None
+    save_problem: str = ""  # why the workspace cannot be saved, or "" if it can
+    landscape: Landscape | None = None  # the map's data, or None if there is none yet
     corner: stage.Corner = stage.Corner()
     colour: bool = True
 
@@ -84,6 +87,9 @@ def _explaining(
 
     The cells' votes take the place of the map, or else of the charts. If the strip is narrow,
     the explanation needs the charts' place too, and the votes take the place of a memory.
+
+    `charts` is the part of the side panel that is under the status. The strip is the row of frames
+    at the bottom. A vote is the part of the cell's field that comes from one other cell.
     """
     if plan.strip.width < 44:
         rects = [plan.strip, charts]
@@ -140,7 +146,10 @@ def header(setup: Setup, width: int) -> Line:
 
 
 def _setting_captions(values: Mapping[str, Any]) -> dict[str, str]:
-    """Return the words for each setting that the header always shows, by the setting's name."""
+    """Return the words for each setting that the header always shows, by the setting's name.
+
+    `values` has the value of each setting that is in force, by its name.
+    """
     shown = {}
     for name, value in values.items():
         words = captions({name: value})
@@ -183,6 +192,7 @@ def _timeline(board: Board, view: View) -> None:
     board.put(1, y, track + text(" " * (label_width - width_of(label))) + label)
 
     def seek(x: int, _: int) -> list[Call]:
+        """Return the action that goes to the position in the run at column x of the track."""
         share = min(max(x, 0), last) / last
         return [("seek", round(share * total))]
 

@@ -1,4 +1,9 @@
-"""Draws the side panel: the run's status, its overlaps, and its charts against time."""
+"""Draws the side panel: the run's status, its overlaps, and its charts against time.
+
+A `View` is a copy of all that the workspace shows now. `view.nearest` is the index of the memory
+that is most like the state, or None. `view.curves` holds the run's energies and overlaps at some of
+its positions. A position is a number of updates.
+"""
 
 import numpy as np
 from rich.style import Style
@@ -115,5 +120,8 @@ def _overlaps(board: Board, view: View, rect: Rect) -> None:
 
 
 def _trace(view: View, values: Array, style: Style) -> Trace:
-    """Make a curve from those values that the run has already passed."""
+    """Make a curve from those values that the run has already passed.
+
+    `values` has one value for each of the positions in `view.curves.places`.
+    """
     return Trace(view.curves.places[view.curves.past], values[view.curves.past], style)

@@ -2,6 +2,9 @@
 
 A frame is the state at one position in the run. The tool in use is "run", or else one that has a
 cursor, such as "draw".
+
+A position is a number of updates. `plan` gives each pane's rectangle and zoom, and the zoom is the
+number of columns that one cell takes. A mark is two characters that are drawn over a cell.
 """
 
 from typing import NamedTuple
@@ -61,15 +64,18 @@ def state_pane(board: Board, view: View, plan: Layout, corner: Corner) -> Corner
     where = board.picture(plan.state, _title(view, zoom, grid.shape != shape), lines)
 
     def cell_at(x: int, y: int) -> tuple[int, int]:
+        """Return the (row, column) of the cell at the character (x, y) of the picture."""
         return top + int(2 * y // zoom), left + int(x // zoom)
 
     def press(x: int, y: int) -> list[Call]:
+        """Return the actions for a click: move the cursor, and flip the cell if drawing."""
         calls: list[Call] = [("point", *cell_at(x, y))]
         if is_drawing:
             calls.append(("toggle",))
         return calls
 
     def drag(x: int, y: int) -> list[Call]:
+        """Return the action that carries a stroke on to this cell, or none if not drawing."""
         if not is_drawing:
             return []
         return [("drag", *cell_at(x, y))]
@@ -79,7 +85,11 @@ def state_pane(board: Board, view: View, plan: Layout, corner: Corner) -> Corner
 
 
 def _flip_marks(grid: Array, unstable: Array) -> dict[tuple[int, int], str]:
-    """Mark the cells that would turn off or on. If there are too many, mark one in every few."""
+    """Mark the cells that would turn off or on. If there are too many, mark one in every few.
+
+    `grid` is the state, and `unstable` is above 0 where a cell would flip. Both are 2D. Return a
+    mark for each (row, column): "--" if the cell would turn off, or "++" if it would turn on.
+    """
     spots = np.argwhere(unstable > 0)
     step = len(spots) // MAX_MARKS + 1
     marks = {}

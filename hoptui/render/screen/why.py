@@ -2,6 +2,10 @@
 
 The cell's field is a sum, and it can be split in two ways. A pull is the part that comes from one
 memory. A vote is the part that comes from one other cell.
+
+`why` holds the cell's value, its field and the parts of the field. The signal is the pull of the
+nearest memory, and the crosstalk is the sum of the other pulls. `why.sum` is the whole sum written
+out, if there is one. `colour` says whether the terminal can show colours.
 """
 
 import re
@@ -25,7 +29,10 @@ _SPACE_AFTER_SIGN = re.compile(r"(?<=[-+=]) ")
 
 
 def why_panes(board: Board, view: View, why: Explanation, rects: list[Rect]) -> None:
-    """Draw what the cell will do, and its field. If there is a third rectangle, draw the pulls."""
+    """Draw what the cell will do, and its field. If there is a third rectangle, draw the pulls.
+
+    `rects` has two or three rectangles, for those panes in that order.
+    """
     verdict_rect, field_rect, *pull_rects = rects
     title = text(cell_name(view.focus.cursor, view.network.shape), theme.KEY)
     board.pane(verdict_rect, title, indent(_verdict(view, why, verdict_rect.width - 2), 1))
@@ -95,6 +102,7 @@ def _verdict(view: View, why: Explanation, width: int) -> list[Line]:
 
 
 def _on_or_off(value: float) -> str:
+    """Return "on" for a cell's value or a field that is above 0, and "off" for any other."""
     return "on" if value > 0 else "off"
 
 

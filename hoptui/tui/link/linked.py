@@ -34,6 +34,7 @@ class LinkedApp(App[None]):
     """A Textual app that never sends much more than the terminal has received."""
 
     def __init__(self) -> None:
+        """Set up the app with our own driver, where there is one, and with nothing painted."""
         for name in ("COLUMNS", "LINES"):  # Textual would trust these more than the real size.
             os.environ.pop(name, None)
         if not os.environ.get("NO_COLOR"):  # An empty NO_COLOR must not turn the colours off.
@@ -64,14 +65,19 @@ class LinkedApp(App[None]):
         signal.signal(signal.SIGCONT, lambda *_: self.soon(self._carry_on))
 
     def _reply_due(self) -> bool:
+        """Return whether the terminal should soon say where its cursor is."""
         return self._is_about_to_ask or self._pacer.expects_reply(time.monotonic())
 
     def _ask_for_reply(self) -> None:
-        """The thread that reads input calls this. Only the app's thread may change the pacer."""
+        """Have the app's thread ask the terminal where its cursor is.
+
+        The thread that reads input calls this. Only the app's thread may change the pacer.
+        """
         self._is_about_to_ask = True
         self.call_later(self._ask)
 
     def _ask(self) -> None:
+        """Ask the terminal where its cursor is, unless painting has been stopped."""
         if self._link and not self._hushed:
             self._link.write(self._pacer.query(0, time.monotonic()))
         self._is_about_to_ask = False

@@ -19,7 +19,10 @@ _MOTION_OR_WHEEL = 32 | 64
 
 
 def as_sgr_report(three_bytes: bytes) -> str:
-    """Translate an old-style report. The result is empty if the position cannot be known."""
+    """Translate an old-style report. The result is empty if the position cannot be known.
+
+    The three bytes are the button, the column and the row. The result is an SGR report.
+    """
     code, column, row = (byte - _OFFSET for byte in three_bytes)
     if code < 0 or column < 1 or row < 1:  # past column or row 223, the byte has overflowed
         return ""

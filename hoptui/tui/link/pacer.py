@@ -18,6 +18,7 @@ class Pacer:
     """Counts the bytes that were sent, and the bytes that are known to have arrived."""
 
     def __init__(self) -> None:
+        """Start with nothing sent, and with no reply heard yet."""
         self._answers = False  # whether this terminal has ever replied
         self._heard_at = 0.0  # when the wait for the next reply began
         self._unanswered: deque[int] = deque()  # the size of each paint that is on its way
@@ -37,7 +38,7 @@ class Pacer:
     def query(self, size: int, now: float) -> str:
         """Count a paint of `size` bytes, and return the query to send after it.
 
-        A terminal that has never replied, and is overdue, gets no more queries.
+        Return "" if the terminal has never replied and is overdue. It gets no more queries.
         """
         if self._overdue(now) and not self._answers:
             return ""

@@ -26,6 +26,7 @@ class Painter:
     """`put` says what the screen should show, and `paint` returns the bytes that show it."""
 
     def __init__(self, width: int, height: int) -> None:
+        """Start with a blank screen of this size. The first paint will clear the terminal."""
         self.size = width, height
         self._wanted = _blank_rows(width, height)
         self._shown = _blank_rows(width, height)
@@ -81,11 +82,16 @@ class Painter:
 
 
 def _blank_rows(width: int, height: int) -> list[Row]:
+    """Return `height` rows of `width` spaces, with no style."""
     return [Row([" "] * width, [""] * width) for _ in range(height)]
 
 
 def _paint_row(y: int, wanted: Row, shown: Row, pen: str) -> tuple[str, str]:
-    """Return what to send for one row, and the style that the terminal is left in."""
+    """Return what to send for one row, and the style that the terminal is left in.
+
+    `wanted` is what row `y` should show, and `shown` is what it shows now. `pen` is the style that
+    the terminal is writing in beforehand.
+    """
     parts = []
     for start, stop in _spans(wanted, shown):
         parts.append(f"\x1b[{y + 1};{start + 1}H")  # This moves the cursor.
@@ -110,7 +116,11 @@ def _cells(text: str) -> list[str]:
 
 
 def _spans(wanted: Row, shown: Row) -> list[list[int]]:
-    """Return [start, stop] for each stretch of a row that must be sent."""
+    """Return [start, stop] for each stretch of a row that must be sent.
+
+    A cell must be sent if `wanted` differs there from `shown`, which the terminal has now.
+    Stretches that are at most GAP cells apart are joined.
+    """
     # Terminals differ in what they do when half of a wide character is overwritten.
     if "" in wanted.glyphs or "" in shown.glyphs:
         return [[0, len(wanted.glyphs)]]

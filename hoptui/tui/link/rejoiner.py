@@ -2,6 +2,8 @@
 
 The keys Esc, [ and M are also the first bytes of a report. Only the next bytes, and the time
 at which they come, can tell the keys from the report.
+
+`now` is always the present time, in seconds.
 """
 
 import re
@@ -18,6 +20,7 @@ class Rejoiner:
     """Remembers the start of a sequence that was given up, in case its rest still comes."""
 
     def __init__(self) -> None:
+        """Start with no sequence to wait for."""
         self._start = b""  # bytes that were already taken for keys, or dropped
         self._held = b""  # bytes that came after the start, and are still in doubt
         self._heard_at = 0.0

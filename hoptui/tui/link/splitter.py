@@ -2,6 +2,9 @@
 
 A slow link breaks escape sequences anywhere, and their pieces must never count as keys.
 An old-style mouse report is not UTF-8, so the bytes are cut first and decoded afterwards.
+
+A reply is the terminal's answer when we ask where its cursor is, and `reply_due` means that one is
+expected. `data` is the bytes that have just come, and `now` is the time in seconds.
 """
 
 import re
@@ -31,6 +34,7 @@ class Splitter:
     """Takes bytes as they come, and holds them until they make a whole piece."""
 
     def __init__(self) -> None:
+        """Start with no bytes held."""
         self._held = b""
         self._heard_at = 0.0
         self._rejoiner = Rejoiner()
@@ -57,7 +61,11 @@ class Splitter:
         return [piece for piece in pieces if piece]
 
     def _stop_waiting(self, data: bytes, now: float, reply_due: bool) -> list[str]:
-        """Decide about held bytes whose rest has not come in time."""
+        """Decide about held bytes whose rest has not come in time.
+
+        A lone escape becomes the Esc key, and is returned in a list. A broken sequence is dropped.
+        In every case but the first, the list is empty.
+        """
         gap = now - self._heard_at
         if self.holds_lone_escape:
             may_go_on = data.startswith(b"[") or (reply_due and not data)
@@ -69,7 +77,10 @@ class Splitter:
         return []
 
     def _holds_a_broken_sequence(self) -> bool:
-        """A mouse report and a paste are never given up, however long their rest takes."""
+        """Return whether the held bytes are the start of a sequence that may be given up.
+
+        A mouse report and a paste are never given up, however long their rest takes.
+        """
         if UNFINISHED_REPORT.fullmatch(self._held):
             return False
         return bool(_UNFINISHED.fullmatch(self._held))
@@ -116,7 +127,10 @@ class Splitter:
 
 
 def _cut_paste(held: bytes) -> tuple[str, bytes] | None:
-    """Return a paste and the bytes after it, or None if its end has not come yet."""
+    """Return a paste and the bytes after it, or None if its end has not come yet.
+
+    `held` begins with PASTE_START, which stays in the paste. Ctrl+C drops an unfinished paste.
+    """
     paste, end, rest = held.partition(PASTE_END)
     if end:
         return paste.decode(errors="ignore"), rest
