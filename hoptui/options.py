@@ -1,6 +1,9 @@
 """The options that users type, on the command line, in forms and in lessons.
 
 They say which memories to take and where a run starts. `model/settings.py` has the settings.
+
+Each class here is a kind of value, which reads the text that a user typed. In `parse`, `what` is
+the option's name, for use in an error message.
 """
 
 import os
@@ -46,6 +49,7 @@ class Counts(Many):
     """A list of numbers of memories, which may have ranges in it, as in 1-5,10."""
 
     def __init__(self) -> None:
+        """Make a list whose items are whole numbers of 1 or more."""
         super().__init__(Whole(1))
 
     def parse(self, what: str, text: str) -> list[int]:
@@ -69,7 +73,10 @@ class GivenWeights(Weights):
     """Weights as users give them: typed out, in a file, or by the name of a generator."""
 
     def parse(self, what: str, text: str) -> Numbers | str:
-        """Return the generator's name, or else the numbers."""
+        """Return the text if it names a way to generate weights, or else the matrix that it gives.
+
+        The text may be the numbers themselves, or the path of a file.
+        """
         if text in GENERATORS:
             return text
         return _numbers(text, "weights")
@@ -87,7 +94,10 @@ class GivenThresholds(Thresholds):
 
 
 def _numbers(text: str, what: str) -> Numbers:
-    """Read the numbers that are typed in the text, or else those in the file that it names."""
+    """Read the numbers that are typed in the text, or else those in the file that it names.
+
+    `what` is "weights" or "threshold". If a file has the text as its name, the file wins.
+    """
     if _TYPED_NUMBERS.fullmatch(text) and not os.path.isfile(text):
         return parse_numbers(text, what)
     return read_numbers(text, what)
@@ -169,7 +179,11 @@ def flag(name: str) -> str:
 
 
 def flag_words(values: Mapping[str, Any], declared: Mapping[str, Setting]) -> list[str]:
-    """Return the words of a command line that give these values, such as ["--rule", "hebb"]."""
+    """Return the words of a command line that give these values, such as ["--rule", "hebb"].
+
+    `declared` has every option that may be written, in order, and `values` has those that were
+    given. Both go by the option's name. A switch is written if it is in `values` at all.
+    """
     words = []
     for name, option in declared.items():
         if name not in values:

@@ -72,7 +72,11 @@ def _panels(run: Run, positions: list[int]) -> list["Image"]:
 
 
 def _pixels(state: Array, rows: int, cols: int) -> Array:
-    """Return the colour of each pixel in an enlarged picture of a state, with an edge round it."""
+    """Return the colour of each pixel in an enlarged picture of a state, with an edge round it.
+
+    `state` is flat, with +1 or -1 for each cell, and is laid out in `rows` by `cols`. The result is
+    a 2-D array of numbers of colours in `_PALETTE`.
+    """
     cells = (state > 0).astype(np.uint8)
     spare_cells = rows * cols - len(state)  # A wrapped grid may not fill its last row.
     grid = np.pad(cells, (0, spare_cells), constant_values=_EDGE_COLOUR).reshape(rows, cols)
@@ -82,7 +86,11 @@ def _pixels(state: Array, rows: int, cols: int) -> Array:
 
 
 def _caption(run: Run, position: int) -> str:
-    """Return text such as "update 120, E = -31.5". The order `sync` counts in steps."""
+    """Return text such as "update 120, E = -31.5". The order `sync` counts in steps.
+
+    Under `sync`, all the cells are updated at once in each step, and so `run.stride` is above 1.
+    The energy is left out if the run has none.
+    """
     caption = f"update {position:,}"
     if run.stride > 1:
         caption = f"step {position // run.size:,}"

@@ -11,7 +11,10 @@ from hoptui.workspace.frames import for_figure
 
 
 def plot_run(run: Run, no_caption: bool) -> Any:
-    """Return a Matplotlib figure of the run so far. Its caption lists the settings."""
+    """Return a Matplotlib figure of the run so far. Its caption lists the settings.
+
+    With `no_caption`, the caption is hidden.
+    """
     caption = ", ".join(captions(run.settings.in_force()))
     frames = for_figure(run, run.updates)
     figure = figure_of(describe_run(run, frames), caption)
@@ -20,7 +23,10 @@ def plot_run(run: Run, no_caption: bool) -> Any:
 
 
 def plot_table(table: Table, no_caption: bool) -> Any:
-    """Return a Matplotlib figure of an experiment's result."""
+    """Return a Matplotlib figure of an experiment's result.
+
+    Its caption says how the result was made. With `no_caption`, the caption is hidden.
+    """
     caption = byline("", table).removeprefix("; ")  # The library has no title for the memories.
     figure = figure_of(table.blocks(), caption)
     figure.caption_text.set_visible(not no_caption)

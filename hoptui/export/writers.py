@@ -2,6 +2,10 @@
 
 Each `export_` function returns a message for the user, such as "Wrote run.png.". `facts` are what
 a CSV file records beside its rows. Matplotlib is slow to load, so only a figure imports it.
+
+A block is one part of a result, such as a chart or a table. A row is a dictionary from the names of
+columns to values. `frames` are the moments of a run to show, in order, each as a number of updates
+since the cue.
 """
 
 from collections.abc import Callable, Iterable, Sequence
@@ -39,7 +43,10 @@ class Caption(NamedTuple):
 
 
 def check_no_caption(path: Path | None) -> None:
-    """Refuse the option "no caption" unless the file is a figure."""
+    """Refuse the option "no caption" unless the file is a figure.
+
+    Call this only if the option was given. `path` is None if no file is to be written.
+    """
     if path is None or path.suffix.lower() not in FIGURES:
         raise HoptuiError(
             'The option "no caption" applies only to a figure. Write a .png, .svg or .pdf file.'
@@ -98,7 +105,10 @@ def export_run(
 
 
 def _thinning(run: Run, frames: Sequence[int]) -> str:
-    """Return a sentence if there are fewer frames than the user asked for, or else no text."""
+    """Return a sentence if there are fewer frames than the user asked for, or else no text.
+
+    `run.settings.frame` is the spacing of frames that the user asked for, if any.
+    """
     if not run.settings.frame or len(frames) < 2:
         return ""
     asked = run.frame_size(run.settings.frame)
@@ -120,6 +130,7 @@ def export_states(states: States, facts: Row, path: Path, caption: Caption) -> s
     """Write the graph of all the states as a figure, or the table of them as CSV."""
 
     def figure(text: str) -> Any:
+        """Draw the graph with the caption `text`. Refuse a graph that is too large to draw."""
         check_drawn(states)
         from hoptui.export.figures.network import graph_figure
 
@@ -129,14 +140,20 @@ def export_states(states: States, facts: Row, path: Path, caption: Caption) -> s
 
 
 def export_map(found: Landscape, overlaps: Array, facts: Row, path: Path, caption: Caption) -> str:
-    """Write the map as a figure that shows the run's `overlaps`, or its squares as CSV."""
+    """Write the map as a figure that shows the run's `overlaps`, or its squares as CSV.
+
+    The map is a square grid of cues between two memories, which shows where each cue ends.
+    `overlaps` has a row for each moment of the run, with its overlaps with those two memories.
+    """
 
     def figure(text: str) -> Any:
+        """Draw the map and the run's path, with the caption `text`."""
         from hoptui.export.figures.network import map_figure
 
         return map_figure(found, overlaps, text)
 
     def rows() -> Iterable[Row]:
+        """Yield a row for each square: its x and y from 0 to 1, where it ends, and its energy."""
         last = len(found.basins) - 1
         for y, line in enumerate(found.basins.tolist()):
             for x, basin in enumerate(line):
@@ -173,6 +190,7 @@ def _export(
         return _export_figure(path, caption, figure)
 
     def encode() -> bytes:
+        """Return the bytes of the CSV file."""
         text = StringIO()
         write_csv(text, rows(), facts)
         return text.getvalue().encode()
@@ -181,9 +199,13 @@ def _export(
 
 
 def _export_figure(path: Path, caption: Caption, figure: Callable[[str], Any]) -> str:
-    """Draw the figure, and write it in the format that the suffix names."""
+    """Draw the figure, and write it in the format that the suffix names.
+
+    `figure` takes the text of the caption, and returns a Matplotlib figure.
+    """
 
     def encode() -> bytes:
+        """Draw the figure, and return the bytes of its file."""
         drawn = figure(caption.text)
         from hoptui.export.figures.paper import to_bytes
 

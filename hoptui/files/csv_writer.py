@@ -12,7 +12,11 @@ _FORMULA = re.compile(r'(^|;)(?=[ "]*[=+@-])')
 
 
 def write_csv(stream: TextIO, rows: Iterable[Mapping[str, Any]], facts: Mapping[str, Any]) -> None:
-    """Write a header and the rows. Each row also gets the seed and the settings from `facts`."""
+    """Write a header and the rows. Each row also gets the seed and the settings from `facts`.
+
+    `facts["settings"]` maps each setting's name to its value, and `facts["seed"]` may be missing.
+    The header comes from the first row, so all rows must have the same keys in the same order.
+    """
     common = {}
     if "seed" in facts:
         common["seed"] = facts["seed"]

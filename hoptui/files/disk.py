@@ -37,6 +37,7 @@ def write(path: Path, data: bytes, mode: int = 0o666) -> None:
 
     So a failure leaves the old file whole. If renaming the draft would harm a shared file, the
     file is written in place, and the draft is kept until that has worked.
+    `mode` gives the permissions of a new file. A file that exists keeps its own.
     """
     with _blaming(path):
         target = _target(path)
@@ -80,7 +81,10 @@ def _old_bytes(path: Path) -> bytes:
 
 
 def _back_up(path: Path, old: bytes) -> Path:
-    """Copy a file to a new name beside it. No earlier backup is written over."""
+    """Write `old`, the bytes of the file at `path`, to a new file beside it. Return that file.
+
+    Its name ends in .bak, or else in .2.bak and so on. No earlier backup is written over.
+    """
     backup = Path(f"{path}.bak")
     number = 1
     while os.path.lexists(backup):
@@ -102,7 +106,10 @@ def _target(path: Path) -> Path:
 
 
 def _create(path: Path, data: bytes, mode: int, like: Path) -> None:
-    """Make a new file, with the permissions of `like` if it exists. Remove it on a failure."""
+    """Make a new file, with the permissions of `like` if it exists. Remove it on a failure.
+
+    `mode` gives the permissions if there is no file at `like`.
+    """
     file = open(path, "xb", opener=partial(os.open, mode=mode))  # noqa: SIM115
     try:
         with file:

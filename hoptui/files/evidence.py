@@ -4,6 +4,10 @@ A sheet holds the blocks of cells in a file. A reading is one way to cut them in
 evidence is the user's hints, a size in the file or in its name, and the shape of the blocks.
 A header can rule a reading out, but it never picks one of several. A "doubt" is a sentence that
 says why the user must choose. It is empty if there is no doubt.
+
+The ink is the symbol that means "on". The hints are the values of --size, --ink and --layout. A
+header is a line of counts above the cells, such as "10 20". A shape is (rows, columns), and
+`sheet.stated` is the shape that the file states, or (0, 0) if it states none.
 """
 
 import re
@@ -27,6 +31,7 @@ class Question(HoptuiError):
     """A file that can be read in several ways."""
 
     def __init__(self, why: str, readings: list[Reading]) -> None:
+        """Make a message of the sentence `why` and a list of the `readings` to choose from."""
         lines = [f"  {reading}" for reading in readings[:MOST_LISTED]]
         if len(readings) > MOST_LISTED:
             lines.append(f"  and {len(readings) - MOST_LISTED} more")
@@ -53,7 +58,11 @@ def choose(sheet: Sheet, hints: Hints) -> Reading:
 
 
 def _inks(sheet: Sheet, hints: Hints) -> list[str | None]:
-    """Return the symbols that may be the ink. None stands for the usual ink."""
+    """Return the symbols that may be the ink. None stands for the usual ink.
+
+    The usual ink is the first of the sheet's two symbols. If both are returned, the user must
+    choose.
+    """
     if hints.ink:
         asked = _symbol_meant(hints.ink, sheet)
         if asked:
@@ -82,7 +91,11 @@ def _symbol_meant(ink: str, sheet: Sheet) -> str | None:
 
 
 def _by_shape(sheet: Sheet, hints: Hints) -> tuple[list[Reading], str]:
-    """Return the readings that are left, and the reason for a doubt if there is one."""
+    """Return the readings that the evidence on shape leaves, and the doubt, or "" for none.
+
+    With no doubt, there is just one reading. `sheet.rival` is the same 3-D array, cut into pictures
+    along its other axis. `sheet.unknown_code` is code that may change the cells.
+    """
     if hints.shape:
         return _of_given_shape(sheet, hints.shape, hints.layout)
     if sheet.rival and sheet.doubtful:
@@ -132,7 +145,12 @@ def _about_code(sheet: Sheet) -> str:
 
 
 def _of_given_shape(sheet: Sheet, shape: Shape, layout: str | None) -> tuple[list[Reading], str]:
-    """Return the readings that fit the size that the user gave, and any doubt."""
+    """Return the readings that fit the size that the user gave, and any doubt.
+
+    `layout` is the value of --layout, or None. There is one reading, unless the user may have
+    swapped rows and columns. Then the reading in the block's own shape is offered too. A size that
+    does not fit is refused.
+    """
     if sheet.rival and shape == sheet.rival.stated != sheet.stated:
         sheet = sheet.rival
     left = [reading for reading in of_shape(sheet, shape) if layout in (None, reading.layout)]
@@ -161,8 +179,9 @@ def _is_swapped(block: CellBlock, shape: Shape) -> bool:
 
 
 def _evident(sheet: Sheet, are_equal: bool) -> Reading | None:
-    """Return the reading in an evident shape, if one fits the blocks and the header.
+    """Return the first reading in a shape that the file states or plainly has, or else None.
 
+    The reading must have the layout "rows", and must explain every number in the header.
     `are_equal` says that all the blocks have one size.
     """
     is_stated = sheet.blocks[0].cells.shape == sheet.stated
@@ -179,6 +198,8 @@ def _evident_shapes(sheet: Sheet, is_stated: bool, are_equal: bool) -> list[Shap
     """Return the shapes that the file or its name states, then any that its blocks plainly have.
 
     `is_stated` says that the file states the very shape that its first block has.
+    `are_equal` says that all the blocks have one size. The list may hold (0, 0), which fits
+    nothing.
     """
     first = sheet.blocks[0]
     rows, cols = first.cells.shape
@@ -196,7 +217,10 @@ def _evident_shapes(sheet: Sheet, is_stated: bool, are_equal: bool) -> list[Shap
 
 
 def _has_square_lines(sheet: Sheet, rows: int, cols: int) -> bool:
-    """Tell whether each line is a square picture, as a long line of 100 numbers usually is."""
+    """Tell whether each line is a square picture, as a long line of 100 numbers usually is.
+
+    `rows` and `cols` are the size of the sheet's first block.
+    """
     if not sheet.is_numeric:
         return False
     side = isqrt(cols)
@@ -216,7 +240,11 @@ def _has_square_lines(sheet: Sheet, rows: int, cols: int) -> bool:
 
 
 def _are_pictures(sheet: Sheet, rows: int, cols: int) -> bool:
-    """Tell whether each block of `rows` by `cols` cells is plainly one picture."""
+    """Tell whether each block of `rows` by `cols` cells is plainly one picture.
+
+    `sheet.sections` is empty unless the file's background is the space. A block of such a file is
+    not plainly a picture if there may be a space after each cell.
+    """
     if sheet.doubtful:
         return False
     if sheet.sections and all(is_spread(block.cells) for block in sheet.blocks):
@@ -261,7 +289,10 @@ def _is_one_picture_of_numbers(sheet: Sheet) -> bool:
 
 
 def _odd_block(sheet: Sheet) -> CellBlock | None:
-    """Return the first block whose size differs from the size of those before it."""
+    """Return the first block whose size differs from the size of those before it.
+
+    Return None if all the blocks have one size.
+    """
     shape = sheet.blocks[0].cells.shape
     return next((block for block in sheet.blocks if block.cells.shape != shape), None)
 

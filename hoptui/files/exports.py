@@ -35,14 +35,17 @@ def remove(path: Path) -> None:
 
 
 def _digest(data: bytes) -> str:
+    """Return the SHA-256 digest of the bytes, in hexadecimal."""
     return hashlib.sha256(data).hexdigest()
 
 
 def _list_file() -> Path:
+    """Return the path of the file that holds the list, in the user's folder for program state."""
     return user_state_path("hoptui") / "exports.txt"
 
 
 def _digests() -> list[str]:
+    """Return the listed digests, the oldest first. There are none if the list cannot be read."""
     try:
         return _list_file().read_text("ascii").split()
     except (OSError, ValueError):
@@ -50,6 +53,7 @@ def _digests() -> list[str]:
 
 
 def _store(digests: list[str]) -> None:
+    """Replace the list with the last `MOST_LISTED` of these digests. Ignore a failure to write."""
     text = "\n".join(digests[-MOST_LISTED:])
     with suppress(OSError, HoptuiError):
         _list_file().parent.mkdir(mode=0o700, parents=True, exist_ok=True)

@@ -15,13 +15,18 @@ _SIZE = r"\s*(\d{1,9})\s*[xX×]\s*(\d{1,9})\s*"
 
 @dataclass(frozen=True)
 class Hints:
-    """The values of --size, --ink and --layout. Each is None if the user did not give it."""
+    """The values of --size, --ink and --layout. Each is None if the user did not give it.
+
+    `shape` is the (rows, columns) of one pattern. `ink` is the symbol that means "on". `layout`
+    says how the patterns stand in the file, and is one of `LAYOUTS`.
+    """
 
     shape: Shape | None = None
     ink: str | None = None
     layout: str | None = None
 
     def __post_init__(self) -> None:
+        """Refuse a shape beyond the limits, an unknown layout, or a layout with no shape."""
         if self.shape:
             check_limits(1, self.shape)
         if self.layout:

@@ -6,6 +6,10 @@ each column is one pattern.
 
 A cut returns an array of (patterns, rows, columns), which is empty if the block does not fit.
 A drawing is "on spaces" if its background is the space. Only such a sheet has `sections`.
+
+`shape` is the (rows, columns) of one pattern. `cells` is a 2-D array that is true for the ink, the
+symbol that means "on". A sheet's `blocks` end at empty lines. Its `sections` hold the same rows,
+but count an empty line as a blank row.
 """
 
 from collections.abc import Callable, Sequence
@@ -21,7 +25,10 @@ _Cutter = Callable[[CellBlock, Shape, str], Array]
 
 
 def cut(sheet: Sheet, shape: Shape, layout: str) -> Pieces:
-    """Cut every block into patterns of `shape`. Return an empty list if some block does not fit."""
+    """Cut every block into patterns of `shape`. Return an empty list if some block does not fit.
+
+    Each item of the result is a block and the array of its patterns.
+    """
     attempts: list[tuple[Sequence[CellBlock], _Cutter]] = [(sheet.blocks, _packed)]
     if sheet.sections:
         # On spaces, blank rows may part the patterns, and an empty line may be a blank row.
@@ -58,7 +65,10 @@ def _packed(block: CellBlock, shape: Shape, layout: str) -> Array:
 
 
 def _follow_one_another(block: CellBlock, shape: Shape) -> bool:
-    """Tell whether a block's cells, read row by row, can be whole patterns of `shape`."""
+    """Tell whether a block's cells, read row by row, can be whole patterns of `shape`.
+
+    `block.wraps` says that the block is one long list, which was broken into lines.
+    """
     height, width = shape
     rows, cols = block.cells.shape
     are_stacked = cols == width and rows % height == 0
@@ -137,6 +147,8 @@ def merged(sheet: Sheet) -> Sheet:
     """Turn each lone column into a line. Then join blocks that are all lines of one length.
 
     The joined block has a row for each line, and the line's name becomes the row's label.
+    A label is the name of one row. The new sheet is marked `doubtful`, since its block is probably
+    not one pattern, and `separate` counts the blocks that were joined.
     """
     blocks = []
     for block in sheet.blocks:

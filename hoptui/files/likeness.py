@@ -3,6 +3,9 @@
 A list of patterns is about as smooth in any order, even if the patterns are sparse or similar.
 A picture is much smoother than the same block with its rows and its columns shuffled.
 A small letter has too few cells to show that, but it is drawn as one figure.
+
+`cells` is always a 2-D array that is true for the ink, the symbol that means "on". An edge is a
+pair of neighbouring cells that differ, and a block with few edges is smooth.
 """
 
 from itertools import product
@@ -48,7 +51,10 @@ def _is_smoother_than_shuffles(cells: Array) -> bool:
 
 
 def _edges_of_shuffles(cells: Array, generator: np.random.Generator) -> Array:
-    """For each shuffle of the rows, count the cells that differ from the cell under them."""
+    """For each shuffle of the rows, count the cells that differ from the cell under them.
+
+    The result has one count for each of the `SHUFFLES` random orders.
+    """
     ink = cells.astype(np.float32)
     only_in_first = ink @ (1 - ink).T
     distances = only_in_first + only_in_first.T
@@ -87,7 +93,7 @@ def _is_thin(cells: Array) -> bool:
 
 
 def _has_specks(cells: Array) -> bool:
-    """A speck is a cell that is unlike all its neighbours: above, below, left and right."""
+    """Tell whether some cell is unlike all its neighbours: above, below, left and right."""
     mirrored = np.pad(cells, 1, mode="reflect")
     neighbours = (mirrored[:-2, 1:-1], mirrored[2:, 1:-1], mirrored[1:-1, :-2], mirrored[1:-1, 2:])
     specks = np.all([cells != neighbour for neighbour in neighbours], axis=0)
@@ -107,6 +113,7 @@ def _is_one_figure(cells: Array) -> bool:
 
 
 def _is_symmetric(cells: Array) -> bool:
+    """Tell whether the block is the same upside down, from right to left, or after a half turn."""
     mirrors = (cells[::-1], cells[:, ::-1], cells[::-1, ::-1])
     return any(np.array_equal(cells, mirror) for mirror in mirrors)
 
@@ -121,7 +128,11 @@ def _is_smooth(cells: Array) -> bool:
 
 
 def _has_flat_squares(cells: Array) -> bool:
-    """If each line is a flat square, a cell is like the cell that is one side further on."""
+    """Tell whether each line seems to be a square picture, with its rows put end to end.
+
+    In such a line, a cell is like the cell that is one side of the square further on. That must be
+    so more often than a cell is like the cell in the next line.
+    """
     side = isqrt(cells.shape[1])
     if side <= 3 or side**2 != cells.shape[1]:
         return False

@@ -2,6 +2,9 @@
 
 A file may hold several tables. This module finds them, and `matrix_choice.py` chooses among them.
 `what` is always "weights" or "threshold", and says which of the two the user asked for.
+
+The result is a `Numbers`. Its `values` are an (N, N) matrix of weights, or a flat list of
+thresholds. Its `thresholds` are those that were found beside weights, or else None.
 """
 
 import os
@@ -33,7 +36,10 @@ def load_weights(path: str | os.PathLike[str]) -> Numbers:
 
 
 def read_numbers(place: str, what: str) -> Numbers:
-    """Read a file. `what` is 'weights' or 'threshold'."""
+    """Read the weights or the thresholds from a file. `place` is its path, as the user typed it.
+
+    The result also has the file's absolute path, and a stamp that changes when the file is saved.
+    """
     path = expand(place).absolute()
     with blaming(expand(place)):
         stamp = stamp_of([path])
@@ -80,7 +86,11 @@ def is_matrix(path: Path) -> bool:
 
 
 def _is_unlike_a_picture(weights: Array) -> bool:
-    """Tell whether the values are not those of a picture, which has just two usual values."""
+    """Tell whether the values are not those of a picture, which has just two usual values.
+
+    Two values pass as a picture if they are 1 and -1, or if neither is negative. A third value that
+    occurs only once is taken for a typing mistake in a picture.
+    """
     values, counts = np.unique(weights, return_counts=True)
     if len(values) <= 2:
         if set(values) <= {-1, 1}:
@@ -119,6 +129,7 @@ def _tables_in(path: Path, what: str) -> Sequence[Candidate]:
 
 
 def _choose(tables: Sequence[Candidate], what: str) -> Numbers:
+    """Return the weights or the thresholds among the tables, as `what` asks."""
     if what == "weights":
         return choose_weights(tables)
     return choose_thresholds(tables)
@@ -131,6 +142,7 @@ class _NamedArray:
     is_caption = False
 
     def __init__(self, name: str, array: Array) -> None:
+        """Keep the array, with at least two axes, and the words by which a message names it."""
         self.name = name
         self.where = f"the array '{brief(name)}'"
         self.written = np.atleast_2d(array)

@@ -2,6 +2,11 @@
 
 Stored patterns and a program's own lists are passed over. Other numbers are refused, since they
 may be a part of the network.
+
+A table's `written` numbers are as they stand in the file, and its `values()` have any sign, factor
+or transpose applied. A caption is one line of words and numbers, such as "Exam 3". A table "holds
+cells" if it has only 1 and -1, or only 1 and 0. A parameter `cells` is the number of cells in the
+network.
 """
 
 from collections.abc import Sequence
@@ -143,7 +148,10 @@ def _the_matrix(tables: Sequence[Candidate]) -> Candidate:
 
 
 def _is_square_of_patterns(table: Candidate) -> bool:
-    """Tell whether a square is named as patterns, holds cells, and has a trace other than 0."""
+    """Tell whether a square is named as patterns, holds cells, and has a trace other than 0.
+
+    The trace is the sum of the diagonal, which is usually 0 in a matrix of weights.
+    """
     if not names_patterns(table.name):
         return False
     return _holds_cells(table.written) and table.written.trace() != 0
@@ -162,7 +170,11 @@ def _may_be_memories(name: str, values: Array) -> bool:
 
 
 def _likeness_to_weights(table: Candidate) -> tuple[bool, bool, int]:
-    """Return a sort key that is highest for the table most likely meant as the weights."""
+    """Return a sort key that is highest for the table most likely meant as the weights.
+
+    Its parts say that the table is no caption, that it is unreadable or is named as weights, and
+    how many numbers it has.
+    """
     size = _size(table)
     is_faulty = size == 0
     return not table.is_caption, is_faulty or names_weights(table.name), size
@@ -210,7 +222,7 @@ def _check_unused(table: Candidate, cells: int) -> None:
 
 
 def _is_named_as_weights(table: Candidate) -> bool:
-    """A caption such as "Weights 3" is a title, and not a table that is named as the weights."""
+    """Tell whether a table's name means weights. A caption such as "Weights 3" does not count."""
     return names_weights(table.name) and not table.is_caption
 
 

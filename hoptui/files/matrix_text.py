@@ -2,6 +2,9 @@
 
 A table is either a list in brackets, or "bare" rows with no brackets. The "outline" is the text
 without its comments, and with a mark in the place of each list.
+
+A `FoundTable` holds its rows as text. `lines` has the line number of each row, and `labels` has the
+words before each bare row, or "". Its `heading` is the nearest line of text above it.
 """
 
 import re
@@ -55,6 +58,10 @@ class Found:
     """A table of the text. Its numbers are worked out only when they are asked for."""
 
     def __init__(self, table: FoundTable, outline: Outline, lines: list[str]) -> None:
+        """Keep a table, and find its name and any remark near it that states a factor.
+
+        `lines` are the lines of the whole text, with their comments.
+        """
         self.table = table
         self._remark = factor_remark(table, lines)
         self._outline = outline
@@ -153,7 +160,10 @@ def _name_of(table: FoundTable) -> str:
 
 
 def _part_at_semicolons(table: FoundTable) -> None:
-    """Split a matrix that is typed on one line, such as "0,1;1,0", into its rows."""
+    """Split a matrix that is typed on one line, such as "0,1;1,0", into its rows.
+
+    The table is changed in place.
+    """
     table.rows = [row for row in table.rows[0].split(";") if row.strip()]
     table.lines *= len(table.rows)
     table.labels += [""] * (len(table.rows) - 1)
@@ -210,7 +220,11 @@ def _as_one(group: list[FoundTable]) -> FoundTable:
 
 
 def _stated_thresholds(outline: Outline, tables: list[FoundTable]) -> list[FoundTable]:
-    """Return the thresholds that are neither a list nor a row. Refuse those that are code."""
+    """Return the thresholds that are neither a list nor a row. Refuse those that are code.
+
+    An example is the 0.5 of {"threshold": 0.5}. Each becomes a table of one number. `tables` are
+    those that have been found already, whose bare rows are skipped.
+    """
     taken = {line for table in tables if not table.is_list for line in table.lines}
     stated = []
     for number, line in enumerate(outline.text.replace("\r", "\n").split("\n"), 1):

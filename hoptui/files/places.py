@@ -44,7 +44,10 @@ def natural(name: Path | str) -> list[str | int]:
 
 
 def listing(folder: Path) -> list[Path]:
-    """Return what a folder holds, in order, without hidden files, backups and paperwork."""
+    """Return what a folder holds, in order, without hidden files, backups and paperwork.
+
+    Paperwork is a file such as README, LICENSE or Thumbs.db. "cat2" comes before "cat10".
+    """
     paths = (path for path in folder.iterdir() if not re.fullmatch(_PAPERWORK, path.name))
     # The inner sort gives a fixed order to names that differ only in case.
     return sorted(sorted(paths), key=natural)

@@ -1,4 +1,9 @@
-"""Find out which format a file is in, and send its bytes to the reader of that format."""
+"""Find out which format a file is in, and send its bytes to the reader of that format.
+
+The result is a `Sheet`: the file's blocks of cells, which are not yet cut into patterns. `path` is
+used only for its name, and is never opened here. `hints` holds the user's --size and --ink. The ink
+is the symbol that means "on", and is None if the user did not give it.
+"""
 
 import json
 import re

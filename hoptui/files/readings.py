@@ -3,6 +3,11 @@
 A reading is one way to cut the blocks of a sheet into patterns: a shape and a layout. For example,
 12 rows of 4 cells can be read as three stacked patterns of 4x4, or as twelve patterns of 2x2.
 This module lists the readings and ranks them. `evidence.py` decides whether one of them is certain.
+
+A sheet is all the blocks of cells in one file. A shape is (rows, columns). The layout is "rows" if
+the patterns follow one another, "beside" if they stand side by side, and "columns" if each column
+is a pattern. The ink is the symbol that means "on". The header is the counts that stand above the
+cells, such as "10 20". Only a sheet whose background is the space has `sections`.
 """
 
 from collections import Counter
@@ -26,7 +31,10 @@ SIDES = range(2, isqrt(3 * MAX_CELLS) + 1)
 
 
 class Reading(NamedTuple):
-    """One way to cut a sheet into patterns, and the patterns that it gives."""
+    """One way to cut a sheet into patterns, and the patterns that it gives.
+
+    `pieces` pairs each block with its patterns, which are an array of (patterns, rows, columns).
+    """
 
     sheet: Sheet
     pieces: Pieces
@@ -86,7 +94,11 @@ class Reading(NamedTuple):
         return self.misfits == 0
 
     def grids(self, most: int | None = None) -> Array:
-        """Return the first `most` patterns, or all, as (p, rows, cols). The ink is true."""
+        """Return the first `most` patterns, or all, as (p, rows, cols). The ink is true.
+
+        The pieces are true for the sheet's first symbol, so they are inverted if the ink is the
+        second.
+        """
         stacks = [patterns[:most] for _, patterns in self.pieces[:most]]
         grids = np.concatenate(stacks)[:most]
         if self.hints.ink == self.sheet.symbols[1]:
@@ -179,6 +191,9 @@ def unlikeliness(reading: Reading) -> tuple[int, bool, float]:
 
     Fitting the header matters most. Next comes whether each separate list is one pattern, and
     last how much the patterns look like pictures.
+    The key's parts are the number of header counts that do not fit, whether the lists and the
+    patterns fail to match one for one, and the roughness. `sheet.separate` counts the lists that
+    were joined into one block, and is 0 if none were.
     """
     is_one_for_each = reading.layout == "rows" and reading.total == reading.sheet.separate
     return reading.misfits, not is_one_for_each, _roughness(reading)
@@ -213,7 +228,10 @@ def _roughness(reading: Reading) -> float:
 
 
 def _is_a_vector_on_each_line(reading: Reading, lines: int) -> bool:
-    """Tell whether each line is read as a flat pattern, in a block that is wide or very small."""
+    """Tell whether each line is read as a flat pattern, in a block that is wide or very small.
+
+    `lines` is the number of rows in the reading's first block.
+    """
     rows, cols = reading.shape
     if rows != 1 or lines != reading.total:
         return False

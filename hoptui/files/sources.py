@@ -2,6 +2,9 @@
 
 A place is a file, a folder, the name of a bundled set, or "-" for standard input. Each file gives
 one `Reading`, which is its cells cut into patterns. `Source.read` joins the readings.
+
+A cue is a pattern that a run can start from, and that is not stored. The hints are the values of
+--size, --ink and --layout.
 """
 
 import os
@@ -114,7 +117,11 @@ class Source:
         return readings, passed_over
 
     def _read_file(self, path: Path, among_others: bool) -> Reading:
-        """Return the one reading of a file that its evidence and the hints leave."""
+        """Return the one reading of a file that its evidence and the hints leave.
+
+        `among_others` says that other files are read with this one. If the source has its own
+        `text`, that is read, and `path` is only its name.
+        """
         data = self.text
         stem = ""
         if not data:
@@ -151,7 +158,10 @@ def _check_same_size(reading: Reading, first: Reading) -> None:
 
 
 def _details(patterns: Patterns, readings: list[Reading], passed_over: list[str]) -> list[str]:
-    """Return phrases that tell the user what was read, and what was passed over."""
+    """Return phrases that tell the user what was read, and what was passed over.
+
+    `passed_over` names the files of a folder that held no patterns.
+    """
     details = [counted(len(patterns), "pattern"), size_text(patterns.shape)]
     if len(readings) > 1:
         details.append(f"from {len(readings):,} files")

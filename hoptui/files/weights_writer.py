@@ -1,4 +1,8 @@
-"""Writing weights and thresholds, as a table or as .npy."""
+"""Writing weights and thresholds, as a table or as .npy.
+
+`weights` has the shape (N, N), and `thresholds` has the shape (N,). Thresholds that are all 0 are
+not written beside the weights.
+"""
 
 from functools import partial
 from io import BytesIO
@@ -46,7 +50,10 @@ def write_weights(
 
 
 def write_thresholds(thresholds: Array, path: Path, revising: bool = False) -> Path | None:
-    """Write one row of numbers, which --threshold reads. Return the old file's backup."""
+    """Write one row of numbers, which --threshold reads. Return the old file's backup, or None.
+
+    `revising` says that the caller is replacing its own earlier save, so no backup is made.
+    """
     check_path(path)
     row = thresholds
     if not _is_npy(path):
@@ -55,11 +62,16 @@ def write_thresholds(thresholds: Array, path: Path, revising: bool = False) -> P
 
 
 def _is_npy(path: Path) -> bool:
+    """Tell whether the path ends in .npy, in upper or lower case."""
     return path.suffix.lower() == ".npy"
 
 
 def _encoded(table: Array, thresholds: Array, path: Path) -> bytes:
-    """Return the bytes of a file, in the format that the suffix of `path` names."""
+    """Return the bytes of a file, in the format that the suffix of `path` names.
+
+    `table` is the weights, or a row of thresholds. A text file gets `thresholds` as a last line,
+    unless they are all 0. A .npy file holds only `table`.
+    """
     if _is_npy(path):
         data = BytesIO()
         np.save(data, table)

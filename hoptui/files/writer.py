@@ -54,7 +54,11 @@ def refuse_loaded(path: Path, sources: Iterable[Source]) -> None:
 
 
 def _loses_nothing(path: Path, new: Patterns, dropped: set[str], old_bytes: bytes) -> bool:
-    """Tell whether the old file is plainly in our format, and `new` keeps all its patterns."""
+    """Tell whether the old file is plainly in our format, and `new` keeps all its patterns.
+
+    `old_bytes` is what the file at `path` holds now. The patterns that are named in `dropped` need
+    not be kept, because the user has chosen to change or lose them.
+    """
     try:
         old = Source((str(path.absolute()),)).read()[0]
     except HoptuiError:

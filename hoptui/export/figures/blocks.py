@@ -1,6 +1,11 @@
 """The blocks of a result, drawn by Matplotlib.
 
 Each block that can be drawn gets one panel of the page. `part` is the subfigure of that panel.
+
+A block is one part of a result: a `Chart` of curves, a `Heat` map, `Pictures` of patterns, a
+`TextTable`, a `Headline` with a question and its answer, or an `Entry`. An entry describes one run,
+with its `frames`, or one attractor, with its `pictures`. A handle is what Matplotlib draws in a
+legend for a curve.
 """
 
 from collections.abc import Callable, Sequence
@@ -83,7 +88,11 @@ def _draw_faint_curve(axes: Any, line: Series) -> Any:
 
 
 def _draw_curve(axes: Any, line: Series, colour: str, marker: str, dashes: Any) -> Any:
-    """Draw a measured curve with its error bars, and return its handle for the legend."""
+    """Draw a measured curve with its error bars, and return its handle for the legend.
+
+    `line.lows` and `line.highs` are the ends of each point's error bar. With none, no bars are
+    drawn. `dashes` is a Matplotlib line style, and "" draws only the points.
+    """
     order = np.argsort(line.xs)
     xs = np.array(line.xs)[order]
     ys = np.array(line.ys)[order]
@@ -108,7 +117,11 @@ def _set_ticks(axes: Any, chart: Chart) -> None:
 
 
 def draw_heat(part: Any, heat: Heat) -> None:
-    """Draw a heat map with its colour bar, and its curve if it has one."""
+    """Draw a heat map with its colour bar, and its curve if it has one.
+
+    `heat.values` has a row for each of `heat.ys`, and a column for each of `heat.xs`. A `signed`
+    map is a matrix, such as the weights, whose colours are centred on 0.
+    """
     axes = part.subplots()
     if heat.signed:
         image = _draw_matrix(axes, heat)

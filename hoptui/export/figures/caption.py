@@ -21,6 +21,7 @@ def caption_lines(caption: str) -> list[str]:
 
 
 def _wrap_prose(line: str) -> list[str]:
+    """Cut plain text into lines of at most `LINE_LENGTH` characters. An empty text gives none."""
     return textwrap.wrap(line, LINE_LENGTH, break_on_hyphens=False)
 
 

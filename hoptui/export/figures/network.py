@@ -52,7 +52,11 @@ def map_figure(found: Landscape, overlaps: Array, caption: str) -> Paper:
 
 
 def graph_figure(states: States, caption: str) -> Paper:
-    """Return a figure of the state graph. The states of the attractors have bold blue boxes."""
+    """Return a figure of the state graph. The states of the attractors have bold blue boxes.
+
+    A state's height is its energy, or else the fewest updates that take it to an attractor. An
+    arrow leads to each state that can come next.
+    """
     levels = graph_levels(states)
     columns, _ = graph_places(states, levels, 1000, 100)
     spots = {}  # the x and y of each state
@@ -89,7 +93,10 @@ def graph_figure(states: States, caption: str) -> Paper:
 
 
 def _draw_box(axes: Any, spot: tuple[float, float], label: str, is_bold: bool) -> Any:
-    """Draw a state's label in a box, and return the box."""
+    """Draw a state's label in a box, and return the box.
+
+    `spot` is the (x, y) of its centre. The box of an attractor's state `is_bold`.
+    """
     box = {"boxstyle": "round", "fc": "white", "lw": 0.5}
     if is_bold:
         box = {"boxstyle": "round", "fc": "#CFE7F5", "lw": 1.8}

@@ -69,7 +69,11 @@ class Paper(Figure):
 
 @contextmanager
 def paper(heights: list[float], caption: str) -> Iterator[tuple[Paper, list[Any]]]:
-    """Yield a new figure, and a subfigure to draw in for each height. Heights are in inches."""
+    """Yield a new figure, and a subfigure to draw in for each height. Heights are in inches.
+
+    The pair is (figure, subfigures), with the subfigures from top to bottom. Our style is in force
+    until the `with` block ends.
+    """
     lines = caption_lines(caption)
     caption_height = LINE_HEIGHT * len(lines) + 2 * CAPTION_MARGIN
     panel_heights = heights

@@ -1,4 +1,8 @@
-"""NumPy's .npy and .npz: every array in the file that holds two values."""
+"""NumPy's .npy and .npz: every array in the file that holds two values.
+
+The higher value is taken as the ink, which means "on". A "stack" is a 3-D array of pictures. The
+result is a `Sheet`, which holds 2-D blocks of cells and what is known of their shape.
+"""
 
 import re
 from collections.abc import Iterator
@@ -58,7 +62,11 @@ def _is_stack(array: Array) -> bool:
 
 
 def _sheet(arrays: list[tuple[str, Array]], on_last_axis: bool) -> Sheet:
-    """Make blocks of the arrays that have two values, and note the names of the others."""
+    """Make blocks of the arrays that have two values, and note the names of the others.
+
+    Each of `arrays` is a name, which may be "", and an array. `on_last_axis` says that the pictures
+    of a stack are counted by its last axis, and not by its first.
+    """
     blocks: list[CellBlock] = []
     others = []
     stated: Shape = (0, 0)
@@ -93,7 +101,11 @@ def _sheet(arrays: list[tuple[str, Array]], on_last_axis: bool) -> Sheet:
 
 
 def _grids(ink: Array, on_last_axis: bool) -> Array:
-    """Return a stack of pictures, or one table if the array is not plainly a stack."""
+    """Return a stack of pictures, or one table if the array is not plainly a stack.
+
+    `ink` is an array of any shape, which is true for "on". A stack is (pictures, rows, columns),
+    and a table is 2-D. `on_last_axis` says that the last axis of `ink` counts the pictures.
+    """
     has_channel = ink.ndim > 3 or ink.shape[2:] == (1,)
     if has_channel:
         ink = ink.squeeze()
@@ -125,7 +137,11 @@ def _two_values(array: Array) -> tuple[float, float] | None:
 
 
 def named_arrays(data: bytes) -> Iterator[tuple[str, Array]]:
-    """Yield each array with its name. The size of each is checked before it is read."""
+    """Yield each array with its name. The size of each is checked before it is read.
+
+    `data` is the bytes of a .npy or .npz file, and each pair is (name, array). The name is "" if
+    the user chose none. A pickled array is not read, and an empty array stands for it.
+    """
     cells = 0
     for name, stream in _members(data):
         while stream.read(1):

@@ -3,6 +3,11 @@
 A table's rows are "spelt" as cells: "#" for the ink, "." for the background and "?" for a slip.
 The "main" table is the one with the most cells. The tables that are like it become blocks, and
 the others are passed over. The "outline" is the text with a mark in the place of each list.
+
+A slip is anything that is neither of the two symbols. A parameter `cells` or `main` that is a list
+holds one table, with a spelt string for each row. A `Spelling` turns a written row into such a
+string. An `Arithmetic` is the sign, factor, transpose and change of shape that the text applies to
+a table.
 """
 
 import re
@@ -43,7 +48,10 @@ _STATED_WIDTH = re.compile(r"\b(?:cols|columns|width)\W?\s*[:=]\s*(\d{1,6})\b", 
 
 
 def read_brackets(text: str, ink: str | None) -> Sheet | None:
-    """Read the lists that are like the largest. Return None if the text has no list of cells."""
+    """Read the lists that are like the largest. Return None if the text has no list of cells.
+
+    `ink` is the symbol that the user gave as "on", or None.
+    """
     if not _may_hold_lists(text):
         return None
     found, outline = find_lists(text, as_patterns=True)
@@ -67,7 +75,10 @@ def read_brackets(text: str, ink: str | None) -> Sheet | None:
 
 
 def _is_doubtful(text: str, sheet: Sheet, main: list[str], stated_width: int) -> bool:
-    """Tell whether something suggests that the lists are not simply the patterns."""
+    """Tell whether something suggests that the lists are not simply the patterns.
+
+    `stated_width` is the width that the text states, as in "width = 7", or 0 if it states none.
+    """
     if stated_width not in (0, len(main[0])):
         return True
     if _size(main) >= 16:
@@ -103,7 +114,10 @@ def _sheet(
     spelling: Spelling,
     outline: Outline,
 ) -> Sheet:
-    """Make a block of each table that is like the main table, and note the names of the others."""
+    """Make a block of each table that is like the main table, and note the names of the others.
+
+    `spelt` has the spelt rows of each of `tables`, in the same order.
+    """
     blocks = []
     others = []
     sizes = set()
@@ -128,6 +142,7 @@ def _sheet(
 
 
 def _name_or_line(table: FoundTable) -> str:
+    """Return what a message calls a table: its name, or else words such as "line 4"."""
     if table.name:
         return table.name
     return f"line {table.line}"
@@ -159,14 +174,21 @@ def _grid(table: FoundTable, cells: list[str], main: list[str], spelling: Spelli
 
 
 def _block(table: FoundTable, cells: Array) -> CellBlock:
-    """Make a block. A long first row that ends in a comma shows that one list was wrapped."""
+    """Make a block. A long first row that ends in a comma shows that one list was wrapped.
+
+    `cells` is the table as a 2-D array, which is true for the ink.
+    """
     first = table.rows[0]
     wraps = len(first) > SHORTEST_WRAP and first.rstrip().endswith(",")
     return CellBlock(cells, table.name, table.line, wraps=wraps, is_printed=table.is_printed)
 
 
 def applied(arithmetic: Arithmetic, cells: Array, spelling: Spelling, line: int) -> Array:
-    """Return the cells after their sign, their change of shape and their transpose."""
+    """Return the cells after their sign, their change of shape and their transpose.
+
+    `cells` is a 2-D array that is true for the ink. Arithmetic that cannot be applied is refused,
+    and `line` is the table's line number for that message.
+    """
     # A picture that MATLAB makes into a vector stays as it is drawn.
     is_transposed = arithmetic.is_transposed and not arithmetic.is_flattened
     problem = _problem_with(arithmetic, spelling, is_transposed)
@@ -183,7 +205,11 @@ def applied(arithmetic: Arithmetic, cells: Array, spelling: Spelling, line: int)
 
 
 def _problem_with(arithmetic: Arithmetic, spelling: Spelling, is_transposed: bool) -> str:
-    """Say why the arithmetic cannot be applied to cells, or return "" if it can."""
+    """Say why the arithmetic cannot be applied to cells, or return "" if it can.
+
+    `may_repeat` marks a plain list times a whole number, which Python repeats. `is_centred` marks 2
+    * x - 1, which turns 0 and 1 into -1 and 1.
+    """
     if arithmetic.may_repeat and not arithmetic.is_centred:
         return "a list times a whole number may be repeated, or multiplied"
     if is_transposed and arithmetic.is_reshaped:

@@ -23,7 +23,10 @@ _SEPARATOR = "[,;\t]"
 
 
 def without_margins(lines: list[str]) -> tuple[list[str], list[str]]:
-    """Return the lines with their margins blanked, and each line's label if there are labels."""
+    """Return the lines with their margins blanked, and each line's label if there are labels.
+
+    Both lists have an item for each line, but the list of labels is empty if the table has none.
+    """
     for index, line in enumerate(lines[:10]):
         names = re.fullmatch(_NAMES, line.replace('"', "").rstrip())
         if names is None:

@@ -12,6 +12,8 @@ from hoptui.files.formats.sheet import NotPatterns
 
 
 class _Kind(NamedTuple):
+    """A kind of file that hoptui does not open. `what` is the words for it in the message."""
+
     start: bytes  # A regular expression for the first bytes of such a file.
     what: str
     needs: str  # The module that reads it.
@@ -46,7 +48,10 @@ _SAVE = 'numpy.savez(file, **{str(k): data[k] for k in data if str(k)[0] != "_"}
 
 
 def refuse_foreign(data: bytes, path: PurePath) -> None:
-    """Refuse a MATLAB file or a pickle, with a shell command that converts it to .npz."""
+    """Refuse a MATLAB file or a pickle, with a shell command that converts it to .npz.
+
+    `data` is the file's bytes, or only the first of them. Any other file passes.
+    """
     for kind in (_MATLAB_7_3, _MATLAB, _PICKLE):
         if re.match(kind.start, data):
             code = f"import sys, numpy; file = sys.argv[1]; {kind.load}; {_SAVE}"

@@ -9,6 +9,10 @@ So the whole file is one string, such as "hbtrrrbtrrr", and a regular expression
 parts. A "run" is a slice of the lines that holds rows with nothing between them. Each run becomes
 a block. A drawing is "on spaces" if its background is the space. Such a drawing is also cut into
 "sections", which are like runs, but count an empty line as a blank row.
+
+The ink is the symbol that means "on". `tallest` is the number of rows in the longest run. A "gap"
+is the range of lines in which a run's name may stand. A `header` is the counts above the rows, such
+as [10, 20], and is empty if there are none.
 """
 
 import re
@@ -57,6 +61,12 @@ class GridText:
     """
 
     def __init__(self, text: str, ink: str | None) -> None:
+        """Split the text into lines, find its two symbols, and give each line its kind.
+
+        `cells` has a string for each line, with "#" for the ink, "." for the background and "?" for
+        anything else. `width` is the number of cells in a usual row. `labels` has the label that
+        was taken off each line, or is empty if the lines have no labels.
+        """
         self.lines, self.labels = without_margins(text.rstrip("\n").split("\n"))
         self.spelling = find_spelling(sample(self.lines), ink)
         on_spaces = self.spelling.on_spaces
@@ -111,7 +121,10 @@ class GridText:
         return not counts_up(block.labels)
 
     def _sections(self, runs: list[slice], tallest: int) -> list[CellBlock]:
-        """Return the blocks that the rows make if empty lines count as blank rows."""
+        """Return the blocks that the rows make if empty lines count as blank rows.
+
+        This may add blank lines to the end of `kinds` and `cells`.
+        """
         if len(runs) > 1:
             # Editors trim blank rows at the end of a file, so these are put back.
             self.kinds += "b" * tallest
@@ -159,6 +172,7 @@ class GridText:
         """Tell whether the file has too much text beside its rows to be a file of patterns.
 
         Prose and programs have the odd line that passes for a row, or for a damaged row.
+        `damaged` holds the indices of the damaged rows.
         """
         text_lines = self.kinds.count("t")
         if self._is_slight(runs, tallest):
@@ -209,7 +223,10 @@ class GridText:
         return gaps
 
     def _first_is_title(self, names: list[str]) -> bool:
-        """Tell whether the text above the first run is the file's title, and not a name."""
+        """Tell whether the text above the first run is the file's title, and not a name.
+
+        `names` has the name that was found for each run, or "".
+        """
         if "n" in self.kinds:
             return False
         if any(names[1:]):
@@ -220,7 +237,10 @@ class GridText:
         return True
 
     def _name(self, gap: range, other_kinds: str) -> str:
-        """Return the last name in a gap: from a 'name:' line, or else a line of `other_kinds`."""
+        """Return the last name in a gap: from a 'name:' line, or else a line of `other_kinds`.
+
+        `other_kinds` holds letters of kinds, such as "th". Return "" if the gap has no name.
+        """
         for kinds in ("n", other_kinds):
             for index in reversed(gap):
                 if self.kinds[index] not in kinds:

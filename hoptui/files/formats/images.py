@@ -73,7 +73,10 @@ def _open(data: bytes) -> Image.Image:
 
 
 def _ink(image: Image.Image, shape: Shape | None, light: bool) -> Array:
-    """Return the cells of an image, which are true for the ink."""
+    """Return the cells of an image, which are true for the ink.
+
+    The result has `shape`, or else the image's own rows and columns.
+    """
     if shape:
         # A JPEG can be decoded at a fraction of its size, which is faster.
         side = 4 * max(shape)
@@ -92,7 +95,10 @@ def _ink(image: Image.Image, shape: Shape | None, light: bool) -> Array:
 
 
 def _shades(image: Image.Image, light: bool) -> Array:
-    """Return the brightness of each pixel. A transparent pixel gets that of the background."""
+    """Return the brightness of each pixel. A transparent pixel gets that of the background.
+
+    The result is an array of (rows, columns), in which 0 is black.
+    """
     is_deep = image.mode[0] in "IF"  # It has over 8 bits a pixel, which a conversion would clip.
     if is_deep:
         grey = np.array(image, np.float32)

@@ -6,6 +6,9 @@ h  header     n  'name:' line     t  text     d  damaged row
 The `cells` of a line come from `Spelling.cells`. They have "#" for the ink, "." for the background
 and "?" for anything else, which is called foreign. `width` is the number of cells in a usual row.
 `on_spaces` says that the background is the space, so that rows may differ in length.
+
+`text` is a line without the spaces and separators at its ends. A rule is a line such as "-----". A
+slip is one foreign cell in a row, as a typing mistake makes.
 """
 
 import re
@@ -34,7 +37,10 @@ _SYMBOL_CELL = r'[^\s,;"]'
 
 
 def usual_width(spelt: list[str], on_spaces: bool) -> int:
-    """Return the number of cells in a usual row, given the cells of every line."""
+    """Return the number of cells in a usual row, given the cells of every line.
+
+    `spelt` has the cells of each line. Lines with a foreign cell are ignored, and 0 means no rows.
+    """
     rows = [cells for cells in spelt if "?" not in cells]
     if on_spaces:
         return _width_on_spaces(rows)
@@ -166,7 +172,10 @@ def name_in(line: str) -> str:
 
 
 def damage(line: str, number: int, spelling: Spelling, width: int) -> HoptuiError:
-    """Return an error that shows line `number`, with a mark under the first wrong thing."""
+    """Return an error that shows line `number`, with a mark under the first wrong thing.
+
+    `spelling` splits a line into cells, and knows the file's two symbols.
+    """
     from rich.cells import cell_len
 
     column, problem = _first_problem(line, spelling, width)

@@ -15,7 +15,10 @@ from hoptui.files.table_reader.text import (
 
 
 def read_other_text(text: str, path: PurePath, ink: str | None) -> Sheet:
-    """Try Life's format, then lists in brackets, and last a grid."""
+    """Return the blocks of cells in a text. Try Life's format, then lists, and last a grid.
+
+    `path` is used only for its suffix. `ink` is the symbol that the user gave as "on", or None.
+    """
     refuse_matrix_market(text)
     if path.suffix == ".ipynb":
         text = code_of_notebook(text)

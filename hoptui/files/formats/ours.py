@@ -1,4 +1,8 @@
-"""Text that declares its patterns: our own format, and the .cells format of the Game of Life."""
+"""Text that declares its patterns: our own format, and the .cells format of the Game of Life.
+
+Each reader returns a `Sheet` with a block of cells for each pattern, the file's symbols for "on"
+and "off", and the (rows, columns) of the first pattern.
+"""
 
 import re
 

@@ -1,6 +1,9 @@
 """What a format finds in a file: blocks of cells, and evidence about their shape.
 
 A block is not yet a pattern. It may hold several patterns, which `layouts.py` cuts apart.
+
+The ink is the symbol that means "on", and the background is the other symbol. A shape is (rows,
+columns). A `stated` shape of (0, 0) means that the file states none.
 """
 
 from collections.abc import Sequence

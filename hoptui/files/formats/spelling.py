@@ -3,6 +3,10 @@
 A spelling is a way to split a line into cells, with a pair of symbols: the ink and the background.
 For example, "1 -1 1" splits into numbers, and its pair is "1" and "-1". The "fit" of a spelling is
 the number of characters in the lines that the spelling can read as rows.
+
+The ink means "on". A `split` is a function that turns a line into the symbols of its cells. Those
+in `SPACED` are for files whose background is the space. `used` is the set of symbols in one line,
+without the space.
 """
 
 import re
@@ -77,7 +81,10 @@ VISIBLE: list[Split] = [numbers, symbols, _joined_numbers]
 
 
 def _likeness_to_background(symbol: str) -> tuple[bool, bool, str]:
-    """Return a sort key that puts the likelier ink first, and the space last."""
+    """Return a sort key that puts the likelier ink first, and the space last.
+
+    Its parts are whether the symbol is the space, whether it usually means "off", and the symbol.
+    """
     return symbol == " ", symbol in BACKGROUNDS, symbol
 
 
@@ -85,6 +92,7 @@ class Spelling:
     """A way to split lines, with the two symbols that are cells. `pair` may be in either order."""
 
     def __init__(self, split: Split, pair: Iterable[str], fit: int) -> None:
+        """Decide which of `pair` is the ink, and keep the two as `symbols`: (ink, background)."""
         ink, background = sorted(pair, key=_likeness_to_background)
         self.split = split
         self.symbols = (ink, background)
@@ -174,7 +182,11 @@ def _may_be_a_row(length: int, used: set[str], split: Split) -> bool:
 
 
 def _spelling_of(rows: list[_Row], split: Split) -> Spelling | None:
-    """Return the spelling that has the commonest two symbols of some rows, if they make one."""
+    """Return the spelling that has the commonest two symbols of some rows, if they make one.
+
+    Each of `rows` is a line and the set of its visible symbols. Return None if they make no
+    spelling.
+    """
     counts = Counter(symbol for _, used in rows for symbol in sorted(used))
     pair = {symbol for symbol, _ in counts.most_common(2)}
     fit = sum(len(line.strip()) for line, used in rows if used <= pair)

@@ -5,6 +5,10 @@ alias. The dictionary or the object that holds a table is another way to reach t
 
 `is_own` says that a name is the table's own variable or holder, and not a later alias. `keys` holds
 the words that lead to the table, such as net and W in `net = {"W": [...]}`.
+
+The "outline" is the text with a mark in the place of each list, and `mark` is the number of one
+list. A "place" is an index into `outline.code`. A statement's `part` is the index or attribute that
+it sets, such as the "[0]" of `W[0] = 3`.
 """
 
 import re
@@ -85,7 +89,10 @@ def indirect_changes(outline: Outline, mark: int) -> Iterator[Statement]:
 
 
 def _while_it_lasts(outline: Outline, alias: _Alias, is_own: bool) -> tuple[list[Statement], int]:
-    """Return the statements on a name until it gets a new value, and the place where it does."""
+    """Return the statements on a name until it gets a new value, and the place where it does.
+
+    The place is the end of the statement that gives the new value, or else `alias.end`.
+    """
     statements: list[Statement] = []
     for statement in outline.statements_from(alias.start, alias.name, MOST_STATEMENTS):
         if statement.start >= alias.end:
@@ -151,7 +158,10 @@ def _shared_names(source: str) -> set[str]:
 
 
 def _assigned(outline: Outline) -> Iterator[tuple[int, str, _Alias]]:
-    """Find the aliases that an assignment makes, as in `V = W`."""
+    """Find the aliases that an assignment makes, as in `V = W`.
+
+    Yield (the place of the statement, the text of its value, the alias).
+    """
     for target in outline.targets:
         for statement in outline.statements_from(0, target, MOST_STATEMENTS):
             if not _is_whole(statement):
@@ -162,7 +172,10 @@ def _assigned(outline: Outline) -> Iterator[tuple[int, str, _Alias]]:
 
 
 def _looped(outline: Outline) -> Iterator[tuple[int, str, _Alias]]:
-    """Find the aliases that a loop makes, as in `for p in (a, b)`."""
+    """Find the aliases that a loop makes, as in `for p in (a, b)`.
+
+    Yield (the end of the loop's first line, the text that it goes through, the alias).
+    """
     for loop in _LOOP.finditer(outline.code):
         source = outline.written(*loop.span("source"))
         for name in _NAME.findall(outline.written(*loop.span("names"))):
@@ -170,7 +183,10 @@ def _looped(outline: Outline) -> Iterator[tuple[int, str, _Alias]]:
 
 
 def _passed(outline: Outline) -> Iterator[tuple[int, str, _Alias]]:
-    """Find the aliases that a call makes, as in `clear(W)` with `def clear(M)`."""
+    """Find the aliases that a call makes, as in `clear(W)` with `def clear(M)`.
+
+    Yield (the place of the call, the text of the argument, the parameter as an alias).
+    """
     functions = {found["name"]: found for found in _FUNCTION.finditer(outline.code)}
     for call in _LONE_CALL.finditer(outline.code):
         function = functions.get(call["name"])
@@ -183,7 +199,10 @@ def _passed(outline: Outline) -> Iterator[tuple[int, str, _Alias]]:
 
 
 def _end_of_block(first_line: re.Match[str]) -> int:
-    """Return where a loop or a function ends: before the next line that is indented no more."""
+    """Return where a loop or a function ends: before the next line that is indented no more.
+
+    `first_line` is a match of `_LOOP` or `_FUNCTION` in the outline's code.
+    """
     end = first_line.end()
     rest, *lines = first_line.string[end : end + LONGEST_BLOCK].split("\n")
     end += len(rest)

@@ -6,6 +6,11 @@ which the user is asked about.
 
 A `Level` is the text before and after a table, or round one pair of brackets that holds it. In that
 text, `MARK` stands for the table. The "callee" is the function or the type right before a bracket.
+
+A level's `bracket` is its opening bracket, or `MARK` for the table itself. `inside` is the text in
+the brackets, and `is_assigned` says that the level follows an "=". `as_patterns` is true if the
+table is read as patterns, and false for weights or thresholds. To "take in" some text is to record
+its effect in the `Arithmetic`, or else to raise an error that quotes the level.
 """
 
 import re
@@ -118,7 +123,11 @@ class Arithmetic:
                 self.may_repeat = True
 
     def _could_repeat(self, earlier_times: float) -> bool:
-        """Tell whether the factor has just become a whole number of 2 or more, with no division."""
+        """Tell whether the factor has just become a whole number of 2 or more, with no division.
+
+        `earlier_times` is the value of `times` before this level. Python repeats a plain list that
+        is multiplied by such a number.
+        """
         if self.times == earlier_times:
             return False
         if self.over != 1:
@@ -158,7 +167,11 @@ class Arithmetic:
         self.is_flattened = is_matlab
 
     def _take_function(self, function: str, level: Level) -> None:
-        """Judge a function round patterns by its name."""
+        """Refuse a function round patterns if its name says that it changes them.
+
+        If the name is not known to be harmless, keep the code in `doubt`, so that the user is
+        asked.
+        """
         if changes_numbers(function):
             raise refusal(level)
         if not keeps_patterns(function):
@@ -216,7 +229,10 @@ class Arithmetic:
             rest = self._take_steps(rest[taken.end() :], level).strip()
 
     def _take_suffix(self, rest: str, level: Level) -> re.Match[str] | None:
-        """Take in one transpose or method at the start of `rest`. Return its match, if any."""
+        """Take in one transpose or method at the start of `rest`. Return its match, if any.
+
+        `rest` is the part of the text after the level that has not been read yet.
+        """
         transpose = _TRANSPOSE.match(rest)
         if transpose:
             self.is_transposed = not self.is_transposed
@@ -229,7 +245,11 @@ class Arithmetic:
         return None
 
     def _take_for_patterns(self, rest: str, level: Level) -> re.Match[str] | None:
-        """Match what leaves every cell on or off as it is, although it would change weights."""
+        """Take in a reshape, the "- 1" of 2 * x - 1, or a method at the start of `rest`.
+
+        These may follow patterns, although they would change weights. `rest` is the unread text
+        after the level. Return the match, or None if `rest` starts with none of them.
+        """
         reshape = _RESHAPE.match(rest)
         if reshape:
             self._take_sizes(reshape.groupdict(default="")["sizes"])
@@ -269,7 +289,10 @@ class Arithmetic:
 
 
 def _before_and_callee(level: Level) -> tuple[str, str]:
-    """Split the text before a level into the callee at its end, and what stands before that."""
+    """Split the text before a level into the callee at its end, and what stands before that.
+
+    Return (the text before the callee, the callee). Either may be "".
+    """
     callee = _callee(level.before)
     may_be_a_heading = level.bracket != "(" and _WORDS.fullmatch(level.before)
     if callee and may_be_a_heading:
@@ -282,7 +305,10 @@ def _before_and_callee(level: Level) -> tuple[str, str]:
 
 
 def _transposes(name: str, level: Level) -> bool:
-    """Tell whether a function transposes. A "t" does so only before a round bracket, as in R."""
+    """Tell whether a function transposes. A "t" does so only before a round bracket, as in R.
+
+    `name` is the function's name in lower case, without its module.
+    """
     if name == "t":
         return level.bracket == "("
     return name in TRANSPOSING
@@ -338,7 +364,10 @@ def shown(outline: str) -> str:
 
 
 def named_row(level: Level) -> str:
-    """Return a row that is a name or a call, if one stands in these brackets beside the others."""
+    """Return a row that is a name or a call, if one stands in these brackets beside the others.
+
+    An example is the "top" of [top, [1, 0]]. Return "" if there is none.
+    """
     if level.bracket == "(" or len(level.inside) > 250:
         return ""
     found = _NAMED_ROW.search(level.inside)

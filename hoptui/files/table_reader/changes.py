@@ -3,6 +3,12 @@
 The "outline" is the text with `MARK` in the place of each list, and a `mark` is the number of one
 of these. An `Arithmetic` gathers the sign, the factor and the transpose. Code that cannot be
 followed is refused. For patterns, some such code is only a "doubt", which the user is asked about.
+
+`as_patterns` is true if the table is read as patterns, and false for weights or thresholds.
+`variable` is the name that the table is assigned to, or "". To "take in" a statement is to record
+its effect in the `Arithmetic`, which is changed in place. A `Level` is the text before and after a
+list, or round one pair of brackets that holds it. A heading is the nearest line of text above a
+table. A statement `is_partial` if it may change only some of the numbers.
 """
 
 import re
@@ -61,7 +67,10 @@ def arithmetic_of(table: FoundTable, outline: Outline, as_patterns: bool) -> Ari
 
 
 def _check_target(target: str, as_patterns: bool) -> None:
-    """Refuse arithmetic on the left of the "=" before a list, as in "3W = [...]"."""
+    """Refuse arithmetic on the left of the "=" before a list, as in "3W = [...]".
+
+    `target` is the text on the left of the "=".
+    """
     if as_patterns and target.endswith("+"):  # "+=" adds a pattern to a set.
         return
     if _CHANGED_TARGET.fullmatch(target):
@@ -157,7 +166,10 @@ def _beside(table: FoundTable, outline: Outline, mark: int, as_patterns: bool) -
 
 
 def _check_outer_list(table: FoundTable, outer: Level) -> None:
-    """Refuse the brackets round a table's lists if they hold columns, or a row that is code."""
+    """Refuse the brackets round a table's lists if they hold columns, or a row that is code.
+
+    `outer` is those brackets, and `table.lists` counts the lists that the table's rows came from.
+    """
     if table.has_columns and outer.bracket == "[":
         raise HoptuiError(
             "this list has columns side by side. Write it row by row, as in [0 2; 1 0]."

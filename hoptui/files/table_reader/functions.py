@@ -39,5 +39,6 @@ def keeps_patterns(function: str) -> bool:
 
 
 def _words(function: str) -> list[str]:
+    """Return the words after a name's last dot, in lower case. "np.flipRows" gives flip, rows."""
     name = function.rpartition(".")[2]
     return [word.lower() for word in _WORD.findall(name)]

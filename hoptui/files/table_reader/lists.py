@@ -5,6 +5,10 @@ The text is read as tokens: innermost lists, strings and comments. A list that h
 between two lists. While it reads, the finder builds the "outline", which is the text without its
 comments and with `MARK` in the place of the lists. `widths` holds the lengths of the strings that
 are plainly rows of a drawing.
+
+A token is a match of `TOKEN`, and its `lastgroup` is its kind: "list", "strings", "long" for a
+string of several lines, "fill" for a row such as [0] * 5, or "comment". A row is kept as text.
+`as_patterns` is true if the text is read as patterns, and false for weights or thresholds.
 """
 
 import re
@@ -84,6 +88,7 @@ class _Finder:
     """It takes the tokens in turn. Flat lists with no name between them are rows of one table."""
 
     def __init__(self, text: str, as_patterns: bool) -> None:
+        """Begin at the start of the text, with no tables and an empty outline."""
         self.tables: list[FoundTable] = []
         self._text = text
         self._as_patterns = as_patterns
@@ -145,7 +150,10 @@ class _Finder:
         self._had_quotes = has_quotes
 
     def _may_join(self, token: re.Match[str], gap: str, is_flat: bool, has_quotes: bool) -> bool:
-        """Tell whether a token and the list before it are of a kind to be rows of one table."""
+        """Tell whether a token and the list before it are of a kind to be rows of one table.
+
+        `is_flat` and `has_quotes` describe this token.
+        """
         if not is_flat or not self._was_flat:
             return False
         if has_quotes and not self._had_quotes:
@@ -175,7 +183,10 @@ class _Finder:
         return "," in gap and _WIDE_GAP.fullmatch(gap) is not None
 
     def _begin_table(self, gap: str, line: int) -> None:
-        """Begin a table, and find its name and its heading in the gap before it."""
+        """Begin a table, and find its name and its heading in the gap before it.
+
+        `line` is the number of the line on which the table begins.
+        """
         near = gap[-100:]
         table = FoundTable([], line, is_list=True, lists=0)
         named = _NAME.match(near)
@@ -260,11 +271,15 @@ class _Finder:
 
 
 def _has_quotes(text: str) -> bool:
+    """Tell whether the text has a single or a double quote mark."""
     return '"' in text or "'" in text
 
 
 def _rows(inside: str, widths: set[int]) -> list[str]:
-    """Return the rows that stand in one pair of brackets."""
+    """Return the rows that stand in one pair of brackets.
+
+    `inside` is the text between the brackets. There are no rows if it holds no data.
+    """
     if any(mark in inside for mark in ("...", "#", "%", "/", "\\")):
         inside = _REMARK.sub(r"\1", inside)
     if _BINARY_START.match(inside):
@@ -312,7 +327,10 @@ def _rows_of_strings(inside: str, widths: set[int]) -> list[str]:
 
 
 def _lines_of(rows: list[str], written: str, first_line: int) -> list[int]:
-    """Return the line on which each row stands, as far as that can be found."""
+    """Return the line on which each row stands, as far as that can be found.
+
+    `written` is the text of the token that holds the rows. It begins on line `first_line`.
+    """
     if len(rows) == 1:
         return [first_line]
     lines = []

@@ -1,4 +1,9 @@
-"""What a table of numbers has besides its values: a count above it, and numbered margins."""
+"""What a table of numbers has besides its values: a count above it, and numbered margins.
+
+`rows` has a flat array of numbers for each row of the table, and they may differ in length. A
+margin is a first row or a first column that only numbers the others. A table's `heading` is the
+nearest line of text above it, and its `labels` are the words before each row.
+"""
 
 import re
 from collections.abc import Iterable
@@ -41,7 +46,10 @@ def as_array(table: FoundTable, rows: list[Array]) -> Array:
 
 
 def _unequal(count: int, line: int, first_count: int, first_line: int) -> HoptuiError:
-    """Return the error for a row whose length differs from that of the first row."""
+    """Return the error for a row whose length differs from that of the first row.
+
+    The row on `line` has `count` numbers, and the first row, on `first_line`, has `first_count`.
+    """
     numbers = counted(count, "number")
     if line == first_line:
         return HoptuiError(f"line {line}: one row has {numbers}, but the first has {first_count}.")
@@ -49,7 +57,10 @@ def _unequal(count: int, line: int, first_count: int, first_line: int) -> Hoptui
 
 
 def _is_count(first: Array, rest: list[Array]) -> bool:
-    """Tell whether the first line is N, or N and N, above a square of N rows."""
+    """Tell whether the first line is N, or N and N, above a square of N rows.
+
+    `first` is the numbers on that line, and `rest` is the rows under it.
+    """
     size = len(rest)
     if len(first) > 2:
         return False

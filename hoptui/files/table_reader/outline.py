@@ -3,6 +3,12 @@
 The outline is short, so it is quick to see what stands round a list. For example,
 `W = -array([0, 1]).T  # weights` becomes `W = -array(MARK).T`. A `mark` is the number of a list,
 counted from 0 in the order of the text.
+
+`code` is the outline with each statement on one line, and every position or `start` is an index
+into it. An "item" is the text between two separators, such as commas, "=" or line ends. Its "lead"
+is the separator before it. A `_Place` says where a list or a pair of brackets stands, and its
+`parent` is the pair of brackets round it, or None. A `Level` is the text before, after and inside
+one place.
 """
 
 import re
@@ -116,6 +122,10 @@ class Outline:
     """The outline of a text, which tells what stands round each list and what follows it."""
 
     def __init__(self, text: str, short_lists: dict[int, str] | None = None) -> None:
+        """Keep the outline `text`, in which a carriage return stands for each lost line end.
+
+        `short_lists` has the written text of each short list, by the number of its mark.
+        """
         self.text = text
         if short_lists is None:
             short_lists = {}
@@ -133,7 +143,10 @@ class Outline:
         return found[1]
 
     def target(self, mark: int) -> str:
-        """Return what stands on the left of the "=" before a list, such as "int W[3][3] "."""
+        """Return what stands on the left of the "=" before a list, such as "int W[3][3] ".
+
+        Return "" if the list is not assigned to anything.
+        """
         outermost = self._places_round(mark)[-1]
         if outermost.lead not in _ASSIGNING:
             return ""
@@ -195,11 +208,14 @@ class Outline:
         return function_of_statement > function_of_list
 
     def statements_after(self, mark: int, target: str, most: int) -> list[Statement]:
-        """Return the first statements after a list that assign to `target`."""
+        """Return the first `most` statements after a list that assign to `target` or change it."""
         return self.statements_from(self.start_of(mark), target, most)
 
     def statements_from(self, start: int, target: str, most: int) -> list[Statement]:
-        """Return the first statements from a place in `code` that assign to `target`."""
+        """Return up to `most` statements that assign to or change the name `target`.
+
+        They are the first such statements from the position `start` in `code`.
+        """
         statements = self._statements.get(target, [])
         first = bisect_left(statements, start, key=lambda statement: statement.start)
         return statements[first : first + most]
@@ -210,7 +226,7 @@ class Outline:
         return list(self._statements)
 
     def lines_after(self, line: int) -> str:
-        """Return the outline under a line."""
+        """Return the outline under the line with this number, which counts from 1."""
         return "".join(self.text.replace("\r", "\n").split("\n", line)[line:])
 
     def is_closed(self, mark: int) -> bool:
@@ -266,6 +282,7 @@ class Outline:
         return Level(before.strip(), after.strip(), text[place.start], inside, is_assigned)
 
     def _indent_at(self, position: int) -> int:
+        """Return the width of the indent of the line of `code` that holds a position."""
         line = self._line_to(position)
         return len(line) - len(line.lstrip())
 
@@ -275,6 +292,7 @@ class Outline:
 
     @cached_property
     def _function_starts(self) -> list[int]:
+        """The positions in `code` of the lines that begin a function, in order."""
         return [found.start() for found in _FUNCTION_START.finditer(self.code)]
 
     @cached_property

@@ -22,7 +22,11 @@ _CODE = re.compile(r"[\w.]++(?:\(| *+(?:=|<-))|(?:def|for|function|if|while) ")
 
 
 def factor_remark(table: FoundTable, lines: list[str]) -> str:
-    """Return a remark above, beside or under a table that states a factor, or else ""."""
+    """Return a remark above, beside or under a table that states a factor, or else "".
+
+    `lines` are all the lines of the text, with their comments. `table.line` and `table.lines` are
+    line numbers, which count from 1.
+    """
     above = lines[max(0, table.line - 3) : table.line - 1]
     remarks = [line.strip() for line in above if line.lstrip().startswith(_COMMENT_SIGNS)]
     remarks += map(_comment_in, lines[table.line - 1 : table.lines[-1]])
@@ -42,7 +46,11 @@ def _comment_in(line: str) -> str:
 
 
 def _under(lines: list[str]) -> Iterator[str]:
-    """Yield the text under a table. A later paragraph that has code is about that code."""
+    """Yield the text under a table. A later paragraph that has code is about that code.
+
+    `lines` are the lines right under the table. Of a line with a comment, only the comment is
+    given.
+    """
     paragraphs = "\n".join(line.strip()[:300] for line in ["", *lines]).split("\n\n")
     for number, paragraph in enumerate(paragraphs):
         has_code = any(map(_CODE.match, paragraph.split("\n")))

@@ -3,6 +3,9 @@
 A row may begin with a label, as in "cell 1: 0 2". A table's heading is the nearest line of text
 above it, and its footing is a factor on the line under it. The "outline" is the text without its
 comments, and with `MARK` in the place of each list in brackets.
+
+A field is the text of one number. A row's `cells` are its text after the label, and its `width` is
+the number of its fields, up to 30. `above` is the row on the line before.
 """
 
 import re
@@ -97,7 +100,10 @@ def _is_under_title(row: _Row, tables: list[FoundTable], heading_since: str) -> 
 
 
 def _next_heading(heading: str, line: str, written: str) -> str:
-    """Return the heading after one more line of text. `written` is that line with its comment."""
+    """Return the heading after one more line of text. `written` is that line with its comment.
+
+    `heading` is the heading so far, and `line` is the line without its comment.
+    """
     if MARK in line and "=" in line:  # A line such as "x = [1, 0]" heads no table.
         return ""
     if _RULE.fullmatch(written):
@@ -138,7 +144,10 @@ def _row_in(line: str) -> _Row | None:
 
 
 def _are_numbers(fields: list[str], label: str, line: str) -> bool:
-    """Tell whether the fields of a line are numbers, or are a row of numbers with some slips."""
+    """Tell whether the fields of a line are numbers, or are a row of numbers with some slips.
+
+    A slip is a field that is no number. `label` is the line's label, or "" if it has none.
+    """
     numerals = sum(map(is_numeral, fields[:20]))
     others = len(fields[:20]) - numerals
     if numerals == 0:

@@ -18,6 +18,8 @@ def drawing(string: str, widths: set[int]) -> list[str]:
     """Return the rows that one string draws, if it is a drawing.
 
     A line of one symbol is a rule, unless it has one of the `widths` of the other lines.
+    `string` may still have its quotes. The list is empty if the string is no drawing. A rule is a
+    dividing line, such as "---------".
     """
     text = string.strip("\"'`").replace("\\n", "\n").lstrip("\\")
     if "\n" in text:
@@ -50,7 +52,10 @@ def unindented(string: str) -> str:
 
 
 def _is_padding(line: str, neighbour: str) -> bool:
-    """Tell whether a line beside the quotes is only spaces, and is not a blank row."""
+    """Tell whether a line beside the quotes is only spaces, and is not a blank row.
+
+    `neighbour` is the line next to it, further inside the string.
+    """
     if line.strip():
         return False
     is_blank_row = 0 < len(line) == len(neighbour)  # It is as long as the next row.

@@ -1,4 +1,8 @@
-"""What the table reader finds."""
+"""What the table reader finds.
+
+The "outline" of a text is the text without its comments, and with `MARK` in the place of each list.
+The marks are numbered from 0. Line numbers count from 1.
+"""
 
 from dataclasses import dataclass, field
 from typing import NamedTuple

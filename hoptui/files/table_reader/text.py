@@ -34,7 +34,7 @@ def code_of_notebook(text: str) -> str:
 
 
 def refuse_matrix_market(text: str) -> None:
-    """Its lines of numbers look like rows, but they are not the rows of the matrix."""
+    """Refuse a Matrix Market file. Its lines look like rows, but are not the matrix's rows."""
     if text[:100].lstrip().lower().startswith("%%matrixmarket"):
         raise HoptuiError(
             "this is a Matrix Market file, which hoptui does not read. "
@@ -43,7 +43,7 @@ def refuse_matrix_market(text: str) -> None:
 
 
 def refuse_yaml(text: str) -> None:
-    """The dashes and the indents of YAML's block style would be taken for cells or signs."""
+    """Refuse YAML in block style, whose dashes and indents would be taken for cells or signs."""
     start = text[:100_000]
     if _YAML_TEXT.search(start) or _has_yaml_items(start):
         raise HoptuiError(
@@ -53,6 +53,10 @@ def refuse_yaml(text: str) -> None:
 
 
 def _has_yaml_items(text: str) -> bool:
-    """A spaced drawing on a background of dashes also has lines that begin with "- "."""
+    """Tell whether several lines begin with "- ", and each holds just one item of YAML.
+
+    A drawing with spaces between its cells, on a background of dashes, has such lines too. But each
+    of those holds several cells.
+    """
     items = [item.strip() for item in _DASHED_LINE.findall(text) if ":" not in item]
     return len(items) > 1 and all(_YAML_ITEM.fullmatch(item) for item in items)

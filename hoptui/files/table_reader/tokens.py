@@ -1,4 +1,7 @@
-"""The pieces of a text that may hold data: innermost brackets and strings. Comments hold none."""
+"""The pieces of a text that may hold data: innermost brackets and strings. Comments hold none.
+
+An "outline" is a text without its comments, and with `MARK` in the place of each list of data.
+"""
 
 import re
 
@@ -42,6 +45,7 @@ def without_tokens(outline: str) -> str:
 
 
 def _plain_text(token: re.Match[str]) -> str:
+    """Return plain text as it is. Of a token, leave only a carriage return for each line end."""
     if token.lastgroup:
         return "\r" * token[0].count("\n")
     return token[0]

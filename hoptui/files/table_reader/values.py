@@ -1,4 +1,8 @@
-"""The rows of a table become numbers."""
+"""The rows of a table become numbers.
+
+A row is the text of one line or one list, and a field is the text of one number in it. `is_list`
+says that the table is in brackets. A `line` is a line number, for messages.
+"""
 
 import re
 from contextlib import suppress
