@@ -1,6 +1,10 @@
 """Which memories are stable, why the others are not, and which rule would make them all stable.
 
 Such a rule is called a cure. A cure is offered only after it has been tried on the memories.
+
+A memory is stable, or "held", if no update at T = 0 would flip any of its cells. `tie` says what a
+cell does when its field is 0: "up" turns it on, and "keep" leaves it. p is the number of memories,
+and N is the number of cells.
 """
 
 import time
@@ -72,7 +76,10 @@ class Diagnosis:
         return _joined(verdict, self.remark, self.cause, advice)
 
     def _one_line(self, switch: Callable[[str], str]) -> str:
-        """Say in few words that some memories are not stable. Give the cause if there is room."""
+        """Say in few words that some memories are not stable. Give the cause if there is room.
+
+        `switch` takes a rule's name, and says how to choose that rule, as in "Use --rule storkey".
+        """
         verb = "is" if self.held == 1 else "are"
         verdict = f"{self.held:,} of {self.count:,} {verb} stable."
         advice = self._advice(switch, "fixes that")
@@ -82,7 +89,11 @@ class Diagnosis:
         return _joined(verdict, advice)
 
     def _advice(self, switch: Callable[[str], str], cures: str) -> str:
-        """Return a sentence on whether another rule would help. `cures` words what a cure does."""
+        """Return a sentence on whether another rule would help, or "" if no rule is at fault.
+
+        `switch` takes a rule's name, and says how to choose that rule. `cures` words what a cure
+        does, as in "fixes that".
+        """
         if self.cure:
             return f"{switch(self.cure)}: {self.cure} {cures}."
         if self.tried_all:
@@ -110,6 +121,7 @@ def diagnose(network: Network, tie: str, seconds: float) -> Diagnosis:
     deadline = time.monotonic() + seconds
 
     def watch(_: Progress) -> None:
+        """Stop the diagnosis if the time is up. It is called at each report of progress."""
         if time.monotonic() > deadline:
             raise _OutOfTime
 
@@ -161,7 +173,10 @@ def _cures(network: Network, rule: str, tie: str) -> bool:
 
 
 def _cause(network: Network) -> str:
-    """Return a sentence on the likely cause: two memories are too alike, or there are too many."""
+    """Return a sentence on the likely cause: two memories are too alike, or there are too many.
+
+    With fewer than two memories, return an empty string.
+    """
     memories = network.memories
     if len(memories) < 2:
         return ""

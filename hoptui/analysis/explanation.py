@@ -18,6 +18,7 @@ class Explanation:
     """The parts of one cell's field in a state of ±1. All are in the network's own units."""
 
     def __init__(self, network: Network, state: Array, cell: int) -> None:
+        """Work out the parts for the cell with index `cell`, in a flat `state` of N cells."""
         values = in_units(state, network.units)
         self.value = int(values[cell])
         self.flipped = int(in_units(-state, network.units)[cell])  # the cell's other value
@@ -49,7 +50,12 @@ class Explanation:
         self.correction = self.field + self.threshold - total_pull
 
     def _pulls(self, network: Network, dots: Array, cell: int) -> Array:
-        """Return each memory's pull on the cell, from its dot product with the ±1 state."""
+        """Return each memory's pull on the cell, from its dot product with the ±1 state.
+
+        `dots` and the result have one number for each memory. A pull is the memory's value at the
+        cell times its dot product, less the cell's own term unless the diagonal is kept. It is
+        divided by N, unless the weights are unscaled.
+        """
         memories = network.memories
         if network.units == "binary":
             dots = (dots + memories.sums) // 2  # the dot product with the same state as 0 and 1

@@ -1,4 +1,8 @@
-"""The formulas in force, and one update's sum, as a student would write them."""
+"""The formulas in force, and one update's sum, as a student would write them.
+
+A state is N cells of ±1. `network.plain` holds the weights without the thresholds. It is `Pairwise`
+if there is a weight for each pair of cells, which a dense memory does not have.
+"""
 
 import numpy as np
 

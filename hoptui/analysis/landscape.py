@@ -48,6 +48,10 @@ class Slice:
     """The slice through two memories, which converts between states and places on the map."""
 
     def __init__(self, memories: Patterns, pair: tuple[int, int], seed: int) -> None:
+        """Split the cells into the two groups. `pair` holds the indices of a and b.
+
+        `seed` decides which cells are flipped to make the state at a place.
+        """
         self.memories = memories
         self.pair = pair
         self._seed = seed
@@ -71,6 +75,8 @@ class Slice:
 
         The number of the `sample` decides the order in which cells are flipped. So within one
         sample, a place further from a flips the same cells as a nearer place, and some others too.
+
+        `xs` and `ys` hold the coordinates of k places, from 0 to 1. The result is (k, N), of ±1.
         """
         rng = stream(self._seed, Stream.MAP, sample)
         flipped = np.empty((len(xs), len(self._a)), bool)
@@ -149,7 +155,10 @@ def _detail(network: Network) -> tuple[int, int]:
 
 
 def _basins(network: Network, settings: Settings, states: Array, pair: tuple[int, int]) -> Array:
-    """Run the network from each of the states, and return the `Basin` that each ends in."""
+    """Run the network from each of the states, and return the `Basin` that each ends in.
+
+    `states` is (k, N), of ±1. `pair` holds the indices of the memories a and b.
+    """
     if settings.temperature:
         finals = run_many(network, states, settings.changed(sweeps=WARM_SWEEPS)).states
         resting = np.ones(len(states), bool)

@@ -3,6 +3,9 @@
 Each state goes by a number, whose binary digits are its cells. The first cell is the highest digit.
 So `state ^ digits` is the state in which the cells at those digits are flipped. The "root" of an
 attractor is its state with the lowest number.
+
+An attractor is a set of states that reach each other and no other. Its basin is all the states that
+can reach it. Every move is made at a temperature of 0.
 """
 
 from functools import cached_property
@@ -40,6 +43,11 @@ class States:
 
     @one_thread
     def __init__(self, network: Network, settings: Settings) -> None:
+        """List all 2^N states, with their energies and their moves.
+
+        Row k of `cells` is state number k, as ±1. An energy is None if the weights are not
+        symmetric.
+        """
         check_size(network.size)
         settings.check_fit(network.size)
         self._network = network
@@ -124,11 +132,16 @@ class States:
         return sorted(attractors, key=lambda attractor: -attractor.basin)
 
     def _after_a_sweep(self) -> Array:
+        """Return what each state becomes after one sweep at T = 0, as a (2^N, N) array of ±1."""
         one_sweep = self._settings.changed(sweeps=1, temperature=0.0)
         return run_many(self._network, self.cells, one_sweep).states
 
     def _spread(self, values: Array, combine: np.ufunc) -> Array:
-        """Combine each state's value with those of all the states that it can reach, in place."""
+        """Combine each state's value with those of all the states that it can reach, in place.
+
+        `values` has an entry or a row for each state, and is also returned. `combine` merges two
+        values, as `np.minimum` does.
+        """
         changed = True
         while changed:
             report_progress("Following states")
@@ -168,7 +181,11 @@ class States:
         return sizes
 
     def _described(self, states: list[int], basin: int) -> Attractor:
-        """Make an `Attractor` of some states: a fixed point, a cycle, or a set to wander in."""
+        """Make an `Attractor` of some states: a fixed point, a cycle, or a set to wander in.
+
+        `states` holds their numbers, and is reordered in place if they form a cycle. `basin` is how
+        many states can reach them.
+        """
         if len(states) == 1:
             label = str(classify(self._network.memories, self.cells[states[0]], self._settings))
         elif np.count_nonzero(self._flips[states]) > len(states):

@@ -60,11 +60,11 @@ def most_unlike(patterns: Patterns, count: int) -> Unlike:
 
 
 def _search(dots: Array, count: int, first: int) -> Array:
-    """Return the indices of `count` patterns that overlap little. `dots` holds |ξ·ξ'| for each
-    pair.
+    """Return the indices of `count` patterns that overlap little.
 
-    Begin with the pattern `first`, and add the least alike patterns one by one. Then make the best
-    swap of a chosen pattern for another, until no swap helps.
+    `dots` is a square table of the dot product of each pair, without its sign, and has zeros on its
+    diagonal. Begin with the pattern whose index is `first`, and add the least alike patterns one by
+    one. Then make the best swap of a chosen pattern for another, until no swap helps.
     """
     chosen = np.arange(len(dots)) == first
     cost = dots[first].copy()  # for each pattern, the sum of its `dots` with the chosen ones

@@ -14,6 +14,7 @@ class HoptuiError(ValueError):
     """
 
     def __init__(self, message: str, *excerpt: str) -> None:
+        """Join the message and the excerpt as lines, with control characters spelt out."""
         super().__init__("\n".join(map(printable, (message, *excerpt))))
 
 

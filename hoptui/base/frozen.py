@@ -12,4 +12,5 @@ class Frozen:
         raise AttributeError(f"'{name}' of a {kind} cannot be changed. Make a new {kind}.")
 
     def __delattr__(self, name: str) -> None:
+        """Refuse to delete an attribute, with the error that assigning to it raises."""
         self.__setattr__(name, None)

@@ -56,7 +56,11 @@ _watchers: ContextVar[tuple[Watcher, ...]] = ContextVar("watchers", default=())
 def report_progress(
     task: str, share: float | None = None, so_far: Callable[[], Any] | None = None
 ) -> None:
-    """Tell this thread's watchers how far a task has got. A watcher may raise `Cancelled`."""
+    """Tell this thread's watchers how far a task has got. A watcher may raise `Cancelled`.
+
+    `share` is how much is done, from 0 to 1, or None if the end is not known. `so_far`, if given,
+    is a function that builds the results so far.
+    """
     for watcher in _watchers.get():
         watcher(Progress(task, share, so_far))
 
@@ -87,12 +91,14 @@ def as_one_task(
 ) -> Iterator[None]:
     """Report all the work inside as one task, with its results so far.
 
-    `share` turns the share of the runs in hand that is done into the share of the whole task.
+    Inner reports of the task "Running" say what share of the current runs is done. `share` turns
+    that into the share of the whole task. `so_far` is a function that builds the results so far.
     """
     outer = _watchers.get()
     reached = 0.0
 
     def pass_on(inner: Progress) -> None:
+        """Send an inner report to the outer watchers as the one task, whose share never falls."""
         nonlocal reached
         if inner.task == "Running" and inner.share is not None:
             reached = max(reached, share(inner.share))

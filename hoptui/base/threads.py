@@ -26,6 +26,7 @@ def one_thread(function: Callable[P, T]) -> Callable[P, T]:
 
     @wraps(function)
     def limited(*arguments: P.args, **keywords: P.kwargs) -> T:
+        """Call the function with BLAS on one thread, unless an outer call has seen to that."""
         if get_ident() in _inside:
             return function(*arguments, **keywords)
         return call_on_one_thread(inf, function, *arguments, **keywords)
@@ -36,7 +37,10 @@ def one_thread(function: Callable[P, T]) -> Callable[P, T]:
 def call_on_one_thread(
     work: float, function: Callable[P, T], *arguments: P.args, **keywords: P.kwargs
 ) -> T:
-    """Call a function whose largest product takes about `work` multiplications.
+    """Call a function with BLAS held to one thread, and return its result.
+
+    `work` is about how many multiplications its largest product takes. For tiny work, BLAS is left
+    as it is.
 
     Each thread puts back only what it changed, so calls may overlap in any way.
     """

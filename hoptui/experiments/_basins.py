@@ -35,7 +35,11 @@ MOST_CURVES = 6  # memories that each get their own curve
 def measure(
     memories: Patterns, settings: Settings, errors: str, noise: list[Any], trials: int
 ) -> Table:
-    """For each memory and noise, measure the share of cues that recall the memory exactly."""
+    """For each memory and noise, measure the share of cues that recall the memory exactly.
+
+    `noise` lists the levels to try, each a share or a number of cells. `trials` is the number of
+    cues at each level. `errors` is the kind of error bar to show: "se", "sd" or "ci".
+    """
     levels = list(dict.fromkeys(noise_share(level, memories.size) for level in noise))
     points = []
     for index, name in enumerate(memories.names):
@@ -51,6 +55,7 @@ def measure(
     facts = {"seed": settings.seed, "errors": errors, "trials": made}
 
     def table(rows: list[Row]) -> Table:
+        """Make the result from the rows so far. Each gets the rule, or None for given weights."""
         with_rule = [row | {"rule": rule} for row in rows]
         return Table(with_rule, recorded(settings), describe, **facts)
 

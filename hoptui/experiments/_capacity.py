@@ -2,6 +2,11 @@
 
 p is the number of memories stored. The density is the share of their cells that are on. With no
 option changed, this is "the report's job": it repeats Hamedi's study, and shows his figures too.
+
+`given` holds the user's memories, or is None if each trial draws random ones. `options` holds a
+value for every option that is declared at the end, which is None if it was not given and has no
+default. `reports_job` says whether this is the report's job. `errors` is the kind of error bar to
+show: "se", "sd" or "ci".
 """
 
 from itertools import product, takewhile
@@ -65,7 +70,10 @@ MEASURED = {
 
 
 def measure(given: Patterns | None, settings: Settings, errors: str, **options: Any) -> Table:
-    """Store p random memories, or the first p of those given, and test each of them."""
+    """Store p random memories, or the first p of those given, and test each of them.
+
+    Return a row for each combination of rule, density and p.
+    """
     if settings.weights is not None:
         raise HoptuiError("capacity stores memories by a rule, so weights cannot be given.")
     rules = [settings.rule]
@@ -98,6 +106,7 @@ def measure(given: Patterns | None, settings: Settings, errors: str, **options: 
     facts |= {"random": not given, "reports_job": reports_job}
 
     def table(rows: list[Row]) -> Table:
+        """Make the result from the rows so far, adding the theory and the report's figures."""
         for row in rows:
             point = points[row["rule"], row["density"], row["p"]]
             row |= theory.columns(point, ["bit_error"])
@@ -145,7 +154,10 @@ def _reports_figures(p: int, reports_job: bool) -> Row:
 
 
 def _share_on(given: Patterns | None, count: int, density: float) -> float:
-    """Return the share of cells that are on in `count` memories: those given, then random ones."""
+    """Return the share of cells that are on in `count` memories: those given, then random ones.
+
+    `density` is the share of cells that are on in the random ones.
+    """
     if given is None:
         return density
     stored = given.cells[:count]
@@ -156,7 +168,11 @@ def _share_on(given: Patterns | None, count: int, density: float) -> float:
 def _counts(
     p: list[int] | None, random_count: int | None, shape: Shape, given: Patterns | None
 ) -> list[int]:
-    """Return the values of p to try, from the options --p and --random."""
+    """Return the values of p to try, from the options --p and --random.
+
+    `p` is the list from --p, and `random_count` is the number from --random. With given memories,
+    that many random ones are added, and any p above the total is dropped.
+    """
     counts = list(range(1, USUAL_MOST + 1))
     if p:
         counts = p

@@ -3,6 +3,9 @@
 An attractor is a fixed point or a cycle. Its key is its state, packed into bytes. Its period is 1
 for a fixed point and more for a cycle, and a run that has not settled has period 0. The starts
 run in batches, and each batch has its own seed.
+
+A "kind" of state is a name such as "memory", "inverse" or "mixture". `errors` is the kind of error
+bar to show: "se", "sd" or "ci". "The report" is Hamedi's study of the Hopfield model.
 """
 
 from collections import Counter
@@ -48,6 +51,10 @@ class _Tally:
     """
 
     def __init__(self, batch_size: int) -> None:
+        """Begin with no starts. The intervals allow for a rare batch with two more or fewer.
+
+        `batch_size` is the number of starts in a batch.
+        """
         self.starts = 0
         self._shares = Mean(reach=2 / batch_size)
 
@@ -57,7 +64,11 @@ class _Tally:
         self._shares.add(starts / batch_size)
 
     def columns(self, name: str, batches: int, started: int) -> Row:
-        """Return the share of all the `started` starts that ended here, with its errors."""
+        """Return the share of all the `started` starts that ended here, with its errors.
+
+        The share goes under the key `name`, and its errors under `name` plus "_se" and so on.
+        `batches` is how many batches have run in all.
+        """
         empty_batches = batches - self._shares.count  # They were never added, and count as 0.
         shares = deepcopy(self._shares).add(np.zeros(empty_batches))
         spread = shares.spread()
@@ -130,7 +141,11 @@ def measure(memories: Patterns, settings: Settings, errors: str, trials: int) ->
 
 
 def _facts_of_kinds(kinds: dict[str, _Tally], batches: int, started: int) -> Row:
-    """Return the facts "kinds", "kinds_se" and so on. Each holds a number for every kind."""
+    """Return the facts "kinds", "kinds_se" and so on. Each holds a number for every kind.
+
+    "kinds" maps each kind to its share of the starts, and the others hold that share's errors.
+    `batches` and `started` count the batches and the starts that have run.
+    """
     facts: Row = {}
     for kind, tally in kinds.items():
         for key, value in tally.columns("kinds", batches, started).items():
@@ -141,7 +156,10 @@ def _facts_of_kinds(kinds: dict[str, _Tally], batches: int, started: int) -> Row
 def _ends(
     net: Network, settings: Settings, count: int, rng: np.random.Generator
 ) -> Counter[tuple[bytes, int]]:
-    """Run `count` random starts, and count how many end at each attractor: a key and a period."""
+    """Run `count` random starts, and count how many end at each attractor: a key and a period.
+
+    Runs that do not settle are left out of the counts.
+    """
     ends: Counter[tuple[bytes, int]] = Counter()
     for part in progress.slices("Running", count, net.batch_size):
         starts = coins(rng, (part.stop - part.start, net.size))
@@ -257,7 +275,10 @@ def _margin(rows: Table, kind: str) -> float:
 
 
 def load(row: Row, memories: Patterns, settings: Settings, _: Row) -> Loaded:
-    """Return a run that starts at the row's attractor."""
+    """Return a run that starts at the row's attractor.
+
+    `row` is one row of the census. The last argument, the experiment's options, is not needed.
+    """
     cue = Start(bits=pack(from_picture(row["picture"])), origin="census state")
     note = f"From the census: {row['label']}. Press n to test it with noise."
     return Loaded(memories, settings, cue, note)

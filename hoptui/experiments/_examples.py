@@ -66,6 +66,8 @@ def measure(memories: Patterns, settings: Settings, errors: str, trials: int) ->
     """Try each start with `trials` seeds, and show the first run that ends as the report's did.
 
     Where the report names no ending, or no run has it, the commonest ending is shown.
+
+    Return a row for each example. `errors` is the kind of error bar to show: "se", "sd" or "ci".
     """
     net = Network.of(memories, settings)
     limit = longest_trial(net.couplings, len(memories))
@@ -124,7 +126,10 @@ def describe(rows: Table) -> list[Block]:
 
 
 def load(row: Row, memories: Patterns, settings: Settings, _: Row) -> Loaded:
-    """Return the run that the row shows, with a frame for each sweep."""
+    """Return the run that the row shows, with a frame for each sweep.
+
+    `row` is one row of the result. The last argument, the experiment's options, is not needed.
+    """
     start = EXAMPLES[row["example"] - 1].start(memories)
     run_settings = settings.changed(seed=row["seed"], frame=memories.size)
     note = f"Example {row['example']}: {row['title']}. Press Space."

@@ -3,6 +3,9 @@
 `vary` maps the name of each axis to its values, as in {"p": [5, 10]}. Each combination of those
 values is a point, and becomes a row. `given` holds the user's memories. If it is None, each trial
 draws random memories. `options` holds a value for every option that is declared at the end.
+
+`values` maps the name of each axis to its value at one point. p is the number of memories, and the
+load is p divided by the number of cells.
 """
 
 from collections.abc import Iterable, Iterator
@@ -46,7 +49,10 @@ FIXED_BY = {
 
 
 def measure(given: Patterns | None, settings: Settings, errors: str, **options: Any) -> Table:
-    """Return a row for each combination of the values that are varied."""
+    """Return a row for each combination of the values that are varied.
+
+    `errors` is the kind of error bar to show: "se", "sd" or "ci".
+    """
     vary = Vary().check("vary", options["vary"])
     measures = {name: MEASURES[name] for name in options["measure"]}
     if not options["random"]:
@@ -67,6 +73,7 @@ def measure(given: Patterns | None, settings: Settings, errors: str, **options: 
     by_values = {_key(point.varied, vary): point for point in points}
 
     def table(rows: list[Row]) -> Table:
+        """Make the result from the rows so far, adding the columns of theory to each."""
         for row in rows:
             row |= theory.columns(by_values[_key(row, vary)], list(measures))
         return Table(rows, common, describe_sweep, **facts)
@@ -75,7 +82,11 @@ def measure(given: Patterns | None, settings: Settings, errors: str, **options: 
 
 
 def _facts(points: list[Point], given: Patterns | None, options: Row) -> Row:
-    """Return what is true of every row, apart from the settings."""
+    """Return what is true of every row, apart from the settings.
+
+    "noise" is None if it differs between the rows. "size" is None if it is varied, or if the
+    memories are given. "trials" is None if chance has no part in the result.
+    """
     vary = options["vary"]
     measures = [MEASURES[name] for name in options["measure"]]
     is_phase_diagram = "load" in vary and "temperature" in vary

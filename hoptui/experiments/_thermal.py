@@ -31,7 +31,12 @@ MEASURED = {name: MEASURES[name] for name in ("overlap", "abs_overlap")}
 
 
 def measure(given: Patterns | None, settings: Settings, errors: str, **options: Any) -> Table:
-    """Start at the first memory, and average the overlap with it after each sweep."""
+    """Start at the first memory, and average the overlap with it after each sweep.
+
+    Return a row for each temperature. `given` holds the user's memories, or is None if each trial
+    draws random ones. `errors` is the kind of error bar to show: "se", "sd" or "ci". `options`
+    holds a value for every option that is declared at the end of this file.
+    """
     sweeps = options["sweeps"]
     if not options["random"]:
         given = all_on(given, settings)
@@ -51,6 +56,7 @@ def measure(given: Patterns | None, settings: Settings, errors: str, **options: 
     facts = {"seed": settings.seed, "errors": errors, "trials": trials, "sweeps": sweeps}
 
     def table(rows: list[Row]) -> Table:
+        """Make the result from the rows so far. Each gets the theory's overlap, or else None."""
         for row in rows:
             row["theory"] = theory.overlap(points[row["temperature"]])
         return Table(rows, recorded(settings) | {"sweeps": sweeps}, describe, **facts)

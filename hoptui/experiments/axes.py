@@ -2,6 +2,8 @@
 
 An axis is one thing that can be varied, such as p. Its values are words with commas between them.
 Each word is one value, a range of whole numbers such as 1-17, or a range low:high:step.
+
+`name` is the name of an axis. `what` is what an error message calls the option.
 """
 
 import re
@@ -39,7 +41,10 @@ class Axis(NamedTuple):
 
 
 def _of_the_settings() -> dict[str, Axis]:
-    """Each setting that takes a choice is an axis. So is each that declares its usual numbers."""
+    """Return an axis for each setting that can be varied, by the axis's name.
+
+    Those are the settings that take a choice, and those that declare `usual` values to try.
+    """
     axes = {}
     for name, setting in SETTINGS.items():
         kind = setting.kind
@@ -158,6 +163,7 @@ def _read_word(name: str, word: str) -> list[Any]:
 
 
 def _are_numbers(values: list[Any]) -> bool:
+    """Return whether every value is an int or a float."""
     return all(isinstance(value, int | float) for value in values)
 
 

@@ -2,6 +2,10 @@
 
 `x` and `y` are names of axes, such as "p". `key` is the name of a measure's column in the rows.
 The theory for that measure, if there is any, is in the column whose name adds "_theory".
+
+An axis is something that the sweep varies. It is a "choice" if its values are names, as the rule's
+are. `varied` lists the names of all the sweep's axes. A group is a label and the rows of one curve
+or map. `errors` is the kind of error bar to show: "se", "sd" or "ci".
 """
 
 from collections.abc import Sequence
@@ -223,4 +227,5 @@ def _measure_of(key: str) -> Measure:
 
 
 def _is_a_choice(axis: str) -> bool:
+    """Return whether an axis takes names, as the rule does, and not numbers."""
     return bool(AXES[axis].kind.choices)

@@ -59,6 +59,7 @@ class Experiment:
     most_shown: int = 48  # how many of its rows are shown, and so can be loaded
 
     def __post_init__(self) -> None:
+        """Add the option that every experiment has: `errors`, the kind of error bar to show."""
         self.options["errors"] = ERRORS
 
     def __call__(self, memories: Patterns | ArrayLike | None = None, **keywords: Any) -> Table:
@@ -111,7 +112,10 @@ class Experiment:
         return checked
 
     def _draws_memories(self, settings: Settings, given: dict[str, Any]) -> bool:
-        """Whether the trials draw random memories, when no memories are given."""
+        """Whether the trials draw random memories, when no memories are given.
+
+        `given` holds the options that the user gave, by name.
+        """
         if "random" in given:
             return True
         if settings.weights and self.is_general:  # The given weights are the network to study.
@@ -119,7 +123,10 @@ class Experiment:
         return self.always_draws
 
     def _check_memories(self, memories: Patterns, given: dict[str, Any]) -> None:
-        """Refuse too few memories, and any option that only random memories would use."""
+        """Refuse too few memories, and any option that only random memories would use.
+
+        `given` holds the options that the user gave, by name.
+        """
         if len(memories) < self.needs:
             raise HoptuiError(
                 f"{self.name} needs {self.needs} or more memories, not {len(memories)}."

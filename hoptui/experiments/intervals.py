@@ -4,6 +4,11 @@ The intervals hold at 0% and 100% too. The trials seen may have missed a rare, e
 each end of an interval imagines one more trial on its side, and takes a quantile of the beta
 distribution that has the mean and variance of the enlarged sample. For yes-or-no trials that is
 the Clopper-Pearson interval, and for many varied trials it nears Student's.
+
+A figure called "x" takes six columns of a row: "x" itself, its standard error "x_se", the deviation
+of one trial "x_sd", the interval's ends "x_low" and "x_high", and the distance to the further end,
+"x_ci". `name` is the figure's name. A mean's "reach" is how far beyond the values seen a rare trial
+may lie, as a share of the range between its bounds.
 """
 
 from functools import lru_cache
@@ -41,6 +46,11 @@ class Mean:
     def __init__(
         self, bounds: tuple[float, float] | None = (0, 1), reach: float | None = None
     ) -> None:
+        """Begin with no trials. `bounds` are the least and the most that a value can be.
+
+        `bounds` is None if there are no such limits. `reach` is None if a rare trial may lie
+        anywhere within them.
+        """
         self.count = 0
         self._bounds = bounds
         self._reach = reach
@@ -52,7 +62,10 @@ class Mean:
         self._most = -np.inf
 
     def add(self, values: ArrayLike) -> "Mean":
-        """Take the value of one trial, or of several."""
+        """Take the value of one trial, or of several.
+
+        Return this same Mean, so that calls can be chained.
+        """
         trials = np.array(values, float, ndmin=1)
         if not trials.size:
             return self
@@ -74,7 +87,11 @@ class Mean:
         return min(max(mean, self._least), self._most)
 
     def spread(self) -> Spread | None:
-        """Return None where the trials cannot tell how far off the mean is."""
+        """Return the deviation, the standard error and the 95% interval of the trials so far.
+
+        Return None if there are fewer than two trials, or if values with no bounds are all the
+        same.
+        """
         if self.count < 2:
             return None
         scatter = max(0.0, self._squares - self._sum**2 / self.count)
@@ -113,7 +130,12 @@ class Mean:
         return floor + span * low, floor + span * high
 
     def _end(self, total: float, squares: float, imagined: float, level: float) -> float:
-        """One end of the interval, from the trials seen and one imagined trial."""
+        """One end of the interval, from the trials seen and one imagined trial.
+
+        All values are on a scale from 0 to 1. `total` and `squares` are the sums of the values seen
+        and of their squares. `imagined` is the imagined trial's value. `level` is the quantile to
+        take: 0.025 for the low end, and 0.975 for the high end.
+        """
         count = self.count + 1
         mean = (total + imagined) / count
         variance = ((squares + imagined**2) / count - mean**2) / (count + 1)
@@ -128,7 +150,10 @@ class Mean:
 
 
 def share_columns(name: str, hits: int, tries: int) -> Columns:
-    """The columns for trials that each say yes or no."""
+    """The columns for trials that each say yes or no.
+
+    `hits` of the `tries` trials said yes. The figure is their share.
+    """
     share = hits / tries
     if tries < 2:
         return columns(name, share, None)

@@ -2,6 +2,11 @@
 
 A measure of runs gets `Runs`, and returns one value for each run. It serves every temperature.
 A measure of the stored memories gets `Stored`, and returns one value.
+
+`runs.overlaps` holds each run's overlap with its memory, and `runs.wrong` counts the cells that
+differ from it. Both have a row for each run. At T = 0 they have one column, for the last state. At
+T > 0 they have a column for each sweep after the burn-in. `runs.periods` is 1 at a fixed point,
+more in a cycle, and 0 for a run that did not settle. p is the number of memories.
 """
 
 from collections.abc import Callable
@@ -50,9 +55,14 @@ MEASURES: dict[str, Measure] = {}
 
 
 def measure(label: str, needs_runs: bool = True, **traits: Any) -> Callable[[Function], Function]:
-    """Declare a function as a measure, under its own name."""
+    """Declare a function as a measure, under its own name.
+
+    `label` names it in charts and in the help. `needs_runs` is False for a measure of the stored
+    memories. `traits` are any other fields of `Measure`, such as `bounds`.
+    """
 
     def declare(function: Function) -> Function:
+        """Add the function to `MEASURES`, and return it unchanged."""
         MEASURES[function.__name__] = Measure(function, label, needs_runs, **traits)
         return function
 
@@ -68,7 +78,10 @@ def recalled(runs: Runs) -> Array:
 
 @measure("number of memories recalled exactly", is_share=False, counts_memories=True)
 def recovered(runs: Runs) -> Array:
-    """The runs are a sample of the memories, so each stands for all p of them."""
+    """For each run, p if it recalls its memory exactly, and otherwise 0.
+
+    The runs are a sample of the memories, so their mean estimates how many of all p are recalled.
+    """
     return recalled(runs) * len(runs.network.memories)
 
 
@@ -81,7 +94,10 @@ def overlap(runs: Runs) -> Array:
 
 @measure("overlap without its sign", is_share=False)
 def abs_overlap(runs: Runs) -> Array:
-    """The same without its sign, so that the inverse counts as the memory."""
+    """The overlap without its sign, so that the inverse counts as the memory.
+
+    It is the last overlap at T = 0, and a mean over time at T > 0.
+    """
     means: Array = abs(runs.overlaps).mean(axis=1)
     return means
 
@@ -95,7 +111,7 @@ def error(runs: Runs) -> Array:
 
 @measure("number of updates", bounds=None, is_share=False)
 def updates(runs: Runs) -> Array:
-    """How long each run took."""
+    """How many updates each run made, up to the flip that reached its fixed point, if any did."""
     return runs.updates
 
 

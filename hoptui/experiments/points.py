@@ -67,7 +67,11 @@ class Point(NamedTuple):
                 yield drawn
 
     def is_sampled(self, measure: Measure) -> bool:
-        """Whether chance has a part in a measure, so that one trial may differ from the next."""
+        """Whether chance has a part in a measure, so that one trial may differ from the next.
+
+        Chance may come from the memories or weights, the measure itself, the updates, the choice of
+        memories to run from, or the choice of cells that the noise flips.
+        """
         if not self.has_one_network:
             return True
         if not measure.needs_runs:

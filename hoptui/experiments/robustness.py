@@ -16,7 +16,12 @@ LEVELS = 20  # of noise, in even steps up to 100%
 
 
 def robustness(stored: Stored) -> float:
-    """The mean over a sample of the memories. A memory that is not stable scores 0."""
+    """Return the most noise from which a memory always returns, as a mean over some memories.
+
+    The noise is a share of the cells. It rises in steps, and a memory scores the last level before
+    its first failure. A memory that is not stable scores 0. `stored.wrong` counts the cells of each
+    memory that an update would flip.
+    """
     network = stored.network
     sample = np.arange(len(stored.wrong))
     if len(sample) > SAMPLE:
@@ -32,7 +37,10 @@ def robustness(stored: Stored) -> float:
 
 
 def _always_return(network: Network, memories: Array, noise: float, seed: int) -> Array:
-    """For each memory, whether all its noisy cues return to it."""
+    """For each memory, whether all its noisy cues return to it.
+
+    `memories` is (k, N), of ±1. `noise` is the share of the cells to flip in each cue.
+    """
     settings = network.settings.changed(seed=seed)
     flips = noise_count(noise, network.size)
     returned = np.empty(len(memories) * CUES, bool)
@@ -46,7 +54,10 @@ def _always_return(network: Network, memories: Array, noise: float, seed: int) -
 
 
 def _trials_wanted(trials: int) -> int:
-    """It costs far more than stability, so one trial in eight measures it, but 20 at least."""
+    """Return how many of the trials measure robustness, which costs far more than stability.
+
+    One trial in eight does, but at least 20, or all of them if there are fewer than 20.
+    """
     return min(trials, max(20, trials // 8))
 
 

@@ -35,6 +35,8 @@ def bit_error(size: int, p: int, keep_diagonal: bool = False, tie: str = "up") -
 
     The crosstalk is a sum of (N - 1)(p - 1) coin tosses, so this is a binomial tail. Ties that
     go up break half the cells, and ties that are kept break none.
+
+    `size` is N. `tie` says what a cell does when its field is 0: "up" or "keep".
     """
     tosses = (size - 1) * (p - 1)
     signal = size - 1
@@ -162,7 +164,10 @@ def edge_of_recall() -> Series:
 
 
 def mean_field_overlap(temperature: float, field: Callable[[float], float]) -> float:
-    """The largest m with m = tanh(field(m)/T), by bisection."""
+    """The largest m with m = tanh(field(m)/T), by bisection.
+
+    `field` gives a cell's field as a function of the overlap, when one memory is stored.
+    """
     if temperature == 0:
         return 1.0
     low = 0.0

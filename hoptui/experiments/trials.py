@@ -2,6 +2,10 @@
 
 A trial draws its own memories, noise and order, from a seed that depends on its number. So a
 point's result is the same whichever points are measured with it, and however work is grouped.
+
+A point is one row of the result: some settings, p memories and a level of noise. Points that can
+share each trial's network form a group. At T > 0, `burn_in` is how many sweeps at the start of a
+run are left out of its mean. `trial` is a trial's number from 0, and `seed` is that trial's seed.
 """
 
 from collections.abc import Callable, Mapping, Sequence
@@ -49,12 +53,14 @@ def measure_points(
     group: Group | None = None
 
     def so_far() -> Table:
+        """Return the table of the finished points, and of those being measured now."""
         rows = finished.copy()
         if group and group.trials_done:
             rows.update(zip(indices, group.rows(), strict=True))
         return table([rows[index] for index in sorted(rows)])
 
     def share(of_the_runs: float) -> float:
+        """Return the share of all the work that is done, given that of the current trial's runs."""
         of_the_group = group.share_done(of_the_runs) if group else 0.0
         return (number + of_the_group) / len(groupings)
 
@@ -68,7 +74,7 @@ def measure_points(
 
 
 def _groupings(points: Sequence[Point]) -> list[list[int]]:
-    """The numbers of the points that can share each trial's network."""
+    """Split the points into groups that can share each trial's network, as lists of indices."""
     alike: dict[object, list[int]] = {}
     for index, point in enumerate(points):
         rest = [value for name, value in point.varied.items() if name not in SHARING_A_NETWORK]
@@ -85,6 +91,10 @@ class Tally:
     """One measure at some points, over the trials so far."""
 
     def __init__(self, measure: Measure, points: Sequence[Point], trials: int) -> None:
+        """Begin an empty mean for each point, and decide how many of the `trials` are needed.
+
+        One is enough if chance has no part at any point. A costly measure may ask for fewer too.
+        """
         self.measure = measure
         self._is_sampled = [point.is_sampled(measure) for point in points]
         self._means = [_new_mean(measure, point) for point in points]
@@ -102,7 +112,11 @@ class Tally:
             self._add_those_waiting()
 
     def columns(self, name: str) -> list[Row]:
-        """The mean and its errors at each point."""
+        """The mean and its errors at each point.
+
+        Each point gets a dict, with the keys `name`, `name` plus "_se", and so on. The errors are
+        None where chance has no part.
+        """
         self._add_those_waiting()
         found: list[Row] = []
         for mean, is_sampled in zip(self._means, self._is_sampled, strict=True):
@@ -110,6 +124,7 @@ class Tally:
         return found
 
     def _add_those_waiting(self) -> None:
+        """Add the values that `add` has collected to each point's mean, and empty the list."""
         shape = len(self._means), len(self._waiting)
         by_point = np.broadcast_to(np.array(self._waiting).T, shape)
         for mean, values in zip(self._means, by_point, strict=True):
@@ -120,7 +135,9 @@ class Tally:
 def _new_mean(measure: Measure, point: Point) -> Mean:
     """Return an empty Mean for a measure at a point, with its bounds and its reach.
 
-    A rare trial may lie beyond those seen by four of its runs, unless the measure has a `reach`.
+    The reach is how far beyond the trials seen a rare one may lie, as a share of the bounds. It is
+    the worth of four of a trial's runs, unless the measure has its own `reach`. A reach of None
+    means anywhere within the bounds.
     """
     if measure.bounds is None:
         return Mean(None)
@@ -141,6 +158,7 @@ class Group:
     def __init__(
         self, points: list[Point], measures: Mapping[str, Measure], trials: int, burn_in: int
     ) -> None:
+        """Begin a tally for each measure. The first point stands for all in what they share."""
         self._points = points
         self._first = points[0]
         self._burn_in = burn_in
@@ -149,7 +167,10 @@ class Group:
         self.trials_done = 0
 
     def share_done(self, of_the_runs: float) -> float:
-        """The share of the work that is done, given that of the runs of the trial in hand."""
+        """Return the share of the group's work that is done, from 0 to 1.
+
+        `of_the_runs` is the share of the current trial's runs that is done.
+        """
         return (self.trials_done + of_the_runs) / self._trials
 
     def rows(self) -> list[Row]:
@@ -189,7 +210,10 @@ class Group:
     def _of_the_memories(
         self, network: Network, wanted: list[Tally], seed: int
     ) -> dict[Tally, Array | float]:
-        """For each measure that needs no runs, its value for this network."""
+        """For each measure that needs no runs, its value for this network.
+
+        `wanted` holds the tallies that take part in this trial. The result has those as its keys.
+        """
         tallies = [tally for tally in wanted if not tally.measure.needs_runs]
         if not tallies:
             return {}
@@ -200,7 +224,11 @@ class Group:
     def _of_the_runs(
         self, network: Network, wanted: list[Tally], seed: int, trial: int
     ) -> dict[Tally, Array | float]:
-        """For each measure of runs, its mean over the trial's runs at each point."""
+        """For each measure of runs, its mean over the trial's runs at each point.
+
+        `wanted` holds the tallies that take part in this trial. The result maps each of those that
+        needs runs to an array, with a mean for each point.
+        """
         tallies = [tally for tally in wanted if tally.measure.needs_runs]
         if not tallies:
             return {}
@@ -236,7 +264,7 @@ class Group:
         return dict(zip(tallies, means, strict=True))
 
     def _memories_to_run(self, seed: int, trial: int) -> Array:
-        """The memory that each run starts from. The runs of one point stand together."""
+        """Return the index of the memory that each run starts from, for one point after another."""
         first = self._first
         if first.memory is not None:
             return np.array([point.memory for point in self._points])
@@ -255,4 +283,5 @@ class Group:
 
     @cached_property
     def _temperatures(self) -> Array:
+        """The temperature of each point."""
         return np.array([point.settings.temperature for point in self._points])

@@ -1,4 +1,10 @@
-"""Runs of one network that move together, through the same draws."""
+"""Runs of one network that move together, through the same draws.
+
+A run is "moving" until it is known to have ended, and `moving` holds the indices of those runs.
+`position` counts the updates made so far, and a sweep is N of them. `draws` holds the cell and the
+thermal noise of each update, for some whole sweeps. The `couplings` are the weights. They find
+fields from a "summary" of each state, such as its dot product with each memory.
+"""
 
 from abc import ABC, abstractmethod
 
@@ -24,6 +30,10 @@ class Batch(ABC):
     def __init__(
         self, couplings: Couplings, cues: Array, settings: Settings, temperatures: Array | None
     ) -> None:
+        """Start a run from each row of `cues`, which is (runs, N), of ±1.
+
+        `temperatures` has one for each run. If it is None, all have that of the settings.
+        """
         self.couplings = couplings
         self.settings = settings
         self.states = cues.T.astype(np.int8, order="C")
@@ -39,7 +49,11 @@ class Batch(ABC):
         self.rests_when_quiet = not settings.temperature and settings.order != "random"
 
     def advance(self, draws: Draws, keep_states: bool = False) -> loop.Log:
-        """Make the sweeps that were drawn, in the runs that are moving."""
+        """Make the sweeps that were drawn, in the runs that are moving.
+
+        Return a log. Its field and change for each update mean something only if there is a single
+        run. With `keep_states`, it also holds the states after each sweep, as (sweeps, N, runs).
+        """
         size, count = self.states.shape
         updates = len(draws.cells)
         kept_sweeps = updates // size if keep_states else 0
@@ -78,6 +92,7 @@ class InTurn(Batch):
     def __init__(
         self, couplings: Couplings, cues: Array, settings: Settings, temperatures: Array | None
     ) -> None:
+        """Start the runs, and prepare the summaries and the cells' rule that the loop takes."""
         super().__init__(couplings, cues, settings, temperatures)
         self._summaries = couplings.for_the_loop(couplings.summary(self.states))
         self._rule = loop.CellRule(
@@ -89,6 +104,11 @@ class InTurn(Batch):
         )
 
     def _make(self, draws: Draws, log: loop.Log) -> None:
+        """Make the drawn updates a part at a time, and write in the log.
+
+        Each part uses the compiled loop if that is ready, and otherwise plain Python. Runs that
+        come to rest are dropped from `moving`.
+        """
         links = self.couplings.links
         form = type(links), self._summaries.dtype
         cells = draws.cells.view(np.uint64)  # Numba need not test these for negative indices.
@@ -143,6 +163,7 @@ class AllAtOnce(Batch):
     def __init__(
         self, couplings: Couplings, cues: Array, settings: Settings, temperatures: Array | None
     ) -> None:
+        """Start the runs, and work out the fields for their first step."""
         super().__init__(couplings, cues, settings, temperatures)
         self._look(self.states)
 
@@ -151,7 +172,10 @@ class AllAtOnce(Batch):
         return self._would_flip
 
     def keep(self, chosen: Array) -> None:
-        """Go on with only the chosen runs, and drop what is known about the others."""
+        """Go on with only the chosen runs, and drop what is known about the others.
+
+        `chosen` has a boolean for each run that is moving.
+        """
         if np.count_nonzero(chosen) < len(chosen):
             super().keep(chosen)
             self._fields = self._fields[:, chosen]
@@ -159,12 +183,19 @@ class AllAtOnce(Batch):
             self._would_flip = self._would_flip[chosen]
 
     def _look(self, states: Array) -> None:
-        """Take the states of the moving runs. Their fields serve the next step, and any test."""
+        """Work out and keep the fields, the next states at T = 0, and which runs would flip.
+
+        `states` is (N, k), with a column for each run that is moving.
+        """
         self._fields = self.couplings.fields(states, self.couplings.summary(states))
         self._next = signs(self.couplings.turn_on(states, self._fields, self.settings.tie))
         self._would_flip = np.asarray((self._next != states).any(axis=0))
 
     def _make(self, draws: Draws, log: loop.Log) -> None:
+        """Make one step of all the cells for each sweep that was drawn, and write in the log.
+
+        At T = 0, a run in which no cell would flip is dropped from `moving`.
+        """
         size = len(self.states)
         for sweep, start in enumerate(range(0, len(draws.cells), size)):
             report_progress("Running")

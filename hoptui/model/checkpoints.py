@@ -11,6 +11,7 @@ class Recent(OrderedDict[int, T]):
     """A dictionary that keeps only the last `limit` entries that were added."""
 
     def __init__(self, limit: int = 0) -> None:  # pickle makes one with no arguments
+        """Begin with no entries. `limit` is the most that `add` will keep."""
         super().__init__()
         self.limit = limit
 
@@ -23,6 +24,7 @@ class Recent(OrderedDict[int, T]):
 
 
 def _power_of_two_above(number: int) -> int:
+    """Return the smallest power of two that is greater than the number. For 0, that is 1."""
     return 1 << number.bit_length()
 
 
@@ -30,6 +32,10 @@ class History(Generic[T]):
     """Keeps every recent entry, for stepping back, and evenly spaced ones, for long jumps."""
 
     def __init__(self, known: dict[int, T], limit: int) -> None:
+        """Begin with the `known` entries, which must include number 0.
+
+        About `limit` spaced entries are kept, and up to `limit` recent ones.
+        """
         self._recent: Recent[T] = Recent(limit)
         self._spaced = known
         self._stride = _power_of_two_above(max(known) // limit)  # between the spaced entries

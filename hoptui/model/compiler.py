@@ -3,6 +3,11 @@
 Loading Numba takes about half a second, so small jobs run the loop as plain Python. Once a
 process has enough work, another thread compiles the loop, for one form of network at a time. The
 results are the same either way. Where Numba is not installed, the loop stays uncompiled.
+
+"The loop" is `loop.update_cells`. A "form" of network is the class in which the loop takes its
+weights, together with their number type. An `example` is a tuple of arguments for the loop with no
+cells to update, from which Numba learns the types. A "patience" says how much work is done before
+compiling begins, and whether the work then waits for it.
 """
 
 import gc
@@ -61,6 +66,8 @@ def compiled_loop(form: object, example: tuple[Any, ...], updates: int) -> Loop 
     """The compiled loop for a form of network, if it is ready or worth the wait.
 
     `example` holds arguments for a call with no cells to update. `updates` is the work to come.
+
+    None means that the caller should run the loop uncompiled for now.
     """
     patience = _patience.get()
     if form not in _compilations:
@@ -84,12 +91,14 @@ class Compilation:
     """A thread that compiles the loop for one form of network, or loads it from the cache."""
 
     def __init__(self, example: tuple[Any, ...]) -> None:
+        """Start the thread. `self.loop` is None until it is done, and stays None if it fails."""
         self.loop: Loop | None = None
         # Python must not exit in the middle of the compiler, so this is no daemon.
         self.thread = Thread(target=self._compile, args=[example], daemon=False)
         self.thread.start()
 
     def _compile(self, example: tuple[Any, ...]) -> None:
+        """Compile the loop into `self.loop`. Warn if Numba is installed but does not work."""
         try:
             with _compiling, _no_garbage_collection():
                 self.loop = _compiled_for(example)
@@ -149,6 +158,7 @@ def _teach_numba() -> None:
     register_jitable(**MAKING_ARRAYS)(loop.renew_terms)
 
     def compile_from(function: Callable[..., Any], written_out: Callable[..., Any]) -> None:
+        """Make compiled code use the body of `written_out` wherever it calls `function`."""
         chooser = wraps(written_out)(lambda *arguments: written_out)
         overload(function, jit_options=OPTIONS)(chooser)
 
@@ -157,8 +167,11 @@ def _teach_numba() -> None:
     compile_from(loop.copy, loop.copy_written_out)
 
     def compile_method(name: str) -> None:
+        """Let compiled code call the method `name` on each class in `loop.Links`."""
+
         @wraps(getattr(loop.Factors, name))
         def chooser(links: Any, *arguments: Any) -> Any:
+            """Return the method to compile for the Numba type `links`, or None if not ours."""
             if links.instance_class in get_args(loop.Links):
                 return getattr(links.instance_class, name)
             return None

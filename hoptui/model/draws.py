@@ -2,6 +2,10 @@
 
 A sweep's draws depend only on the seed and on the sweep's number. So it does not matter how
 many sweeps are drawn at once, and a run can go on from any sweep.
+
+`size` is the number of cells, N, and a sweep is N updates. `sweeps` holds the numbers of the sweeps
+to draw. Under the order "shuffle" a sweep visits each cell once, and under "random" each update
+picks any cell. `purpose` picks one of the seed's independent streams.
 """
 
 from collections.abc import Callable
@@ -64,12 +68,17 @@ def of_a_trial(settings: Settings, size: int, sweeps: range) -> Draws:
 
 
 def shuffles(seed: int, purpose: Stream, rows: range, size: int) -> Array:
-    """Some rows of an endless table, in which each row has 0 to size - 1 in a random order."""
+    """Some rows of an endless table, in which each row has 0 to size - 1 in a random order.
+
+    `rows` holds consecutive row numbers. The result is (len(rows), size).
+    """
     return _shuffled(_random_bits(seed, purpose, rows, size))
 
 
 def _shuffled(bits: Array) -> Array:
-    """Put each place's number in the low bits, and sort each row by the random high bits.
+    """Turn each row of random 64-bit numbers into a random order of 0, 1, 2 and so on.
+
+    It puts each column's number in the low bits, and sorts each row by the random high bits.
 
     That is three times as fast as NumPy's own shuffle. It overwrites `bits`.
     """

@@ -79,6 +79,8 @@ def real_array(what: str, values: Any, check_shape: Callable[[tuple[int, ...]], 
     """Return a read-only copy of some real numbers, or refuse them. Errors call them `what`.
 
     The shape is checked first, so that a matrix that is too large is never copied.
+
+    `check_shape` is a function that raises an error for a shape that will not do.
     """
     try:
         given = np.asarray(values)
@@ -120,7 +122,10 @@ def symmetric(shape: Shape, seed: int) -> Array:
 
 
 def lattice(shape: Shape, seed: int) -> Array:
-    """The weights of a magnet, in which each cell feels its four neighbours."""
+    """The weights of a magnet, in which each cell feels its four neighbours.
+
+    The grid's edges join. The result is (N, N). `seed` is not used, but every generator takes one.
+    """
     cells = np.arange(shape[0] * shape[1]).reshape(shape)
     weights = np.zeros((cells.size, cells.size), np.float32)
     for axis in (0, 1):

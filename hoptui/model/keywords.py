@@ -21,6 +21,7 @@ def refuse_unknown_keywords(function: Callable[P, T]) -> Callable[P, T]:
 
     @wraps(function)
     def checked(*arguments: P.args, **keywords: P.kwargs) -> T:
+        """Refuse any keyword that the function lacks, and otherwise call it."""
         for name in keywords:
             if name not in parameters:
                 raise unknown_setting(name, settings)

@@ -1,4 +1,8 @@
-"""How long a run may go on, and whether it can end in a cycle."""
+"""How long a run may go on, and whether it can end in a cycle.
+
+A sweep is N updates, for N cells. `couplings.descends` says that no single update can raise the
+energy. Under the order `sync`, all the cells are updated at once.
+"""
 
 from hoptui.model.couplings.base import Couplings
 from hoptui.model.settings import MAX_SWEEPS, Settings

@@ -6,6 +6,11 @@ that summary up to date. Under Hebb's rule, the summary is the dot product with 
 
 This is plain Python, and small jobs run it as it stands. For large jobs, `compiler.py` has Numba
 compile it. All that is compiled stands in this file, since Numba's cache watches only one.
+
+N is the number of cells, p is the number of memories, and a sweep is N updates. A cell's `value` is
+±1. A "position" counts the updates made so far. A run is "moving" until it is known to be at a
+fixed point. `links` holds the weights. A dense memory, exponential or polynomial, has no weights:
+its fields come from `dots`, the dot product of the state with each memory.
 """
 
 from typing import Any, NamedTuple
@@ -23,6 +28,9 @@ def update_cells(
     """Update the `cells` in turn, in each run that is moving. Return how many runs still are.
 
     At a temperature, `noises` holds the number that each update's field must beat at T = 1.
+
+    `rule` says how a cell decides, once it has its field. The arrays of `runs` and `log` are
+    changed in place. The runs that still move end up at the front of `runs.moving`.
     """
     states, summaries, temperatures, last_flips, moving, position = runs
     bias, ties, keeps_ties, is_warm, rests_when_quiet = rule
@@ -63,7 +71,11 @@ def update_cells(
 
 
 def keep_those_that_flipped(moving: Array, last_flips: Array, since: int) -> int:
-    """Move to the front the runs that have flipped a cell since a position, and count them."""
+    """Move to the front the runs that have flipped a cell since a position, and count them.
+
+    `moving` holds the numbers of some runs, and is changed in place. `last_flips` holds, for every
+    run, the position just after its last flip.
+    """
     count = 0
     for run in moving:
         if last_flips[run] > since:
@@ -179,7 +191,11 @@ Links = Factors | WholeMatrix | ExponentialLinks | PolynomialLinks
 
 
 def exponential_shares(dots: Array, largest: Any) -> Array:
-    """The softmax of the dot products."""
+    """The softmax of the dot products.
+
+    `dots` is (p,) for one state, or (p, k) for k states. `largest` is each state's largest dot
+    product, which is subtracted so that exp() cannot overflow.
+    """
     # The floor keeps exp() out of subnormal numbers, which are slow.
     shares: Array = np.exp(np.maximum(dots - largest, -100))
     shares /= shares.sum(axis=0)
@@ -187,13 +203,19 @@ def exponential_shares(dots: Array, largest: Any) -> Array:
 
 
 def renew_shares(summary: Array, count: int) -> None:
-    """Work out the rest of an exponential memory's summary, from its dot products."""
+    """Work out the rest of an exponential memory's summary, from its dot products.
+
+    The first `count` numbers are the dot products. Each memory's share is written after them.
+    """
     dots = summary[:count]
     copy(summary[count:], exponential_shares(dots, dots.max()))
 
 
 def exponential_field(vote: Any, value: Any) -> Any:
-    """The field, from the memories' vote on a cell: the sum of their values there, by share."""
+    """The field, from the memories' vote on a cell: the sum of their values there, by share.
+
+    The shares include the cell's own `value`, so its part is first taken out of the vote.
+    """
     vote_without_itself = (vote - TANH_1 * value) / (1 - TANH_1 * value * vote)
     return np.arctanh(TANH_1 * vote_without_itself)
 
@@ -202,6 +224,10 @@ def polynomial_terms(dots: Array, powers: Array) -> tuple[Array, Any, Any]:
     """Each memory's pull, the part of a field that follows the cell's value, and its rounding.
 
     A flip takes 2 from each dot product that agrees with the cell, and adds 2 to the others.
+
+    `dots` is (p,) or (p, k). `powers` holds max(0, x)^n for each whole x from -N - 2 to N + 2. The
+    result is (pulls, inertia, rounding). The pulls have the shape of `dots`, and the other two have
+    one number for each state.
     """
     places = dots.astype(np.intp) + len(powers) // 2
     now = powers[places]
@@ -211,7 +237,11 @@ def polynomial_terms(dots: Array, powers: Array) -> tuple[Array, Any, Any]:
 
 
 def renew_terms(summary: Array, count: int, powers: Array) -> None:
-    """Work out the rest of a polynomial memory's summary, from its dot products."""
+    """Work out the rest of a polynomial memory's summary, from its dot products.
+
+    The first `count` numbers are the dot products. After them go each memory's pull, the inertia
+    and the rounding. `powers` is the table of max(0, x)^n.
+    """
     pulls, inertia, rounding = polynomial_terms(summary[:count], powers)
     copy(summary[count : 2 * count], pulls)
     summary[-2] = inertia
@@ -219,7 +249,10 @@ def renew_terms(summary: Array, count: int, powers: Array) -> None:
 
 
 def polynomial_field(vote: Any, value: Any, inertia: Any, rounding: Any) -> Any:
-    """The field, from the memories' vote on a cell: the sum of their values there, by pull."""
+    """The field, from the memories' vote on a cell: the sum of their values there, by pull.
+
+    `inertia` is the factor of the cell's own `value`. A field no larger than `rounding` becomes 0.
+    """
     field = (value * inertia + vote) / 4
     is_real = abs(field) > rounding  # Past 2⁵³, a tie leaves some rounding.
     return field * is_real
@@ -234,7 +267,7 @@ def dot(one: Array, other: Array) -> Any:
 
 
 def dot_written_out(one: Array, other: Array) -> Any:
-    """What `dot` is compiled from."""
+    """Return the sum of the products of two rows. Numba compiles this in place of `dot`."""
     total = one.dtype.type(0)
     for index in range(len(one)):
         total += one[index] * other[index]
@@ -247,7 +280,7 @@ def add(total: Array, times: int, row: Array) -> None:
 
 
 def add_written_out(total: Array, times: int, row: Array) -> None:
-    """What `add` is compiled from."""
+    """Add a multiple of a row to `total`. Numba compiles this in place of `add`."""
     factor = total.dtype.type(times)
     for index in range(len(total)):
         total[index] += factor * row[index]
@@ -259,6 +292,6 @@ def copy(target: Array, source: Array) -> None:
 
 
 def copy_written_out(target: Array, source: Array) -> None:
-    """What `copy` is compiled from."""
+    """Copy an array into another of its shape. Numba compiles this in place of `copy`."""
     for index in range(target.size):
         target.flat[index] = source.flat[index]

@@ -1,4 +1,10 @@
-"""Many runs of one network, as plain arrays: for `settle`, the map and the experiments."""
+"""Many runs of one network, as plain arrays: for `settle`, the map and the experiments.
+
+A sweep is N updates, for N cells. A batch is some runs that are updated together. Its `states` are
+(N, runs), its `moving` holds the indices of the runs that have not ended, and its `position` counts
+the updates so far. `draw` is a function that gives the "draws" of some sweeps: the cell and the
+thermal noise of each update. `limit` is the most sweeps to make.
+"""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -67,6 +73,9 @@ def run_many(
 
     Every run gets the same draws, which by default are those of `recall` with the same seed. So a
     run does not depend on the others. At T > 0, `temperatures` may give each run its own.
+
+    `cues` is (runs, N). `targets`, if given, has that shape too, and holds the pattern to compare
+    each run with. At T > 0, the first `burn_in` sweeps are left out of that comparison.
     """
     settings.check_order(network.size)
     count = len(cues)
@@ -112,7 +121,11 @@ def run_many(
 
 
 def _settle(batch: Batch, limit: int, draw: Drawer) -> tuple[Array, Array]:
-    """Take runs at T = 0 to their ends. Return the period and the updates of each."""
+    """Take runs at T = 0 to their ends. Return the period and the updates of each.
+
+    A period is 1 at a fixed point, the number of sweeps in a cycle, or 0 if the run did not settle.
+    The updates count up to the last flip at a fixed point, and otherwise all that were made.
+    """
     size, count = batch.states.shape
     periods = np.ones(count, np.int64)
     lengths = np.zeros(count, np.int64)  # for the runs that end at no fixed point
@@ -158,7 +171,11 @@ def _stretches(batch: Batch, limit: int) -> Iterator[range]:
 
 
 def _sweeps_since_seen(batch: Batch, seen: dict[tuple[int, int], int]) -> Array:
-    """For each moving run, how many sweeps ago it was in the state that it has now, or else 0."""
+    """For each moving run, how many sweeps ago it was in the state that it has now, or else 0.
+
+    `seen` maps a run's index and a state's hash to the sweep at which the run first had that state.
+    New states are added to it.
+    """
     now = batch.position // len(batch.states)
     packed = np.packbits(batch.states.T[batch.moving] > 0, axis=1)
     since = []
@@ -171,6 +188,10 @@ def _sweeps_since_seen(batch: Batch, seen: dict[tuple[int, int], int]) -> Array:
 def _compare(
     runs: Runs, place: tuple[slice, slice], states: Array, targets: Array, settings: Settings
 ) -> None:
-    """Fill in a part of `overlaps` and `wrong`, from states that come as (sweeps, N, runs)."""
+    """Fill in a part of `overlaps` and `wrong`, from states that come as (sweeps, N, runs).
+
+    `place` holds the rows (runs) and the columns (sweeps) to fill. `targets` is (runs, N), and
+    holds the pattern to compare each run with.
+    """
     by_run = np.ascontiguousarray(states.transpose(2, 0, 1))
     runs.overlaps[place], runs.wrong[place] = paired_overlaps(targets[:, None], by_run, settings)

@@ -257,6 +257,7 @@ class Network(Frozen):
         return call_on_one_thread(self.work, self._finished_run, self._one(cue), settings.bounded())
 
     def _finished_run(self, cue: Array, settings: Settings) -> Run:
+        """Return the run from a flat cue of ±1, worked out to its end."""
         run = self.start(cue, settings)
         run.finish()
         return run

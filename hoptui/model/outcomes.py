@@ -2,6 +2,9 @@
 
 A fixed point is a memory, the inverse of one, blank, a mixture of 3 or 5 memories, or near a
 memory. Any other is called "spin-glass", or just "fixed-point" if the network has no memories.
+
+A `state` is N cells of ±1. A "term" is a memory's number from 1, which is negative for its inverse.
+A mixture is the sign of the sum of its terms.
 """
 
 from dataclasses import dataclass, field
@@ -99,6 +102,7 @@ def classify(memories: Patterns, state: Array, settings: Settings) -> Outcome:
     """Name a fixed point."""
 
     def named(kind: str, terms: list[int], wrong: int = 0) -> Outcome:
+        """Make an outcome with the names of its terms. `wrong` counts the cells that differ."""
         return Outcome(kind, terms, [memories.names[abs(term) - 1] for term in terms], wrong)
 
     size = memories.size
@@ -129,6 +133,8 @@ def _mixture(suspects: Array, numbers: Array, state: Array) -> list[int]:
 
     Two cells are of one kind if each suspect has the same value in both. Any mixture gives such
     cells the same value, so it is enough to test each kind of cell.
+
+    `suspects` holds up to 7 memories as rows of ±1, and `numbers` holds their numbers from 1.
     """
     if len(suspects) < 3:
         return []

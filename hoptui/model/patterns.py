@@ -2,6 +2,8 @@
 
 A set has p patterns, and each pattern has N cells. A cell is +1 if it is on, and -1 if it is off. A
 pattern is kept flat, row after row, and its shape says how to lay it out as a picture.
+
+"Memories" are patterns that a network stores. `what` is what an error message calls the values.
 """
 
 from __future__ import annotations  # So help() shows ArrayLike by its name.
@@ -72,7 +74,10 @@ def numbers(values: ArrayLike, what: str) -> Array:
 
 
 def signs(ink: Array) -> NDArray[np.int8]:
-    """Return +1 where `ink` is true, and -1 elsewhere."""
+    """Return +1 where `ink` is true, and -1 elsewhere.
+
+    `ink` must be booleans, or bytes that are 0 or 1.
+    """
     bits = ink.view(np.int8)
     return bits + bits - _ONE
 
@@ -228,6 +233,7 @@ class Patterns(Frozen):
         return len(self.cells)
 
     def __iter__(self) -> Iterator[State]:
+        """Yield each pattern as a new flat array of ±1."""
         return (cells.astype(np.int64) for cells in self.cells)
 
     def items(self) -> Iterator[tuple[str, Array]]:
@@ -235,6 +241,7 @@ class Patterns(Frozen):
         return zip(self.names, self.cells, strict=True)
 
     def __contains__(self, name: object) -> bool:
+        """Return whether some pattern has this name."""
         return name in self.places
 
     def __getitem__(self, key: str | int) -> State:
@@ -288,6 +295,7 @@ class Patterns(Frozen):
 
     @cached_property
     def _bits(self) -> Array:
+        """The patterns packed into numbers of 64 bits: a row for each, and a bit for each cell."""
         return _words(self.cells)
 
     def take(self, indices: Iterable[int]) -> Patterns:

@@ -6,6 +6,10 @@ field agrees with the cell.
 
 A rule's other parameters are the settings that apply to it. `textbook.py` has the plain forms.
 `RULES`, at the end, declares each rule's formula and its other traits.
+
+There are p memories of N cells, as ±1. With `keep_diagonal`, each cell keeps its weight to itself,
+which is otherwise 0. With `unscaled`, the weights are not divided by N. The true weights are those
+of the factors divided by `couplings.scale`. A dense memory has no weights, only an energy.
 """
 
 from collections.abc import Callable
@@ -185,7 +189,10 @@ def exponential(memories: Array) -> Couplings:
 
 
 def polynomial(memories: Array, degree: int) -> Couplings:
-    """A dense memory. It is scaled so that a memory's fields are about 1."""
+    """A dense memory. It is scaled so that a memory's fields are about 1.
+
+    Its energy is -Σ max(0, ξ·s)^n for a state s, where n is the `degree`.
+    """
     return Polynomial(_columns(memories, np.float64), degree)
 
 
@@ -197,12 +204,16 @@ class Rule(Traits):
 
 
 def _rule(train: Callable[..., Couplings], formula: str, **traits: Any) -> Rule:
-    """Declare a rule. Its settings are the parameters of `train` that follow the memories."""
+    """Declare a rule. Its settings are the parameters of `train` that follow the memories.
+
+    `formula` is the rule as text for users. `traits` are any other fields of `Traits`.
+    """
     settings = tuple(signature(train).parameters)[1:]
     return Rule(train=train, formula=formula, settings=settings, **traits)
 
 
 def _as_the_overlap(overlap: float) -> float:
+    """Return the overlap unchanged. With one memory stored, that is the field under most rules."""
     return overlap
 
 
@@ -286,7 +297,10 @@ def _exact_columns(memories: Array) -> Array:
 
 
 def _chunk(size: int) -> int:
-    """How many memories to handle between two chances to cancel."""
+    """How many memories to handle between two chances to cancel.
+
+    `size` is N. Larger memories go in smaller chunks.
+    """
     return min(256, 2**23 // size)
 
 
@@ -302,7 +316,10 @@ def _columns(memories: Array, dtype: type[np.floating]) -> Array:
 
 
 def _support(couplings: Factored, patterns: Array, task: str) -> Array:
-    """Return the support ξ_i h_i for each cell of each memory. The memories are columns."""
+    """Return the support ξ_i h_i for each cell of each memory. The memories are columns.
+
+    `patterns` and the result are (N, p). `task` names the work in the reports of progress.
+    """
     support = np.empty_like(patterns)
     for part in slices(task, patterns.shape[1], _chunk(len(patterns))):
         states = patterns[:, part]

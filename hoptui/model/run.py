@@ -4,6 +4,11 @@ A run depends only on its couplings, its cue and its settings, so any part of it
 A "position" is the number of updates made so far, and the cue is at position 0. A sweep is N
 updates, and sweeps are numbered from 0. The run keeps a checkpoint at the start of some sweeps, and
 the details of its latest sweeps. It replays any other sweep from the nearest checkpoint.
+
+`self.size` is N, and `number` is a sweep's number. `self.stride` is the number of updates from one
+position to the next: 1, or N under the order `sync`, which updates all the cells at once.
+`self._made` counts the sweeps worked out so far, and `self.end` is None until the last position is
+known. "The network's units" are ±1, or 0 and 1.
 """
 
 from functools import cached_property
@@ -72,6 +77,10 @@ class Run:
     def __init__(
         self, memories: Patterns, couplings: Couplings, cue: Array, settings: Settings
     ) -> None:
+        """Start at a flat `cue` of ±1, with no update made yet.
+
+        `couplings` holds the weights. The memories serve only for overlaps and to name the outcome.
+        """
         self.memories = memories
         self.couplings = couplings
         self.settings = settings
@@ -279,14 +288,20 @@ class Run:
         return divide_up(every, self.stride) * self.stride
 
     def bookmarks(self, position: int) -> dict[int, Checkpoint]:
-        """Return checkpoints with which a later copy of this run gets to `position` quickly."""
+        """Return checkpoints with which a later copy of this run gets to `position` quickly.
+
+        They are keyed by the sweep's number. There are none if the position is near the start.
+        """
         last = position // self.size - KEPT_SWEEPS
         if last <= 0:
             return {}
         return self._checkpoints.sample(last, 64)
 
     def adopt(self, bookmarks: dict[int, Checkpoint]) -> None:
-        """Take the bookmarks of an earlier copy of this run, if they spare this one some work."""
+        """Take the bookmarks of an earlier copy of this run, if they spare this one some work.
+
+        `bookmarks` holds checkpoints, keyed by the sweep's number.
+        """
         if not bookmarks or self.end is not None:
             return
         if self._seen is not None:
@@ -306,7 +321,11 @@ class Run:
 
     @one_thread
     def _energy(self, number: int, whole: bool) -> Array:
-        """Return the energy at the start of a sweep and, if `whole`, after each of its updates."""
+        """Return the energy at the start of a sweep and, if `whole`, after each of its updates.
+
+        The energies are in the couplings' own units. There are N + 1 of them if `whole`, or if they
+        were all worked out before, and otherwise there is one.
+        """
         energies = self._energies.get(number)
         if energies is None:
             state = self._checkpoint(number).state(self.size)

@@ -1,4 +1,8 @@
-"""One seed feeds separate streams, so that noise, order and the rest are independent."""
+"""One seed feeds separate streams, so that noise, order and the rest are independent.
+
+A `key` is any further whole numbers, such as a sweep's or a trial's number. The same seed and key
+always give the same result, and another key gives an independent one.
+"""
 
 import os
 import random
@@ -38,6 +42,7 @@ class _Hashed(ISeedSequence):
     """
 
     def __init__(self, key: str) -> None:
+        """Hash the text `key`, from which the generator's state will be read."""
         self._hash = shake_128(key.encode())
 
     def generate_state(self, n_words: int, dtype: DTypeLike = np.uint32) -> Any:

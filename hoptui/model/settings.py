@@ -3,6 +3,10 @@
 The library's keywords, the flags, the settings form, captions, JSON and saved workspaces all follow
 from these declarations. A `Setting` describes one setting, and `Settings` holds a value for each. A
 setting "applies" if it has an effect: `degree` applies only under the polynomial rule.
+
+Settings fall into groups by what they decide: NETWORK for the weights, UPDATE for each update, and
+RUN for a single run. `deciding` lists some of those groups. A "cut" deletes a share of the weights
+at random.
 """
 
 from collections.abc import Callable, Mapping, Sequence
@@ -60,7 +64,10 @@ class Setting(NamedTuple):
 
 
 def _setting(default: Any, kind: Kind, about: str, decides: str = "", **more: str) -> Any:
-    """Declare a field of `Settings`, and keep its `Setting` in the field's metadata."""
+    """Declare a field of `Settings`, and keep its `Setting` in the field's metadata.
+
+    `about` is its help, and `decides` is its group. `more` may give `caption`, `label` and `usual`.
+    """
     declared = Setting(default, kind, about, decides, **more)
     return field(default=default, metadata={"setting": declared})
 
@@ -177,6 +184,7 @@ class Settings:
     )
 
     def __post_init__(self) -> None:
+        """Check each value that is not a default, and take any thresholds out of the weights."""
         for name, value in vars(self).items():
             if value is not SETTINGS[name].default:
                 object.__setattr__(self, name, SETTINGS[name].kind.check(name, value))

@@ -2,6 +2,9 @@
 
 The library, the command line and the simulator all make their cues here, so a seed gives the same
 run in each.
+
+A cue is the state that a run starts from. A "term" is a sign and a memory's name, and a mixture is
+the sign of the sum of its terms.
 """
 
 import re
@@ -50,6 +53,7 @@ class Start:
     restarts: int = 0
 
     def __post_init__(self) -> None:
+        """Refuse noise that is not a valid amount, and an unknown side."""
         NOISE.kind.check("Noise", self.noise)
         if self.side is not None:
             Choice(SIDES).check("side", self.side)
@@ -83,6 +87,7 @@ class Start:
         return int(np.count_nonzero(total == 0))
 
     def __str__(self) -> str:
+        """Describe the cue, as in "inverse of A, top hidden, 30% noise"."""
         beginning = self._beginning()
         if self.invert:
             beginning = f"inverse of {beginning}"

@@ -2,6 +2,10 @@
 
 Read this first. The rest of hoptui computes the same, only faster, and the tests hold it to this
 file at every update. Memories are the rows of a (p, N) array of ±1, and a state is N values.
+
+ξ is a memory, and Σ in a rule sums over the memories. s is the state, w_ij is the weight from cell
+j into cell i, h_i is the field on cell i, and θ_i is its threshold. `tie` says what a cell does
+when its field is 0: "up" turns it on, and "keep" leaves it.
 """
 
 import numpy as np
@@ -99,6 +103,9 @@ def updated(value: int, h: float, tie: str = "up", noise: float = 0.0, off: int 
 
     At a temperature T, the energy that turning on saves, ΔE = (1 - off) h, must instead beat some
     noise from a logistic distribution of scale T. That gives P(on) = 1 / (1 + exp(-ΔE/T)).
+
+    `value` is the cell's value now, and its new value is returned. `off` is the value of a cell
+    that is off. `noise` is that random number, or 0 at T = 0.
     """
     if not noise and abs(h) < TIE:
         return 1 if tie == "up" else value

@@ -1,4 +1,9 @@
-"""From the settings to couplings: learn or take the weights, cut some, and add thresholds."""
+"""From the settings to couplings: learn or take the weights, cut some, and add thresholds.
+
+Couplings are the weights, in whatever form is quickest to compute with. `size` is the number of
+cells, N. `settings.weights` is None if a rule learns the weights. Otherwise it is a given matrix,
+as `Numbers`, or the name of a generator such as "lattice".
+"""
 
 from collections.abc import Callable
 from typing import Any
@@ -84,6 +89,9 @@ def cut_weights(size: int, share: float, one_way: bool, seed: int) -> Array:
 
     Each weight draws a random number, its lot, and the lowest lots are cut. So with the same seed,
     a larger share cuts the same weights and some others too.
+
+    `share` is the share of the weights off the diagonal to delete. Unless `one_way`, w_ij and w_ji
+    are deleted together.
     """
     # Unless the cut is one way, only one weight of each pair draws a lot.
     candidates = ~np.eye(size, dtype=bool) if one_way else np.tri(size, k=-1, dtype=bool)
@@ -113,7 +121,10 @@ def thresholds_of(size: int, settings: Settings) -> Array:
 
 
 def no_memories(settings: Settings, shape: Shape | None) -> Patterns:
-    """An empty set, of the shape that given weights need."""
+    """Return a set of no patterns, which gives a network of given weights its shape.
+
+    If `shape` is None, it follows from the size of a given matrix, or else is 10 by 10.
+    """
     if shape is None and isinstance(settings.weights, Numbers):
         return Patterns(np.ones((0, len(settings.weights.values))))
     if not shape:

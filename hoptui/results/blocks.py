@@ -83,7 +83,10 @@ Block = str | Headline | Chart | Heat | TextTable | Pictures | Entry
 
 
 def left_out(count: int, what: str) -> list[Block]:
-    """Return a sentence that says how many rows are not shown, or no block if all are shown."""
+    """Return a sentence that says how many rows are not shown, or no block if all are shown.
+
+    `count` is how many are not shown, and may be negative. `what` names them, as in "memories".
+    """
     if count <= 0:
         return []
     return [f"And {count:,} more {what}, which --csv lists."]

@@ -35,9 +35,13 @@ def ends(row: Row, key: str, errors: str) -> tuple[float, float] | None:
 
 
 def figure(row: Row, key: str, errors: str, places: int = 3, scale: int = 1) -> str:
-    """A figure as a table shows it: '0.950 ± 0.020', or '0.950 (0.830 to 1.000)'."""
+    """A figure as a table shows it: '0.950 ± 0.020', or '0.950 (0.830 to 1.000)'.
+
+    It has `places` decimals, and is first multiplied by `scale`. A mean of None gives "".
+    """
 
     def text(value: float) -> str:
+        """Write one number, scaled and rounded, and never as -0."""
         return f"{scale * value:z,.{places}f}"
 
     if row[key] is None:
@@ -59,7 +63,10 @@ def percent(row: Row, key: str, errors: str, places: int = 1) -> str:
 
 
 def series(label: str, rows: Sequence[Row], x: str, y: str, errors: str) -> Series:
-    """A measured curve, with its error bars."""
+    """A measured curve, with its error bars.
+
+    `x` and `y` are the keys under which each row holds its coordinates.
+    """
     line = Series(label, [row[x] for row in rows], [row[y] for row in rows])
     bars = [ends(row, y, errors) for row in rows]
     if not any(bars):
@@ -77,6 +84,9 @@ def series(label: str, rows: Sequence[Row], x: str, y: str, errors: str) -> Seri
 
 
 def to_compare(label: str, rows: Sequence[Row], x: str, y: str) -> Series:
-    """A faint curve of theory, through the rows that have a value."""
+    """A faint curve of theory, through the rows that have a value.
+
+    `x` and `y` are the keys under which each row holds its coordinates.
+    """
     known = [row for row in rows if row.get(y) is not None]
     return Series(label, [row[x] for row in known], [row[y] for row in known], faint=True)

@@ -2,6 +2,10 @@
 
 A position is a number of updates since the cue. A frame is the state at one position. Under the
 order `sync`, all N cells are updated at once: that is one step, and the run's `stride` is N.
+
+A `record`, or recorded run, is the dict that the function `record` returns. Its "steps" is None
+unless the order is `sync`. Its "period" is 1 at a fixed point, more in a cycle, and None if the run
+did not settle.
 """
 
 from collections.abc import Iterator, Sequence
@@ -101,7 +105,10 @@ def frame_rows(record: Row, memories: Patterns) -> Iterator[Row]:
 
 
 def describe_run(run: Run, frames: Sequence[int]) -> list[Block]:
-    """Present a run: the nearest memories, the frames, and the energy and overlaps over time."""
+    """Present a run: the nearest memories, the frames, and the energy and overlaps over time.
+
+    `frames` holds the positions to show as pictures, in order. The charts end at the last of them.
+    """
     memories = run.memories
     stride = run.stride
     unit = "step" if stride > 1 else "update"

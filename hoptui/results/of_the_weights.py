@@ -36,7 +36,10 @@ def histogram(network: Network) -> TextTable:
 
 
 def _bins(weights: Array, come_in_steps: bool) -> tuple[list[str], Array]:
-    """Return the label and the count of each bin. If the values are few, each has its own bin."""
+    """Return the label and the count of each bin. If the values are few, each has its own bin.
+
+    `weights` is a flat array. `come_in_steps` says that they are whole multiples of one number.
+    """
     largest = float(abs(weights).max())
     if largest == 0:
         largest = 1.0

@@ -19,6 +19,10 @@ class Table(list[Row]):
     def __init__(
         self, rows: Iterable[Row], settings: Mapping[str, Any], describe: Describe, **facts: Any
     ) -> None:
+        """Keep the rows. `describe` is the function that presents this table as blocks.
+
+        `facts` must include "seed", and should include "errors", the kind of error bar to show.
+        """
         super().__init__(rows)
         self.settings = dict(settings)  # `facts` has only text for weights and functions.
         self.facts = {"seed": facts.pop("seed"), "settings": as_data(settings), **facts}

@@ -1,6 +1,15 @@
 """What every form of network has: fields and energies, from a short summary of the state.
 
 In these classes, states are the columns of an (N, k) array of ±1.
+
+N is the number of cells, and k is the number of states. A parameter called `rows` is (k, N)
+instead. A summary is (width, k): under Hebb's rule, it holds each state's dot product with each
+memory. Fields are (N, k), and energies are (k,). Both are in the couplings' own units, which are
+`scale` times the true ones.
+
+`tie` says what a cell does when its field is 0: "up" turns it on, and "keep" leaves it. "The loop"
+is the code in `loop.py` that updates one cell at a time. A group is a stretch of consecutive cells,
+and `edges` holds the index of each group's first cell.
 """
 
 from abc import ABC, abstractmethod

@@ -2,6 +2,9 @@
 
 With v = (s + 1)/2, the energy -½ vᵀWv + θ·v is that of ±1 cells with weights W/4 and a bias
 W1/4 - θ/2, plus a constant. The field Wv - θ is twice theirs.
+
+States are the columns of an (N, k) array of ±1. A summary holds the few numbers for each state from
+which its fields follow. "The loop" is the code that updates one cell at a time.
 """
 
 from functools import cached_property
@@ -17,6 +20,11 @@ class Biased(Couplings):
     """Other couplings, with a bias added to each cell's field for the thresholds and the units."""
 
     def __init__(self, plain: Couplings, thresholds: Array, binary: bool) -> None:
+        """Work out each cell's bias, and the constant that the energy gains.
+
+        `plain` holds the weights alone. `thresholds` has a number for each cell. `binary` says
+        whether the user's cells are 0 and 1.
+        """
         self._plain = plain
         self.width = plain.width
         self.update_work = plain.update_work
@@ -72,7 +80,10 @@ class Biased(Couplings):
 
 
 def field_scale(couplings: Couplings, units: str) -> float:
-    """Return what to divide the couplings' fields by, to get those that a student works out."""
+    """Return what to divide the couplings' fields by, to get those that a student works out.
+
+    In binary units that is half the scale, since a field on 0/1 cells is twice that on ±1 cells.
+    """
     if units == "binary":
         return couplings.scale / 2
     return couplings.scale

@@ -1,6 +1,10 @@
 """Couplings with no weights: the energy is a steep function of the overlaps.
 
 The summary is the dot product with each memory. `loop.py` has the formulas for the fields.
+
+N is the number of cells, and p is the number of memories ξ. States are the columns of an (N, k)
+array of ±1, so a summary is (p, k), and the fields are (N, k). "The loop" is the code in `loop.py`
+that updates one cell at a time.
 """
 
 from functools import cached_property
@@ -16,6 +20,7 @@ class DenseMemory(Couplings):
     """What the exponential and the polynomial memory share."""
 
     def __init__(self, memories: Array) -> None:
+        """Keep the memories, which are the columns of an (N, p) array of ±1."""
         self._memories = memories  # (N, p)
         self.width = memories.shape[1]
         self.update_work = 30 * self.width + 500  # A flip weighs every memory again.
@@ -58,6 +63,7 @@ class Polynomial(DenseMemory):
     tolerance = 0.1  # The fields come in steps of a quarter.
 
     def __init__(self, memories: Array, degree: int) -> None:
+        """Keep the (N, p) memories, and make a table of powers. `degree` is the power n."""
         super().__init__(memories)
         size = len(memories)
         self.scale = degree * float(size) ** (degree - 1)
@@ -82,5 +88,9 @@ class Polynomial(DenseMemory):
         return fields
 
     def for_the_loop(self, summary: Array) -> Array:
-        """Return a row for each state: its dot products, and then its `polynomial_terms`."""
+        """Return a row for each state: its dot products, and then its `polynomial_terms`.
+
+        Those are each memory's pull, the factor of a cell's own value in its field, and a bound on
+        the rounding. So a row has 2p + 2 numbers.
+        """
         return np.vstack([summary, *loop.polynomial_terms(summary, self._powers)]).T.copy()

@@ -1,4 +1,9 @@
-"""Pairwise weights, kept as two thin factors."""
+"""Pairwise weights, kept as two thin factors.
+
+The factors `left` and `right` are (N, width), for N cells. States are the columns of an (N, k)
+array of ±1, and their summary, right.T @ states, is (width, k). The true weights are those of the
+factors divided by `scale`. "The loop" is the code that updates one cell at a time.
+"""
 
 from functools import cached_property
 
@@ -17,6 +22,10 @@ class Factored(Pairwise):
     """The weights are left @ right.T, and are never multiplied out unless that is smaller."""
 
     def __init__(self, left: Array, right: Array, keep_diagonal: bool, exact: bool) -> None:
+        """Keep the two factors. Unless `keep_diagonal`, each cell's weight to itself is 0.
+
+        `exact` says that the fields are whole numbers, free of rounding.
+        """
         size, rank = left.shape
         if rank > size:
             left = left @ right.T
@@ -35,7 +44,10 @@ class Factored(Pairwise):
             self.set_diagonal(np.zeros_like(self._own))
 
     def set_diagonal(self, diagonal: Array) -> None:
-        """Give the cells these weights to themselves, in place of those that the factors give."""
+        """Give the cells these weights to themselves, in place of those that the factors give.
+
+        `diagonal` is (N, 1).
+        """
         self.diagonal = diagonal
         self._excess: Array = self._own - diagonal  # what to take off the factors' diagonal
 
@@ -53,7 +65,10 @@ class Factored(Pairwise):
         return np.ascontiguousarray(self._padded(summary.T))
 
     def _padded(self, rows: Array) -> Array:
-        """Add columns of zeros, since the compiled loop takes eight numbers at a time."""
+        """Add columns of zeros, since the compiled loop takes eight numbers at a time.
+
+        `rows` has `width` columns. It is returned as it is if the padding would not pay.
+        """
         missing = -self.width % 8
         if not missing or not FEWEST_PADDED <= self.left.size <= MOST_PADDED:
             return rows

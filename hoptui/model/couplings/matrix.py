@@ -1,4 +1,8 @@
-"""Pairwise weights, kept whole: those that were given, or cut."""
+"""Pairwise weights, kept whole: those that were given, or cut.
+
+States are the columns of an (N, k) array of ±1, and their fields have that shape too. "The loop" is
+the code that updates one cell at a time.
+"""
 
 from functools import cached_property
 
@@ -16,6 +20,10 @@ class Matrix(Pairwise):
     """Row i holds the weights into cell i. The summary is the fields themselves."""
 
     def __init__(self, weights: Array, scale: float = 1.0, exact: bool = False) -> None:
+        """Keep the (N, N) weights, and decide how close to zero a field must be to be a tie.
+
+        The true weights are these divided by `scale`. `exact` says that they are whole numbers.
+        """
         self._weights = weights
         self.scale = scale
         self.exact = exact
@@ -74,6 +82,7 @@ class Matrix(Pairwise):
 
 
 def _is_symmetric(weights: Array, tolerance: float) -> bool:
+    """Return whether every w_ij is within `tolerance` of w_ji. It compares a tile at a time."""
     for rows in slices("Checking the weights", len(weights), TILE):
         for start in range(rows.start, len(weights), TILE):
             cols = slice(start, start + TILE)
