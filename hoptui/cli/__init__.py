@@ -34,6 +34,9 @@ def _run(name: str, options: Options) -> None:
     """Import the module of one command, and run it. An empty name means the simulator.
 
     No other command is imported, because imports take most of a short command's time.
+
+    `options` holds the options that the user gave. In a module of `MODULES`, the function has the
+    command's name.
     """
     if not name:
         import_module("hoptui.cli.commands.simulate").simulate(options)

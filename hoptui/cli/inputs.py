@@ -1,4 +1,8 @@
-"""The memories and the files that a command reads."""
+"""The memories and the files that a command reads.
+
+`options` holds only the options that the user gave, by name. Its "sources" are the files or bundled
+sets to read. With no sources, a command reads the first bundled set by default.
+"""
 
 import sys
 
@@ -12,7 +16,10 @@ from hoptui.workspace.memory_set import MemorySet
 
 
 def memory_set(options: Options, settings: Settings) -> tuple[MemorySet, str]:
-    """Return the memories that the options ask for, and a description of what was read."""
+    """Return the memories that the options ask for, and a description of what was read.
+
+    With --csv, also print that description on standard error.
+    """
     stored, description = recipe.memory_set(options, settings)
     if "csv" in options:  # A CSV table has no place for the description.
         print(f"hoptui: Read {description}.", file=sys.stderr)

@@ -1,4 +1,8 @@
-"""What a command writes. Results go to standard output, and progress to standard error."""
+"""What a command writes. Results go to standard output, and progress to standard error.
+
+`options` holds only the options that the user gave, by name. A `Line` is a list of pieces of styled
+text, and a `Row` is a dictionary of values by name.
+"""
 
 import json
 import os
@@ -65,6 +69,8 @@ def print_data(
     """Print the document as JSON, or the rows as CSV. A remark goes to standard error.
 
     JSON also gets the command line. Each CSV row gets the document's seed and settings.
+
+    `command` is the command's name, such as "recall".
     """
     if remark:
         print(f"hoptui: {remark}", file=sys.stderr)
@@ -78,6 +84,8 @@ def check_out(options: Options, suffixes: Sequence[str] = USUAL) -> Path | None:
     """Return the path that --out names, or None if there is no --out.
 
     A path that is sure to fail is refused now, before the command does any work.
+
+    `suffixes` lists the kinds of file that the command can write, such as ".png".
     """
     path = None
     if "out" in options:
@@ -94,7 +102,10 @@ def check_out(options: Options, suffixes: Sequence[str] = USUAL) -> Path | None:
 
 
 def caption(command: str, options: Options, about: str = "") -> Caption:
-    """Return a figure's caption: `about`, and then the command that makes the figure again."""
+    """Return a figure's caption: `about`, and then the command that makes the figure again.
+
+    The command leaves out --json and --csv. With --no-caption, the caption is marked as not shown.
+    """
     of_the_figure = {name: value for name, value in options.items() if name not in ("json", "csv")}
     text = f"{about}\n{command_line(command, of_the_figure)}".strip()
     return Caption(text, is_shown="no_caption" not in options)
@@ -114,6 +125,7 @@ def progress_bar() -> Iterator[None]:
     widest = 0  # The bar is wiped with this many spaces, which any console understands.
 
     def watch(progress: Progress) -> None:
+        """Take one report of progress, and print the bar if that is due."""
         nonlocal due, widest, shown
         if shown is None or progress.outranks(shown):
             shown = progress
@@ -138,7 +150,11 @@ def progress_bar() -> Iterator[None]:
 
 
 def _progress_text(progress: Progress, seconds_spent: float) -> str:
-    """Return the task's name, with a bar and the time left if those are known."""
+    """Return the task's name, with a bar and the time left if those are known.
+
+    `share` is how much is done, from 0 to 1. Only an experiment's report has `so_far`, its partial
+    results, and only such a report gets the time left.
+    """
     task, share, *_ = progress
     if share is None:
         return f"{task}…"

@@ -2,6 +2,9 @@
 
 `parse` returns only the options that the user gave. It fills in no defaults, so each default is
 written in one place, beside its option. The command with the empty name opens the simulator.
+
+A `Setting` declares one option: its default, its `kind`, which reads and shows a value, and its
+help text. Options go by their names in the code, and `flag(name)` gives the form that is typed.
 """
 
 import argparse
@@ -45,7 +48,10 @@ def _settings(*names: str) -> dict[str, Setting]:
 
 
 def _writing(out: Setting) -> dict[str, Setting]:
-    """Return the options of a command that writes a file: --out and --no-caption."""
+    """Return the options of a command that writes a file: --out and --no-caption.
+
+    `out` is the command's own --out, whose help lists the kinds of file that it writes.
+    """
     return {"out": out, "no_caption": NO_CAPTION}
 
 
@@ -182,6 +188,8 @@ def _joined(arguments: Sequence[str], declared: dict[str, Setting]) -> list[str]
     """Join each option to its value, so that `--state -1,1` becomes `--state=-1,1`.
 
     Otherwise argparse would take a value that starts with a minus for another option.
+
+    `declared` holds the command's options by name. A switch takes no value, so it is left alone.
     """
     kinds = {flag(name): option.kind for name, option in declared.items()}
     joined = []

@@ -3,6 +3,9 @@
 A fact has a name, such as "noise", and a value now. A goal gives some facts the values that they
 must have, as in {"end": "ring", "noise": ">= 30%"}. A goal may list several values, and then any
 one will do. A fact's value may be a list too, if the same thing has several names.
+
+`FACTS` maps each name to the function that measures it. "overlap with X" is a fact too, for any
+pattern X. `ws.position` is the number of updates from the cue.
 """
 
 import operator
@@ -25,7 +28,10 @@ _OPERATORS = {"<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": opera
 
 
 def _end(ws: Workspace) -> list[str]:
-    """Return every name for where the run has ended, such as 'inverse of ring' and 'inverse'."""
+    """Return every name for where the run has ended, such as 'inverse of ring' and 'inverse'.
+
+    Before the end, the only name is "not reached". At the end, one of the names is "any".
+    """
     if not ws.at_end:
         return ["not reached"]
     outcome = ws.run.outcome
@@ -46,7 +52,10 @@ def _lost(ws: Workspace) -> int:
 
 @lru_cache(maxsize=1)  # A goal is checked at every tick of a run, so the count is kept.
 def _unstable_memories(network: Network, tie: str) -> int:
-    """Count the memories in which at least one cell would flip."""
+    """Count the memories in which at least one cell would flip.
+
+    `tie` is the setting that says what a cell does when its field is 0.
+    """
     unstable_cells = network.unstable_cells(network.memories.cells, tie)
     return int((unstable_cells > 0).sum())
 
@@ -98,7 +107,10 @@ def fact(ws: Workspace, name: str) -> Any:
 
 
 def measured(ws: Workspace, name: str) -> str:
-    """Return a fact's value as text, as a student would type it in an answer."""
+    """Return a fact's value as text, as a student would type it in an answer.
+
+    If the value is a list of names, give the first.
+    """
     value = as_list(fact(ws, name))[0]
     if value is None:
         return "none"
@@ -125,7 +137,10 @@ def as_list(value: Any) -> list[Any]:
 
 
 def _matches(value: Any, wanted: Any) -> bool:
-    """Return whether a fact's value is as wanted. A goal may want 3, '30%' or '>= 0.9'."""
+    """Return whether a fact's value is as wanted. A goal may want 3, '30%' or '>= 0.9'.
+
+    A number is compared by its value. Anything else is compared as text.
+    """
     if isinstance(value, int | float):
         comparison = _COMPARISON.fullmatch(str(wanted))
         if comparison:

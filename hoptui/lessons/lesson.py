@@ -1,4 +1,8 @@
-"""A lesson and its steps. docs/teaching.md describes the file."""
+"""A lesson and its steps. docs/teaching.md describes the file.
+
+A "fact" is something that can be measured in the workspace, such as "energy". A goal gives some
+facts the values that they must have. An empty text, or an empty goal, means that the step has none.
+"""
 
 from dataclasses import dataclass, field
 
@@ -41,7 +45,11 @@ class Step:
         return measured(ws, self.measure)
 
     def is_right(self, guess: str, ws: Workspace) -> bool:
-        """Return whether the guess is right. Raise an error if it should be a number and is not."""
+        """Return whether the guess is right. Raise an error if it should be a number and is not.
+
+        A choice must match exactly. A number may be off by `within`. Other text may differ in case
+        and spacing.
+        """
         if self.choices:
             return guess == self.answer
         right = self.right_answer(ws)

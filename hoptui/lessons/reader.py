@@ -2,6 +2,9 @@
 
 A "table" is TOML's word for a dictionary. In this file, `folder` is the folder of the lesson's
 file, and any other files that the lesson names are looked for there.
+
+A "set-up" is a table of the options that make a step's network and cue. A "fact" is something that
+can be measured in the workspace, and a step's goal gives some facts the values that they must have.
 """
 
 import os
@@ -72,7 +75,11 @@ def read_lesson(place: str) -> Lesson:
 
 
 def _step(table: dict[str, Any], shared: dict[str, Any], folder: Path, first: bool) -> Step:
-    """Make a step from its table. The first step always gets a set-up, from `shared` at least."""
+    """Make a step from its table. The first step always gets a set-up, from `shared` at least.
+
+    `shared` holds the lesson's own options, which the step's set-up may override. A later step with
+    no set-up goes on with the network that the student has.
+    """
     _check_keys(table, _STEP)
     values: dict[str, Any] = {name: _text(name, table[name]) for name in _TEXTS if name in table}
     if first or "setup" in table:
@@ -95,7 +102,10 @@ def _step(table: dict[str, Any], shared: dict[str, Any], folder: Path, first: bo
 
 
 def _check_sense(step: Step) -> None:
-    """Refuse a step whose parts do not fit together, or that is too long for the screen."""
+    """Refuse a step whose parts do not fit together, or that is too long for the screen.
+
+    A prediction is a step with both an answer and a goal: the student answers, and then tries it.
+    """
     if not step.text:
         raise HoptuiError('it has no text. Add text = "…".')
     if step.choices and step.answer not in step.choices:
@@ -144,7 +154,10 @@ def _sources(value: Any, folder: Path) -> list[str]:
 
 
 def _place(text: str, folder: Path) -> str:
-    """Return patterns that are written out in the lesson, a bundled set's name, or a path."""
+    """Return patterns that are written out in the lesson, a bundled set's name, or a path.
+
+    `text` counts as patterns if it has a line break. A path that does not exist is an error.
+    """
     if "\n" in text:
         return WrittenOut(text)
     if text in SETS:

@@ -1,4 +1,9 @@
-"""The network that a step is about. An answer that is found on another network does not count."""
+"""The network that a step is about. An answer that is found on another network does not count.
+
+A "part" is the memories, or one setting of the network or its updates. A `Goal` maps names, such as
+"rule" or "end", to the values that the student must reach. A step's "solution" is the keys that the
+lesson's author gives for doing the step.
+"""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
@@ -30,6 +35,10 @@ class Subject:
         """Return the subject after a step whose solution took the network from `before` to `after`.
 
         A goal can often be met in several ways, so a student need not match the step's solution.
+
+        A setting that the goal names may have any value that the goal allows. Another part that the
+        solution changed becomes the student's to choose. But if the step has no goal, a setting
+        that it changed must have its new value.
         """
         parts = dict(self.parts)
         ranges = dict(self.ranges)
@@ -54,7 +63,10 @@ class Subject:
         return Subject(parts, self.ranges)
 
     def objection(self, ws: Workspace) -> str:
-        """Tell the student about the first part that differs. Return "" if no part differs."""
+        """Tell the student about the first part that differs. Return "" if no part differs.
+
+        A value differs if it is neither the one in `parts` nor one that `ranges` allows.
+        """
         found = parts_of(ws)
         for name, wanted in self.parts.items():
             if found[name] == wanted:
@@ -66,7 +78,10 @@ class Subject:
 
 
 def _difference(name: str, wanted: Any, found: Any) -> str:
-    """Return a sentence that says how one part of the student's network differs."""
+    """Return a sentence that says how one part of the student's network differs.
+
+    `name` is the part's name. `wanted` is the step's value, and `found` is the student's.
+    """
     if name in ("memories", "weights"):
         return f"The {name} have changed, and this step is about other {name}."
     if name == "threshold":

@@ -3,6 +3,9 @@
 The options for the memories and the cue are tried before they are written down. Whatever no option
 can give has a placeholder in capitals, and a note that says how to save it. An "original" records
 the file that some weights or thresholds came from.
+
+`Options` is a dictionary of command-line options by name, and "sources" lists the files to read.
+The "shape" of a set is (rows, columns). A `MemorySet` has a `Part` for each source.
 """
 
 import os
@@ -41,6 +44,7 @@ class CommandLine:
     """A command line that is built in steps: the memories, the settings, and perhaps the cue."""
 
     def __init__(self, name: str, settings: Settings) -> None:
+        """Begin the line for the command `name`, such as "recall". It has only the seed so far."""
         self.name = name
         self.settings = settings
         self.options: Options = {"sources": [], "seed": settings.seed}
@@ -56,7 +60,11 @@ class CommandLine:
         return "\n".join(lines)
 
     def add_settings(self, deciding: tuple[str, ...], originals: Originals) -> None:
-        """Add the settings that differ from their defaults, in the groups named in `deciding`."""
+        """Add the settings that differ from their defaults, in the groups named in `deciding`.
+
+        The groups are NETWORK, UPDATE and RUN. `originals` maps "weights" and "threshold" to the
+        records of their files, where they have one.
+        """
         values = self.settings.in_force(*deciding)
         for name, value in values.items():
             if value != SETTINGS[name].default:
@@ -93,7 +101,12 @@ class CommandLine:
             self.options["cue"] = self._placeholder("CUE")
 
     def _add_numbers(self, originals: Originals) -> None:
-        """Name the files of the weights and the thresholds, or else type out a few numbers."""
+        """Name the files of the weights and the thresholds, or else type out a few numbers.
+
+        If the weights have a file, also make sure that the line gives the thresholds in use. Leave
+        out --threshold if that file holds them, and add --threshold 0 if its thresholds must be
+        overruled.
+        """
         weights = self.settings.weights
         for name in GIVEN:
             value = self.options.get(name)
@@ -112,7 +125,11 @@ class CommandLine:
         self.options.setdefault("threshold", 0.0)
 
     def _as_typed(self, name: str, numbers: Numbers, originals: Originals) -> Numbers:
-        """Return the numbers with the path to write: a file, a placeholder, or "" to type them."""
+        """Return the numbers with the path to write: a file, a placeholder, or "" to type them.
+
+        `name` is "weights" or "threshold". Thresholds that came in a file of weights have no file
+        of their own, so they are typed or get a placeholder.
+        """
         has_own_file = name in originals and originals[name].read_as == name
         if numbers.path and has_own_file:
             return replace(numbers, path=_shortened(numbers.path))
@@ -121,6 +138,7 @@ class CommandLine:
         return replace(numbers, path=self._placeholder(PLACEHOLDERS[name]))
 
     def _drop_thresholds(self) -> None:
+        """Take --threshold off the line, with the note about its placeholder if it has one."""
         del self.options["threshold"]
         if "THRESHOLDS" in self.placeholders:
             self.placeholders.remove("THRESHOLDS")
@@ -151,7 +169,11 @@ class CommandLine:
             return False
 
     def _with_cue_file(self, options: Options) -> MemorySet | None:
-        """Return the set with its file of cues, or None if that would change the memories."""
+        """Return the set that the memories' options give, with the file `options["cue"]` added.
+
+        Return None if that fails or changes the memories, or if the memories are only a
+        placeholder.
+        """
         assert self._stored
         if "MEMORIES" in self.placeholders:
             return None
@@ -163,7 +185,11 @@ class CommandLine:
 
 
 def _ways_to_name(stored: MemorySet) -> Iterator[Options]:
-    """Yield options that may give these memories, with the simplest first."""
+    """Yield options that may give these memories, with the simplest first.
+
+    The first names the files and the count of random patterns. The second adds --only. The caller
+    must try each, because neither is sure to work.
+    """
     memories = stored.memories
     sources = []
     random_count = 0
@@ -191,7 +217,11 @@ def _ways_to_name(stored: MemorySet) -> Iterator[Options]:
 
 
 def _ways_to_start(setup: Setup) -> Iterator[Options]:
-    """Yield options that may give this cue, with the simplest first."""
+    """Yield options that may give this cue, with the simplest first.
+
+    The first names the cue's patterns with --from. The others read a file of cues with --cue. The
+    caller must try each, because none is sure to work.
+    """
     start = setup.start
     damage: Options = {}
     if start.invert:

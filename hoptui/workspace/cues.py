@@ -3,6 +3,13 @@
 A `Start` is the recipe for a cue. It has either `terms`, which are pairs of a sign and a pattern's
 name, or the `bits` of a state. It may add noise, hide one side, or invert. "Given" weights and
 thresholds are numbers from the user, and their "originals" record the files that they came from.
+
+The originals are kept under "weights" and "threshold". A start's `origin` says in a word or two
+what its bits are, and its `restarts` is added to the seed, so that a new start gets new noise.
+`ws.change` changes the setup and goes to the new cue, and `ws.amend` changes it but keeps the place
+in the run. Each is one step to undo. A `note` is the message for the screen. `changes` maps the
+names of settings, or "noise", to new values. The "cut" is the share of the weights that are set to
+0.
 """
 
 from dataclasses import replace
@@ -93,7 +100,10 @@ def hide_half(ws: Workspace) -> None:
 
 
 def superpose(ws: Workspace, terms: tuple[Term, ...]) -> None:
-    """Make the mixture of these signed memories the cue."""
+    """Make the mixture of these signed memories the cue.
+
+    Each cell takes the sign of the memories' sum. Where the sum is 0, the seed breaks the tie.
+    """
     start = Start(terms)
     note = f"Superposed {start}."
     ties = start.ties(ws.memories)
@@ -124,6 +134,9 @@ def start_on_map(ws: Workspace, found: Landscape, x: float, y: float) -> None:
     """Make the state at a point of the map the cue.
 
     The map keeps its two memories, even if others are now nearer.
+
+    The map shows where runs end, over a slice of states between two memories. `found` is the map on
+    show, and `x` and `y` each go from 0 to 1 across it.
     """
     if found.slice.memories is not ws.memories:
         raise HoptuiError("The memories have changed since that map.")
@@ -200,6 +213,8 @@ def rewire(
     Weights of another size begin a new, empty set. If the change would drop unsaved work, the old
     setup is kept as a workspace of its own. No such copy is kept if the change is `on_purpose`,
     which means that it is the user's own edit of that work.
+
+    `originals` records the files of the weights and the thresholds in the new `settings`.
     """
     size = settings.misfits(ws.network.size).get("weights")
     if size:  # The weights are for this many cells, and the network has a different number.
@@ -270,7 +285,11 @@ def _is_typed(value: object) -> bool:
 
 
 def from_here(ws: Workspace) -> Start:
-    """Return a start that gives the state on screen. A recalled memory keeps its name."""
+    """Return a start that gives the state on screen. A recalled memory keeps its name.
+
+    At the cue, this is the setup's own start, with its noise. Later in the run it has no noise, and
+    holds the state's cells, unless the run has ended on a memory or its inverse.
+    """
     start = ws.setup.start
     if not ws.position:
         return start
@@ -290,7 +309,10 @@ def recall_drawing(ws: Workspace) -> None:
 
 
 def _start(ws: Workspace, start: Start, note: str, settings: Settings | None = None) -> None:
-    """Start a new run. If that takes an unsaved drawing off the screen, say how to get it back."""
+    """Start a new run. If that takes an unsaved drawing off the screen, say how to get it back.
+
+    If `settings` is None, the settings stay as they are.
+    """
     leaves_drawing = ws.setup.start.origin == DRAWING and start.origin != DRAWING
     if ws.setup.drawing and leaves_drawing:
         note += " D brings back your drawing."
@@ -300,7 +322,12 @@ def _start(ws: Workspace, start: Start, note: str, settings: Settings | None = N
 
 
 def load_result(ws: Workspace, plan: Plan, row: Row) -> None:
-    """Start from a row of an experiment's results."""
+    """Start from a row of an experiment's results.
+
+    `plan` is the experiment that gave the row, with its memories and its settings. A set's key
+    names its workspace. If the row is about another set than the one in use, it opens as a new
+    workspace.
+    """
     memories, settings, start, note = plan.load(row)
     memory_set = plan.memory_set
     if memories != memory_set.memories:

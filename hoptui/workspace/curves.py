@@ -1,6 +1,9 @@
 """Samples the energy and the overlaps along a run, for the charts and the trail on the map.
 
 A position, or place, is a count of updates from the cue.
+
+A sweep is N updates, for N cells. A plain overlap is the dot product of the state and a memory,
+divided by N. A rule for sparse memories has an overlap of its own, which the charts show.
 """
 
 from functools import lru_cache
@@ -14,7 +17,10 @@ WIDEST = 32  # A chart spans at most this many sweeps. A run keeps a few more th
 
 
 class Sample(NamedTuple):
-    """The energy and the overlaps at one position of the run."""
+    """The energy and the overlaps at one position of the run.
+
+    Each array has one overlap for each memory. The energy is None if the weights are not symmetric.
+    """
 
     energy: float | None
     overlaps: Array
@@ -29,6 +35,12 @@ class Curves:
     """
 
     def __init__(self, network: Network, run: Run, position: int) -> None:
+        """Choose the positions to sample, and take the samples.
+
+        `span` is the first and the last position on the chart's axis. `places` holds the sampled
+        positions in order, and `past` is True for those up to `position`. `energies` has a value
+        for each place, and `overlaps` has a row for each.
+        """
         widest = WIDEST * run.size
         if run.end is not None and run.end <= widest:
             right = run.end
@@ -54,12 +66,16 @@ class Curves:
         self._plain_overlaps = np.array([sample.plain_overlaps for sample in samples])
 
     def trail(self, pair: tuple[int, int]) -> Array:
-        """Return the plain overlaps with two memories, up to now. They place the run on the map."""
+        """Return the plain overlaps with two memories, up to now. They place the run on the map.
+
+        `pair` holds the indices of the two memories. The result has the shape (places so far, 2).
+        """
         trail: Array = self._plain_overlaps[self.past][:, pair]
         return trail
 
 
 def _round_up(number: int, multiple: int) -> int:
+    """Return the smallest multiple of `multiple` that is at least `number`."""
     return (number + multiple - 1) // multiple * multiple
 
 

@@ -1,6 +1,12 @@
 """Moves the cursor, and lets the user draw on the state.
 
 The cursor is the index of a cell, counted row by row. Each edit makes the edited state the new cue.
+
+A state is a flat array of N cells, each ±1. Rows and columns count from 0. `ws.look` sets fields of
+the focus, such as the cursor, and `ws.say` shows a note. `ws.change` changes the setup as one step
+to undo. Its `on_purpose` says that the user means to replace the unsaved drawing, so no copy is
+kept. The "target" is the memory that the cue stands for, and a cell is "wrong" if it differs from
+the target. A cell is "unstable" if an update would flip it.
 """
 
 import numpy as np
@@ -24,6 +30,8 @@ def introduce_tool(ws: Workspace, tool: str) -> None:
     """Pause the run, and say how to use the tool.
 
     The explain tool opens on the last flip, or else on a cell that is unstable or wrong.
+
+    `tool` is "run", "draw" or "explain".
     """
     ws.running = False
     ws.say(HINTS[tool])
@@ -80,7 +88,10 @@ def mark_unstable(ws: Workspace) -> None:
 
 
 def point(ws: Workspace, row: int, col: int) -> None:
-    """Put the cursor on that row and column of the picture, or on the nearest cell to them."""
+    """Put the cursor on that row and column of the picture, or on the nearest cell to them.
+
+    The picture is the one on screen, in which a long line of cells is folded into a block.
+    """
     rows, cols = folded(ws.network.shape)
     row = min(max(row, 0), rows - 1)
     col = min(max(col, 0), cols - 1)
@@ -99,6 +110,8 @@ def drag(ws: Workspace, row: int, col: int) -> None:
     """Continue a stroke of the mouse, with the value of the cell under the cursor.
 
     A quick hand skips cells, so this fills a straight line from the cursor to the new cell.
+
+    `row` and `col` are where the mouse is now. The whole stroke is one step to undo.
     """
     grid = as_grid(ws.state, ws.network.shape)
     start = divmod(ws.focus.cursor, grid.shape[1])
@@ -128,6 +141,10 @@ def blank(size: int) -> Start:
 
 
 def _draw(ws: Workspace, state: Array, note: str, merge: bool = False) -> None:
-    """Make `state` both the cue and the unsaved drawing. `merge` joins it to the last undo step."""
+    """Make `state` both the cue and the unsaved drawing. `merge` joins it to the last undo step.
+
+    `state` may be flat or a grid. The count of restarts goes up, so that any noise that is added
+    later flips other cells than before.
+    """
     start = Start(bits=pack(state), origin=DRAWING, restarts=ws.setup.start.restarts + 1)
     ws.change(note, merge, on_purpose=True, start=start, drawing=start.bits)

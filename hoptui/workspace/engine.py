@@ -2,6 +2,9 @@
 
 Other threads put tasks in its queue, and read the `View` that it makes. While the run is playing
 and the queue is empty, the engine gives itself a task at each tick, which advances the run.
+
+A task is "long" once it has run for `PATIENCE` seconds. The "note" is the message on the screen,
+which `ws.say` sets. A "diagnosis" finds out which memories are stable.
 """
 
 import time
@@ -54,6 +57,7 @@ class Engine:
     def __init__(
         self, ws: Workspace, tell: Tell, after: Callable[[Workspace], object] | None = None
     ) -> None:
+        """Make the first view of `ws`. Tasks wait until `serve` or `catch_up` performs them."""
         self.ws = ws
         if after is None:
             after = _nothing
@@ -79,7 +83,7 @@ class Engine:
 
     @property
     def progress(self) -> Progress | None:
-        """How far the long job has got, if there is one."""
+        """How far the current task has got, or None if there is no task or it is not yet long."""
         task = self._task
         if self.idle:
             return None
@@ -104,7 +108,11 @@ class Engine:
         return True
 
     def catch_up(self) -> None:
-        """Wait until the earlier keys have taken effect, unless they have started a long task."""
+        """Wait until the earlier keys have taken effect, unless they have started a long task.
+
+        Each key has queued a task. The wait lasts 3 × `PATIENCE` seconds at most. An engine with no
+        thread of its own performs the tasks here.
+        """
         if not self.has_thread:
             while not self._queue.empty():
                 self._step()
@@ -115,7 +123,10 @@ class Engine:
             time.sleep(0.001)
 
     def finish(self) -> None:
-        """Prepare to quit: stop long tasks, and wait for the quick tasks and for every save."""
+        """Prepare to quit: stop long tasks, and wait for the quick tasks and for every save.
+
+        After `LAST_CALL` seconds, every task that is not a save is cancelled.
+        """
         deadline = time.monotonic() + LAST_CALL
         self._quitting = True
         while not self.failure:
@@ -143,7 +154,10 @@ class Engine:
             self._tell()
 
     def _step(self) -> None:
-        """Wait for the next task and perform it."""
+        """Wait for the next task and perform it.
+
+        Then make a new view, unless more tasks wait and the last view is still recent.
+        """
         task = self._next_task()
         was_running = self.ws.running
         task.began = time.monotonic()
@@ -173,7 +187,10 @@ class Engine:
             self.last_words.append(ws.note)
 
     def _show(self) -> None:
-        """Make a new view, forget the tasks that it shows, and tell the app."""
+        """Make a new view, forget the tasks that it shows, and tell the app.
+
+        A task that has not begun has an infinite `began`, and so stays in the list.
+        """
         self._check_memories()
         self.view = View(self.ws)
         for task in self._unshown.copy():
@@ -214,7 +231,10 @@ class Engine:
             self._tell()
 
     def _check_memories(self) -> None:
-        """Finish in the background a diagnosis that was too slow to wait for."""
+        """Finish in the background a diagnosis that was too slow to wait for.
+
+        This never waits. It starts the job if need be, and takes the job's result if there is one.
+        """
         ws = self.ws
         if ws.diagnosis and ws.diagnosis.complete:
             self._checks.clear()

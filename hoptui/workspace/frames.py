@@ -2,6 +2,10 @@
 
 A position is a count of updates from the cue. A run's stride is the number of updates in its
 smallest step: N if all the cells update together, and otherwise 1.
+
+The strip is the row of small pictures of the run. A sweep is N updates, for N cells. `run.end` is
+the last position, or None while that is not known. `settings.frame` is the value of --frame, in
+updates, or None if it was not given.
 """
 
 from math import ceil
@@ -29,7 +33,10 @@ def frame_size(run: Run) -> int | None:
 
 
 def strip(run: Run, position: int) -> list[int]:
-    """Return the positions of the frames on show: all of them, or the page with `position`."""
+    """Return the positions of the frames on show: all of them, or the page with `position`.
+
+    A page has `STEPS` + 1 frames, and its last frame is the first of the next page.
+    """
     size = frame_size(run)
     if size is None:
         return _spread(run, run.updates, STEPS + 1)
@@ -42,7 +49,10 @@ def strip(run: Run, position: int) -> list[int]:
 
 
 def next_frame(run: Run, position: int, direction: int) -> int:
-    """Return the position of the next frame, or of the previous one if `direction` is negative."""
+    """Return the position of the next frame, or of the previous one if `direction` is negative.
+
+    If there is no frame in that direction, return the position that the run is at.
+    """
     if direction < 0:
         earlier = [place for place in strip(run, position) if place < position]
         return max(earlier, default=0)
@@ -54,6 +64,8 @@ def for_figure(run: Run, last: int) -> list[int]:
     """Return the positions of a figure's frames, from the cue to the position `last`.
 
     They follow --frame if that is set. Otherwise they are spread evenly.
+
+    That gives up to 8 frames, or up to 16 if all the cells update together.
     """
     if run.settings.frame:
         return run.frames(run.settings.frame, MOST_IN_FIGURE, last)

@@ -1,4 +1,9 @@
-"""Finds the unsaved work that a change of setup would drop."""
+"""Finds the unsaved work that a change of setup would drop.
+
+Work is unsaved if none of the user's files holds it. A setup's `drawing` is the last state that the
+user drew, packed with one bit for each cell, or b"" if there is none. `memory_set.drawn` lists the
+indices of the memories that were made or changed in the simulator.
+"""
 
 from hoptui.model import pack
 from hoptui.model.given import Numbers
@@ -7,7 +12,10 @@ from hoptui.workspace.setup import Setup
 
 
 def dropped_work(old: Setup, new: Setup) -> list[str]:
-    """List the kinds of unsaved work that `old` has and `new` lacks, in the user's words."""
+    """List the kinds of unsaved work that `old` has and `new` lacks, in the user's words.
+
+    The kinds are "memories", "drawing", "weights" and "thresholds".
+    """
     dropped = []
     if _drops_memories(old, new):
         dropped.append("memories")

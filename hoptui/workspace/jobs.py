@@ -1,4 +1,8 @@
-"""A job does work on a thread of its own, such as an experiment, so that no key waits for it."""
+"""A job does work on a thread of its own, such as an experiment, so that no key waits for it.
+
+The work reports its `Progress` as it goes. A report's `so_far` is a function that builds the
+partial result, or None if the report has no result to offer.
+"""
 
 import time
 from collections.abc import Callable
@@ -21,6 +25,7 @@ class Job(Generic[T]):
     """
 
     def __init__(self, work: Callable[[], T], tell: Tell) -> None:
+        """Start `work` on a new thread. That thread calls `tell` at each result, and at the end."""
         self.cancelled = False
         self.done = Event()
         self._progress = Progress("Working", None, None)
@@ -39,7 +44,10 @@ class Job(Generic[T]):
         return self._progress
 
     def result(self) -> T | None:
-        """Return the result, or what there is of it so far. If the work failed, raise its error."""
+        """Return the result, or what there is of it so far. If the work failed, raise its error.
+
+        Return None if there is no result yet.
+        """
         if self._error:
             raise self._error
         return self._result
@@ -52,6 +60,7 @@ class Job(Generic[T]):
         return True
 
     def _run(self, work: Callable[[], T]) -> None:
+        """Do the work on the job's thread, keep its result or error, and say that it ended."""
         try:
             with watching(self._watch):
                 self._result = work()
@@ -65,7 +74,10 @@ class Job(Generic[T]):
         self._tell()
 
     def _watch(self, progress: Progress) -> None:
-        """Take a report of progress from the work, and a partial result if one is due."""
+        """Take a report of progress from the work, and a partial result if one is due.
+
+        If the job was cancelled, raise `Cancelled`, which stops the work.
+        """
         if self.cancelled:
             raise Cancelled
         if not progress.so_far:
@@ -84,9 +96,13 @@ class Job(Generic[T]):
 
 
 class Slot(Generic[T]):
-    """Holds the job for one question at a time. A new question drops the old answer."""
+    """Holds the job for one question at a time. A new question drops the old answer.
+
+    A question is any value that stands for the inputs of the work. Equal questions share a job.
+    """
 
     def __init__(self, tell: Tell) -> None:
+        """Begin with no job. Each job will call `tell` when it has something new to show."""
         self._tell = tell
         self._question: object = None
         self._job: Job[T] | None = None

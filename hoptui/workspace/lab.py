@@ -2,6 +2,9 @@
 
 The "general" experiment is the parameter sweep, whose options the user chooses. An experiment that
 "draws" makes new random memories for each trial.
+
+In an experiment's options, "p" lists the numbers of memories to try, and "vary" holds the axes of a
+parameter sweep. A `Setup` holds the memories and the settings that the user is working on.
 """
 
 from dataclasses import dataclass, replace
@@ -84,7 +87,12 @@ class Plan:
         return settings.changed(**defaults)
 
     def chosen(self) -> dict[str, Any]:
-        """Return the experiment's own options. A parameter sweep varies the noise by default."""
+        """Return the options that this plan gives its experiment, by name.
+
+        A parameter sweep has the user's options, or else varies the noise. For another experiment,
+        they follow from `compare`, `random` and the memories. An option that is left out keeps its
+        default.
+        """
         experiment = self.experiment
         memories = self.memory_set.memories
         if experiment.is_general:
@@ -125,12 +133,17 @@ class Lab:
     """Holds a plan for each experiment, until the set, its memories or the network change."""
 
     def __init__(self, tell: Tell) -> None:
+        """Begin with no plans. A job will call `tell` whenever it has new results to show."""
         self._basis: object = None
         self._plans: dict[str, Plan] = {}
         self._slots = {name: Slot[Table](tell) for name in EXPERIMENTS}
 
     def plan(self, name: str, setup: Setup) -> Plan:
-        """Return the plan of the named experiment. If the setup has changed, make a new plan."""
+        """Return the plan of the named experiment. If the setup has changed, make a new plan.
+
+        Only the set, its memories, and the settings of the network and its updates count as a
+        change. They are the plans' "basis". A new cue keeps the plans.
+        """
         basis = setup.key, setup.memories, setup.settings.network, setup.settings.in_force(UPDATE)
         if basis != self._basis:
             # The parameter sweep keeps the user's options, although its results are dropped.

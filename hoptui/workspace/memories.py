@@ -3,6 +3,11 @@
 A set of memories is made of parts. Each `Part` records what one source held when it was last read.
 A set may also have cues, which are patterns that a run can start from but that are not stored. A
 source's stamp is a number that changes whenever its files do.
+
+A `Start` is the recipe for the cue, and its `terms` are pairs of a sign and a pattern's name.
+`ws.change` changes the setup, shows a note and starts a new run, as one step to undo. If that would
+drop unsaved work, the old setup is kept as a workspace of its own. `on_purpose` says that the user
+means to change that work, so no such copy is kept.
 """
 
 from dataclasses import replace
@@ -89,7 +94,11 @@ def start_blank(ws: Workspace, shape: Shape) -> None:
 
 
 def open_source(ws: Workspace, source: Source, add: bool = False) -> None:
-    """Read a source as a new set. Its patterns join the current set if they are cues, or `add`."""
+    """Read a source, and open its patterns as a new set.
+
+    With `add`, they join the current set's memories instead. If the source is marked `as_cues`,
+    they join the current set as cues.
+    """
     part, summary = Part.read(source)
     if source.as_cues:
         extended = ws.setup.memory_set.extended(source.title, part)
@@ -114,6 +123,8 @@ def read_again(ws: Workspace, source: Source) -> None:
     """Read the set's first file again, with the new hints in `source`.
 
     If the patterns keep their shape, all that was added to the set stays. If not, a new set begins.
+
+    The hints are the values of --size, --ink and --layout, which say how to read a file.
     """
     memory_set = ws.setup.memory_set
     part, summary = Part.read(source)
@@ -126,7 +137,11 @@ def read_again(ws: Workspace, source: Source) -> None:
 
 
 def reload(ws: Workspace, source: Source) -> None:
-    """Take the changes in a source that is in use. If it cannot be read, keep the memories."""
+    """Take the changes in a source that is in use. If it cannot be read, keep the memories.
+
+    The user's own changes are kept. If the source is as it was last read, do nothing. Reading
+    raises a `Question` if the file can now be read in several ways.
+    """
     memory_set = ws.setup.memory_set
     stamp = source.stamp()
     old = next((part for part in memory_set.parts if part.source == source), None)
@@ -151,7 +166,11 @@ def reload(ws: Workspace, source: Source) -> None:
 
 
 def _restock(ws: Workspace, memory_set: MemorySet, note: str, on_purpose: bool = False) -> None:
-    """Change the memories, and keep the cue as far as it still makes sense."""
+    """Change the memories, and keep the cue as far as it still makes sense.
+
+    `memory_set` takes the place of the current set. If its shape differs, a new cue is chosen, but
+    an unsaved drawing makes that an error.
+    """
     start = ws.setup.start
     if memory_set.memories.shape != ws.network.shape:
         if ws.setup.drawing:

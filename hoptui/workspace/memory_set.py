@@ -4,6 +4,11 @@ It has a `Part` for each source, which records what that source held when it was
 A memory that is in no part was drawn or edited in the simulator, and so is unsaved. A part may also
 have cues: patterns that a run can start from, but that the network does not store. A source's stamp
 is a number that changes whenever its files do.
+
+`Patterns` holds named patterns of ±1: `cells` has the shape (P, N), `grids` has the shape (P, rows,
+columns), and `places` maps each name to its index. It is false if it has no patterns. A set's
+`on_file` is the patterns of all its parts, and `drawn` lists its unsaved memories by index. Sets
+and parts never change, so each method returns a new one.
 """
 
 import os
@@ -48,7 +53,11 @@ class Part:
         return cls(patterns, kept_source, stamp, cues=_none_if_empty(cues)), summary
 
     def setting_aside(self, pictures: Container[bytes]) -> "Part":
-        """Return the part with some patterns turned into cues: those whose cells are `pictures`."""
+        """Return the part with some patterns turned into cues: those whose cells are `pictures`.
+
+        Each picture is the `tobytes()` of one pattern's flat cells. The source is changed to match,
+        so that reading it again stores the same patterns.
+        """
         names = [name for name, cells in self.patterns.items() if cells.tobytes() in pictures]
         if not names:
             return self
@@ -114,6 +123,9 @@ class MemorySet:
         """Make a set of random patterns. `how` holds other keywords for `random_patterns`.
 
         If `only` names some of the patterns, the others become cues.
+
+        Those keywords are `shape`, as (rows, columns), and `density`, the share of cells that are
+        on.
         """
         patterns = random_patterns(count, seed=seed, **how)
         stored = patterns
@@ -149,6 +161,7 @@ class MemorySet:
         return indices
 
     def _cues_of_parts(self) -> list[Patterns]:
+        """Return the cues of each part that has any."""
         return [part.cues for part in self.parts if part.cues]
 
     def _is_a_cue(self, cells: Array) -> bool:
@@ -168,7 +181,10 @@ class MemorySet:
         return replace(self, parts=parts)
 
     def extended(self, title: str, part: Part) -> "MemorySet":
-        """Return the set with another part added. A part that has only cues adds no title."""
+        """Return the set with another part added. A part that has only cues adds no title.
+
+        The part's patterns become memories, and `title` is joined to the set's title with a plus.
+        """
         memories = join([self.memories, part.patterns])
         new_title = self.title
         if part.patterns:
@@ -179,6 +195,8 @@ class MemorySet:
         """Return the set with `count` random memories added.
 
         They come from the first seed, counting up from `seed`, whose first pattern is new.
+
+        `density` is the chance that each of their cells is on.
         """
         for trial_seed in range(seed, seed + 100):
             patterns = random_patterns(count, self.memories.shape, density, trial_seed)
@@ -210,6 +228,8 @@ class MemorySet:
         """Return the set after its memories were saved to `source`.
 
         Another part stays only if it has cues, and then all of its patterns become cues.
+
+        The saved file is read back, and becomes the first part.
         """
         path = Path(source.places[0])
         others = []
@@ -222,7 +242,11 @@ class MemorySet:
         return replace(self, title=source.title, parts=(saved, *others))
 
     def reloaded(self, fresh: Part) -> "MemorySet":
-        """Return the set with a file's changes, and with the user's own changes kept."""
+        """Return the set with a file's changes, and with the user's own changes kept.
+
+        `fresh` is the part that was just read from the file. It replaces the part with the same
+        source.
+        """
         parts = self.with_part(fresh).parts
         new = join([part.patterns for part in parts])
         if self.memories == self.on_file:
@@ -276,6 +300,7 @@ def _same_in_any(name: str, one: Patterns, others: Sequence[Patterns]) -> bool:
 
 
 def _none_if_empty(patterns: Patterns | None) -> Patterns | None:
+    """Return the patterns, or None if there are none. A part with no cues holds None."""
     if not patterns:
         return None
     return patterns

@@ -19,9 +19,9 @@ TABS = {
 class Place:
     """The user's place on one page: the open tab, the scrolling, and the chosen item."""
 
-    tab: int = 0
-    top: int = 0  # how far it has scrolled
-    left: int = 0
+    tab: int = 0  # an index into the page's entry in `TABS`
+    top: int = 0  # how far it has scrolled down
+    left: int = 0  # how far it has scrolled sideways
     row: int = 0  # the item that is chosen
     column: int = 0
     across: int = 1  # the number of items in a row, if the items form a grid
@@ -32,8 +32,9 @@ class Navigation:
     """The tool in use, and the stack of pages that are open over it."""
 
     def __init__(self, tool: str) -> None:
+        """Begin in `tool`, which is one of `TOOLS`, with no page open."""
         self.tool = tool
-        self.pages: list[str] = []
+        self.pages: list[str] = []  # keys of `TABS`; the last is the page on show
         self.places: defaultdict[str, Place] = defaultdict(Place)
 
     @property

@@ -1,6 +1,9 @@
 """Chooses the cue that a set of memories opens with, and writes the first screen's note about it.
 
 A "cure" is another learning rule that hoptui suggests when some memories are not stable.
+
+A `Start` is the recipe for a cue. Its `terms` are pairs of a sign and a pattern's name, and with no
+terms it gives a random state. A noise is a share of the cells to flip, or a count of `Cells`.
 """
 
 import math
@@ -32,6 +35,9 @@ def opening_start(memory_set: MemorySet, settings: Settings) -> Start:
     """Choose a memory with as much noise as it can bear, so that Space shows a recall.
 
     The recall must work under the rule and under the cure, wherever the memory is stable.
+
+    The memory is the second, or the first if there is only one. If no noise in `NOISES` is
+    recalled, the cue is clean. A network that cannot be tried quickly gets `UNTRIED_NOISE`.
     """
     memories = memory_set.memories
     if not memories:
@@ -61,7 +67,10 @@ def opening_start(memory_set: MemorySet, settings: Settings) -> Start:
 
 
 def _ends_at(run: Run, memory: Array) -> bool:
-    """Finish the run, and return whether it came to rest exactly on the memory."""
+    """Finish the run, and return whether it came to rest exactly on the memory.
+
+    `memory` is a flat array of N cells, each ±1.
+    """
     run.finish()
     if not run.converged:
         return False
@@ -96,7 +105,11 @@ def _recalls(setup: Setup, name: str) -> bool:
 
 
 def _is_quick_to_try(memories: Patterns, settings: Settings) -> bool:
-    """Whether the network should recall its memories, and can be tried with no visible delay."""
+    """Whether the network should recall its memories, and can be tried with no visible delay.
+
+    It need not recall them if its rule leads from each memory to the next, or if its weights are
+    given or cut. The delay is judged from a rough count of multiplications.
+    """
     if not settings.traits.holds_still:
         return False
     if settings.weights or settings.cut:
@@ -115,6 +128,7 @@ def _cure(network: Network, settings: Settings) -> str:
     work_left = CURE_WORK
 
     def count_step(_: Progress) -> None:
+        """Count each report of progress as one step, and stop the search if no work is left."""
         nonlocal work_left
         work_left -= step_work
         if work_left < 0:

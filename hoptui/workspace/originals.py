@@ -3,6 +3,11 @@
 The settings own the numbers that are in use. Those numbers are unsaved if they differ from their
 original, just as a memory is unsaved if it differs from its `Part`. A file of weights has two
 originals, because it holds the thresholds too.
+
+`Originals` is a dictionary with up to two keys, "weights" and "threshold". `Numbers` holds an
+array, (N, N) for weights or (N,) for thresholds, with its file's path, or "" if it has no file.
+`read_as` is the kind of file: "weights" or "threshold". A stamp is a number that changes whenever
+its file does.
 """
 
 from collections.abc import Mapping
@@ -41,7 +46,10 @@ class Original:
         return self.numbers.stamp
 
     def holds(self, value: object) -> bool:
-        """Whether a setting's value can be found again in this original."""
+        """Whether a setting's value is an array equal to this original's numbers.
+
+        A missing original holds nothing, because its file has changed since it was read.
+        """
         if self.missing:
             return False
         return isinstance(value, Numbers) and same_values(value, self.numbers)
@@ -63,7 +71,10 @@ def same_values(one: Numbers, other: Numbers) -> bool:
 
 
 def of_file(numbers: Numbers, read_as: str) -> Originals:
-    """Return the originals of the numbers from one file. Absent thresholds are all 0."""
+    """Return the originals of the numbers from one file. Absent thresholds are all 0.
+
+    A file of thresholds gives one original, and a file of weights gives two.
+    """
     if read_as == "threshold":
         return {"threshold": Original(numbers, read_as)}
     thresholds = numbers.thresholds
@@ -125,7 +136,11 @@ def share_a_file(originals: Originals) -> bool:
 
 
 def labelled(settings: Settings, originals: Originals) -> Settings:
-    """Return the settings, in which numbers have a file's name only if that file holds them."""
+    """Return the settings, in which numbers have a file's name only if that file holds them.
+
+    Numbers that equal their original get its path, and other numbers lose theirs. If nothing
+    changes, return the same `settings` object.
+    """
     changes = {}
     for name in GIVEN:
         value = getattr(settings, name)
@@ -159,7 +174,11 @@ def as_on_disk(earlier: Originals, settings: Settings, latest: Originals) -> Ori
 
 
 def _stands_for(new: Original, old: Original | None, value: object) -> bool:
-    """Whether the latest original is a later reading of the old one, or the value's first save."""
+    """Whether the latest original is a later reading of the old one, or the value's first save.
+
+    `new` is the current setup's original. `old` and `value` are the original and the setting's
+    value in the setup that undo or redo goes to. `old` is None if that setup had no original.
+    """
     if old is None:
         return new.holds(value)
     if not old.path:
@@ -168,7 +187,10 @@ def _stands_for(new: Original, old: Original | None, value: object) -> bool:
 
 
 def _checked(name: str, original: Original) -> Original:
-    """Return the original, read again if its file has changed, or else marked as missing."""
+    """Return the original as its file is now. `name` is "weights" or "threshold".
+
+    A file that has changed is read again. If that fails, the original is marked as missing.
+    """
     if not original.path:
         return original
     stamp = stamp_of([Path(original.path)])
@@ -185,6 +207,9 @@ def merged(old: Array, mine: Array, new: Array) -> tuple[Array, int]:
 
     Where both changed a number, the file wins. Return the numbers, and how many of the
     user's changes they leave out.
+
+    `old` is what the file held, `mine` is what the user has now, and `new` is what the file holds
+    now. If the file's shape has changed, all the user's changes are left out.
     """
     edited = mine != old
     if new.shape != old.shape:

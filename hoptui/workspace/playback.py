@@ -3,6 +3,11 @@
 A position is a count of updates from the cue. A `direction` is 1 for forwards and -1 for backwards.
 A run's stride is the number of updates in its smallest step: N if all the cells update together,
 and otherwise 1.
+
+A sweep is N updates, for N cells. A frame is one of the states in the strip of small pictures.
+`ws.seek` goes to a position, `ws.say` shows a note, and `ws.look` sets fields of the focus: the
+cursor, the speed, and `mark_flip`, which marks the cell of the latest update. The speed is a number
+of doublings of the usual pace, so 0 is usual and -1 is half as fast.
 """
 
 import time
@@ -89,6 +94,8 @@ def pace(ws: Workspace) -> float:
     """Return how many updates to play in a second.
 
     At the usual speed, a recall takes about `RECALL_SECONDS`, whatever the size of the network.
+
+    `length` is the run's length in updates, or a guess at it if the end is not known.
     """
     size = ws.run.size
     if ws.settings.temperature or not ws.network.couplings.descends:
@@ -104,14 +111,18 @@ def pace(ws: Workspace) -> float:
 
 
 def pace_text(updates: float) -> str:
-    """Format a pace. Only a pace below 10 has a decimal place."""
+    """Format a pace, in updates a second. Only a pace below 10 has a decimal place."""
     if updates >= 10:
         return f"{updates:,.0f}"
     return f"{updates:.1f}"
 
 
 def advance(ws: Workspace, seconds: float) -> None:
-    """Play as many updates as fit in `seconds`. A slow machine plays fewer, of the same run."""
+    """Play as many updates as fit in `seconds`. A slow machine plays fewer, of the same run.
+
+    `ws.owed` carries a fraction of a step over to the next call. At the end of the run, stop and
+    say how it ended, or go round the final cycle again if `ws.looping` is set.
+    """
     stride = ws.run.stride
     deadline = time.monotonic() + TICK_WORK
     steps_due = ws.owed + pace(ws) * seconds / stride
@@ -132,7 +143,10 @@ def advance(ws: Workspace, seconds: float) -> None:
 
 
 def _period(ws: Workspace) -> int:
-    """Return the length of the run's final cycle in sweeps, or 0 if the run has not settled."""
+    """Return the length of the run's final cycle in sweeps, or 0 if the run has not settled.
+
+    A fixed point has the length 1.
+    """
     if not ws.run.period:
         return 0
     return ws.run.period
@@ -147,6 +161,8 @@ def go_to(ws: Workspace, update: int, single: bool = False) -> None:
     """Pause at a position, and say what happened on the way.
 
     With `single`, mark and explain the one update that led there, if there is such an update.
+
+    `update` is the position to go to. Past the end of the run, it means the end.
     """
     before = ws.position
     ws.seek(update)
@@ -172,7 +188,10 @@ def go_to(ws: Workspace, update: int, single: bool = False) -> None:
 
 
 def last_flip(ws: Workspace) -> int | None:
-    """Return the cell that flipped last, or None if no cell has flipped yet."""
+    """Return the cell that flipped last, or None if no cell has flipped yet.
+
+    The cell is given by its index. If several flipped together, it is the first of them.
+    """
     if not ws.run.flips_at(ws.position):
         return None
     position = ws.run.previous_flip(ws.position + 1)

@@ -2,6 +2,11 @@
 
 `options` is a dictionary of the options that were given, by name. Its "sources" are the files or
 bundled sets to read. A `Start` is the recipe for a cue.
+
+A `MemorySet` holds the memories, which the network stores, and any cues, which are patterns that a
+run can only start from. It has a `Part` for each source. --ink names the symbol that means "on" in
+a file. A function that returns a set or a part with a string gives in that string a line for the
+user, which says what was read.
 """
 
 from collections.abc import Iterable, Sequence
@@ -109,7 +114,11 @@ def _from_files(options: Options) -> tuple[MemorySet, str]:
 
 
 def _source(places: Sequence[str], hints: Hints, **how: Any) -> Source:
-    """Make a source from paths, or from a lesson's written patterns. `how` goes to `Source`."""
+    """Make a source from paths, or from a lesson's written patterns.
+
+    `hints` holds the values of --size, --ink and --layout. `how` may have `only`, the names of the
+    patterns to store, or `as_cues`, to store none.
+    """
     if isinstance(places[0], WrittenOut):
         text = "\n\n".join(map(unindented, places)).encode(errors="replace")
         return Source(("the written patterns",), hints, text=text, **how)
@@ -131,7 +140,11 @@ def _without_files(options: Options, settings: Settings) -> tuple[MemorySet, str
 
 
 def _cues(options: Options, stored: MemorySet) -> tuple[Part, str]:
-    """Read the file of --cue, in the shape of the memories."""
+    """Read the file of --cue, in the shape of the memories.
+
+    Return a part that has only cues, and a line that says what was read. If no file of memories
+    used --ink, it must be meant for this file, so a missing symbol is an error.
+    """
     hints = Hints(stored.memories.shape, options.get("ink"))
     source = _source([options["cue"]], hints, as_cues=True)
     memories_used_ink = any(part.source.hints.ink for part in stored.parts if part.source)
@@ -149,13 +162,20 @@ def refuse_ink(options: Options) -> None:
 
 
 def start(options: Options, stored: MemorySet) -> Start:
-    """Return the start that the options ask for, with its mask, inversion and noise."""
+    """Return the start that the options ask for, with its mask, inversion and noise.
+
+    A mask makes one half of the cue random. The cue's patterns are looked up in `stored`.
+    """
     clean = _clean_start(options, stored)
     return replace(clean, side=options.get("mask"), **picked(options, ("invert", "noise")))
 
 
 def _clean_start(options: Options, stored: MemorySet) -> Start:
-    """Take the start from --state, --cue or --from. By default, take the first pattern."""
+    """Take the start from --state, --cue or --from. By default, take the first pattern.
+
+    "Clean" means with no mask, inversion or noise. With --cue, the name in --from is looked for in
+    the file of cues first. A term such as (1, name) is a sign and a pattern's name.
+    """
     patterns = stored.named
     wanted = options.get("from")
     if "state" in options:
@@ -175,6 +195,8 @@ def _in_cue_file(stored: MemorySet, word: str | None) -> str:
     """Find the pattern `word` in the file of cues, or its first pattern if `word` is None.
 
     Return the name that the pattern has in the whole set, or "" if the file has no such pattern.
+
+    `word` is a name or a number. The file of cues must be the last part of the set.
     """
     cues = stored.parts[-1].cues
     assert cues

@@ -3,6 +3,13 @@
 An "original" records which file some given weights or thresholds came from. Numbers "follow" that
 file: they are reloaded when it changes. A save is refused if it would overwrite a loaded file with
 something of another kind.
+
+The originals are kept in a dictionary, under "weights" and "threshold". An original's `read_as` is
+the kind of its file: "weights" for a matrix, which holds the thresholds too, or "threshold" for a
+list. In this file, `own` holds the originals that came from the very file that is being written.
+"Given" weights are numbers from the user, and are not learnt. To "cut" weights is to set a share of
+them to 0. `ws.record` updates what the setup knows of its files, with no step to undo, and `ws.say`
+shows a note.
 """
 
 from contextlib import suppress
@@ -52,7 +59,10 @@ def save_memories(ws: Workspace, path: Path) -> None:
 
 
 def save_state(ws: Workspace, path: Path) -> None:
-    """Save the current state as one pattern, which takes its name from the file."""
+    """Save the current state as one pattern, which takes its name from the file.
+
+    If the state is the user's unsaved drawing, the drawing now counts as saved.
+    """
     refuse_loaded(path, ws.loaded)
     state = ws.state.reshape(1, *ws.network.shape)
     backup = write_patterns(Patterns(state, [path.stem]), path)
@@ -95,6 +105,8 @@ def _thresholds_keep_their_file(setup: Setup, weights_move: bool) -> bool:
     """Whether the thresholds go on following a file that holds them already.
 
     Thresholds that came in a file of weights move to the new file if the weights move.
+
+    `weights_move` is True if the weights will follow the file that is being saved.
     """
     original = setup.originals.get("threshold")
     if original is None or setup.thresholds_unsaved:
@@ -130,7 +142,10 @@ def _originals_in(ws: Workspace, path: Path, read_as: str) -> Originals:
 
 
 def _is_last_save(own: Originals, path: Path) -> bool:
-    """Whether the simulator wrote this file, and nobody has changed it since."""
+    """Whether the simulator wrote this file, and nobody has changed it since.
+
+    A stamp is a number that changes whenever its file does. If `own` is empty, return False.
+    """
     if not own:
         return False
     stamp = stamp_of([path])
@@ -164,7 +179,11 @@ def _own_file(memory_set: MemorySet, path: Path) -> Patterns:
 
 
 def _not_loaded(memory_set: MemorySet, in_file: Patterns) -> list[int]:
-    """Return the indices of the file's patterns that were not loaded and are not memories."""
+    """Return the indices of the file's patterns that were not loaded and are not memories.
+
+    `in_file` holds all that the file has now. `memory_set.on_file` holds the patterns that were
+    loaded as memories, before any change by the user.
+    """
     loaded_pictures = {cells.tobytes() for cells in memory_set.on_file.cells}
     # A pattern that was read among other files may have got another name, so compare the cells.
     # But --only picks by name, so then a copy under another name was not loaded.

@@ -1,6 +1,9 @@
 """A `Setup` holds everything that decides a run. It never changes, so undo is a list of setups.
 
 Weights and thresholds that came from a file have an "original", which records what the file held.
+
+The originals are kept under "weights" and "threshold". A `Start` is the recipe for a cue. A
+position is a count of updates from the cue.
 """
 
 from dataclasses import dataclass, field, replace
@@ -20,7 +23,10 @@ QUICK_WORK = 5e7  # This many multiplications between a key and its paint cause 
 
 @dataclass(frozen=True)
 class Setup:
-    """The memories, the settings and the cue, with any unsaved drawing."""
+    """The memories, the settings and the cue, with any unsaved drawing.
+
+    The drawing is a state packed with one bit for each cell, or b"" if there is none.
+    """
 
     memory_set: MemorySet
     settings: Settings
@@ -49,6 +55,7 @@ class Setup:
         return self._is_unsaved("threshold")
 
     def _is_unsaved(self, name: str) -> bool:
+        """Whether the setting "weights" or "threshold" is an array that no original holds."""
         value = getattr(self.settings, name)
         if not isinstance(value, Numbers):
             return False
@@ -128,7 +135,10 @@ class HasSetup:
 
 @dataclass(frozen=True)
 class Moment:
-    """A setup, and a position in its run. The bookmarks spare a long replay to that position."""
+    """A setup, and a position in its run. The bookmarks spare a long replay to that position.
+
+    A bookmark is the run's state at the start of a sweep, kept under the number of that sweep.
+    """
 
     setup: Setup
     position: int = 0
@@ -139,10 +149,10 @@ class Moment:
 class Study:
     """The step that the student has reached in a lesson, and the answer given there."""
 
-    lesson: str
-    step: int
+    lesson: str  # the name of a bundled lesson, or the absolute path of a file
+    step: int  # counted from 0
     edition: int = 0  # This tells two readings of a lesson apart, because its file may change.
-    guess: str = ""
+    guess: str = ""  # the student's answer, or "" if there is none yet
     met: bool = False  # whether the step's goal has been reached
     wrong: bool = False  # whether the guess was a prediction that turned out wrong
 
@@ -151,10 +161,10 @@ class Study:
 class Focus:
     """How the user is looking at the run. Undo does not change the focus."""
 
-    cursor: int = 0
-    mark_unstable: bool = False
-    mark_flip: bool = False
+    cursor: int = 0  # the index of a cell, counted row by row
+    mark_unstable: bool = False  # whether to mark the cells that would flip
+    mark_flip: bool = False  # whether to mark the cell of the latest update
     speed: int = 0  # doublings of the usual pace
     chart_overlaps: bool = False  # in place of the energy, where there is room for one chart
-    pair: tuple[str, ...] = ()  # the memories chosen for the map
-    study: Study | None = None
+    pair: tuple[str, ...] = ()  # the names of the memories chosen for the map, if any
+    study: Study | None = None  # None outside a lesson

@@ -4,6 +4,11 @@ A cue usually stands for one memory, which is the run's target. A run has failed
 else. A note has two lines of 78 columns. The note about a failure must begin with "Failed", because
 the screen looks for that word. A "cure" is another learning rule, under which the memories would be
 stable.
+
+A position is a count of updates from the cue, and `ws.position` is the current one. A cell is an
+index, counted row by row from 0, and a state is a flat array of N cells. A cell's field is the
+input that decides its next value. `run.period` is None until the run settles. It is then 1 at a
+fixed point, and otherwise the length of the cycle in sweeps of N updates.
 """
 
 from math import isclose
@@ -38,6 +43,9 @@ def wanted(ws: Workspace) -> Wanted | None:
     """Return the memory that the cue was made from, or else one that the cue is clearly like.
 
     A mixture and a random state have no target.
+
+    This is the run's target, and None means that it has none. The start's `terms` are the pairs of
+    a sign and a name that the cue was made from.
     """
     start = ws.setup.start
     memories = ws.memories
@@ -76,7 +84,10 @@ def wrong_cells(ws: Workspace, target: Wanted) -> list[int]:
 
 
 def has_failed(ws: Workspace) -> bool:
-    """Whether a run at T = 0 is at its end, and has not come to rest on its target."""
+    """Whether a run at T = 0 is at its end, and has not come to rest on its target.
+
+    A run with no target never fails.
+    """
     if not ws.at_end or ws.settings.temperature:
         return False
     target = wanted(ws)
@@ -88,7 +99,10 @@ def has_failed(ws: Workspace) -> bool:
 
 
 def cell_name(cell: int, shape: Shape) -> str:
-    """Name a cell, counting from 1: "row 2, column 5", or "cell 7" if the cells form one line."""
+    """Name a cell, counting from 1: "row 2, column 5", or "cell 7" if the cells form one line.
+
+    `cell` counts from 0, and `shape` is (rows, columns).
+    """
     if 1 in shape:
         return f"cell {cell + 1:,}"
     row, column = divmod(cell, shape[1])
@@ -96,7 +110,10 @@ def cell_name(cell: int, shape: Shape) -> str:
 
 
 def presses(rule: object, cure: str) -> str:
-    """Say how many presses of the key l change `rule` to `cure`."""
+    """Say how many presses of the key l change `rule` to `cure`.
+
+    Each press changes to the next learning rule. The result is a phrase, such as "Press l 2 times".
+    """
     count = rules_after(rule).index(cure) + 1
     if count == 1:
         return "Press l"
@@ -137,7 +154,10 @@ def one_update(ws: Workspace) -> str:
 
 
 def _change_of_value(network: Network, old: int, new: int) -> str:
-    """Say what happened to a cell's value in the network's own units, as in "0 became 1"."""
+    """Say what happened to a cell's value in the network's own units, as in "0 became 1".
+
+    `old` and `new` are its values before and after the update.
+    """
     old_text = value_text(old, network.units)
     if old == new:
         return f"{old_text} stayed"
@@ -145,7 +165,11 @@ def _change_of_value(network: Network, old: int, new: int) -> str:
 
 
 def _reason(network: Network, state: Array, cell: int, field: float) -> str:
-    """Give a cell's field. If possible, split it into the nearest memory's pull and the rest."""
+    """Give a cell's field. If possible, split it into the nearest memory's pull and the rest.
+
+    `state` is the state before the update. The pull, or "signal", is the part of the field that
+    comes from the nearest memory. The "crosstalk" is the part that comes from the other memories.
+    """
     if not field:
         return "its field is 0, a tie"
     why = Explanation(network, state, cell)
@@ -159,7 +183,10 @@ def _reason(network: Network, state: Array, cell: int, field: float) -> str:
 
 
 def stretch(ws: Workspace, before: int) -> str:
-    """Say how many flips lie between the position `before` and the current position."""
+    """Say how many flips lie between the position `before` and the current position.
+
+    `before` is where the user was, so it is the later position if the user went back.
+    """
     now = ws.position
     flips = counted(abs(ws.run.flips_at(now) - ws.run.flips_at(before)), "flip")
     length = _length(ws, abs(now - before))
@@ -207,7 +234,10 @@ def _cycle(ws: Workspace, period: int) -> str:
 
 
 def _was_stable_uncut(ws: Workspace, memory: Array) -> bool:
-    """Whether some weights are cut, and the memory would be stable if none were cut."""
+    """Whether some weights are cut, and the memory would be stable if none were cut.
+
+    A cut sets a share of the weights to 0. `memory` is a flat array of ±1.
+    """
     if not ws.settings.network["cut"]:
         return False
     whole = Network.of(ws.memories, ws.settings.changed(cut=0.0))

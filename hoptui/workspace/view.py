@@ -1,6 +1,9 @@
 """A `View` holds all that a screen needs from the workspace at one moment.
 
 The engine's thread makes it, so that the thread that paints has nothing to work out.
+
+A position is a count of updates from the cue. A memory is given by its index. The "target" is the
+memory that the cue stands for. The strip is the row of small pictures, or frames, of the run.
 """
 
 from functools import lru_cache
@@ -21,6 +24,17 @@ class View(HasSetup):
     """A copy of what the workspace shows now, with the values that follow from it."""
 
     def __init__(self, ws: Workspace) -> None:
+        """Copy what `ws` shows now, and work out the rest.
+
+        `state` and `unstable` have an entry for each cell, and `overlaps` has one for each memory.
+        `ranking` lists the memories that matter most to this run, and `levels` maps the first few
+        to their energies. `left` holds the last moments of the other sets that the user has had
+        open.
+
+        These may be None: `end` until the run's end is known, `outcome` before that end, `energy`
+        if the weights are not symmetric, `nearest` with no memories, `diagnosis` until it is made,
+        `last_update` unless an update is marked, and `explanation` outside the explain tool.
+        """
         run = ws.run
         position = ws.position
         state = ws.state
@@ -60,7 +74,11 @@ class View(HasSetup):
             self.explanation = Explanation(ws.network, state, ws.focus.cursor)
 
     def foremost(self, count: int) -> list[int]:
-        """Return the `count` memories to show, in their own order. The nearest is one of them."""
+        """Return the `count` memories to show, in their own order. The nearest is one of them.
+
+        They are the first of the ranking, but the memory that is nearest to the state replaces the
+        last of those if need be. A small set gives fewer than `count`.
+        """
         chosen = self.ranking[:count]
         if not chosen or self.nearest is None:
             return sorted(chosen)
@@ -93,7 +111,11 @@ def _nearest(overlaps: Array) -> int | None:
 
 
 def _frames(ws: Workspace) -> dict[int, Array | None]:
-    """Return the state of each frame in the strip, by position. A hidden frame has None."""
+    """Return the state of each frame in the strip, by position. A hidden frame has None.
+
+    A frame is hidden if the run has not been worked out that far. In a lesson, every frame after
+    the current position is hidden.
+    """
     last_shown = ws.run.updates
     if ws.focus.study:
         last_shown = ws.position  # A lesson may ask the student to predict what comes next.
@@ -117,6 +139,9 @@ def _ranking(ws: Workspace, curves: Curves) -> list[int]:
     """List up to 60 memories, beginning with those that matter most to this run.
 
     The order depends only on the cue and the end, so the screen stays calm while the run plays.
+
+    The target comes first. The others go by the size of their overlap with the cue, or with the
+    fixed point at the end if that is larger and `curves` has sampled it.
     """
     closeness = abs(ws.run.overlaps_at(0))
     if ws.run.period == 1 and curves.places[-1] == ws.run.end:

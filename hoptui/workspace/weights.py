@@ -2,6 +2,10 @@
 
 An "original" records what a file of weights or thresholds held when it was last read or saved. A
 file's stamp is a number that changes whenever the file does.
+
+The originals are kept under "weights" and "threshold". "Given" weights are numbers from the user,
+and are not learnt. The "cut" is the share of the weights that are set to 0. A change is
+`on_purpose` if it is the user's own edit of unsaved work, so that no copy of that work is kept.
 """
 
 from pathlib import Path
@@ -48,6 +52,8 @@ def edit(
 
     With `both`, set the weight in the opposite direction too. Weights that were learnt or cut
     become given weights, with the values that they have now.
+
+    Rows and columns count from 0. Row i holds the weights into cell i.
     """
     row, column = cells
     values = ws.network.weights.copy()
@@ -73,7 +79,11 @@ def edit(
 
 
 def reload(ws: Workspace, path: str) -> None:
-    """Take the changes in a file of weights or thresholds, and keep the user's own edits."""
+    """Take the changes in a file of weights or thresholds, and keep the user's own edits.
+
+    Where both changed a number, the file wins. If the file is as it was last read, do nothing. If
+    it cannot be read, keep the numbers in use and show a warning.
+    """
     stamp = stamp_of([Path(path)])
     old: Originals = {}
     for name, original in ws.setup.originals.items():
@@ -92,7 +102,10 @@ def reload(ws: Workspace, path: str) -> None:
 
 
 def _take_changes(ws: Workspace, old: Originals, title: str) -> None:
-    """Read again the one file that the `old` originals came from, and merge its numbers in."""
+    """Read again the one file that the `old` originals came from, and merge its numbers in.
+
+    `title` is the file's name, for the note. If the numbers change, the run goes back to its cue.
+    """
     on_disk = read_again(next(iter(old.values())))
     originals = ws.setup.originals | {name: on_disk[name] for name in old}
     changes = {}
@@ -123,7 +136,10 @@ def _take_changes(ws: Workspace, old: Originals, title: str) -> None:
 
 
 def _in_use(settings: Settings, name: str, size: int) -> Array:
-    """Return the numbers that the setting "weights" or "threshold" has now."""
+    """Return the numbers that the setting "weights" or "threshold" has now.
+
+    The thresholds have the shape (size,), even if one number is set for all the cells.
+    """
     if name == "threshold":
         return thresholds_of(size, settings)
     assert isinstance(settings.weights, Numbers)  # Only given weights have an original.

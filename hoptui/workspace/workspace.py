@@ -3,6 +3,10 @@
 A `Setup` is everything that decides a run, and a `Moment` is a setup with a position in its run. A
 position is a count of updates from the cue. Each set of memories has a key, which names the file
 that its workspace is stored in. Work is unsaved if none of the user's own files holds it.
+
+The "note" is the message on the screen. The `Focus` holds the cursor and other choices of display.
+A moment's bookmarks are states along its run, which spare a long replay. A "diagnosis" says which
+memories are stable. A sweep is N updates, for N cells.
 """
 
 from dataclasses import replace
@@ -39,17 +43,21 @@ class Workspace(HasSetup):
     def __init__(
         self, moment: Moment, focus: Focus | None = None, tool: str = "run", note: str = ""
     ) -> None:
+        """Open at `moment`, paused and with nothing to undo.
+
+        `tool` is "run", "draw" or "explain". If `focus` is None, the default focus is used.
+        """
         self.nav = Navigation(tool)
-        self.tell: Tell = lambda: None
+        self.tell: Tell = lambda: None  # asks for a new paint; the engine sets it
         self.lab = Lab(lambda: self.tell())
         self.loaded: frozenset[Source] = frozenset()  # all the files that were ever read
         if focus is None:
             focus = Focus()
         self.focus = focus
-        self.past: list[Moment] = []
-        self.future: list[Moment] = []
+        self.past: list[Moment] = []  # Undo goes to the last of these.
+        self.future: list[Moment] = []  # Redo goes to the last of these.
         self.left: tuple[Moment, ...] = ()  # other sets, as they were when replaced
-        self.before_lesson: Moment | None = None
+        self.before_lesson: Moment | None = None  # where to go back to when a lesson ends
         self.lessons_own_key = ""  # the key of the set that the lesson opened
         if self.focus.study:
             self.lessons_own_key = moment.setup.key
@@ -68,7 +76,7 @@ class Workspace(HasSetup):
 
     @property
     def state(self) -> State:
-        """The state of the cells at the current position, as ±1."""
+        """The state at the current position, as a new flat array of N cells, each ±1."""
         return self.run.spins_at(self.position)
 
     @property
@@ -99,20 +107,28 @@ class Workspace(HasSetup):
     def change(
         self, note: str, merge: bool = False, on_purpose: bool = False, **changes: Any
     ) -> None:
-        """Change some fields of the setup, and start a new run from its cue.
+        """Change some fields of the setup, show the note, and start a new run from its cue.
 
-        `visit` explains `merge` and `on_purpose`.
+        `changes` gives new values for fields of `Setup`. With `merge`, undo takes this change
+        together with the one before it. If the change would drop unsaved work, the old setup is
+        kept as a workspace of its own, unless `on_purpose` says that the user is editing that work.
         """
         self.visit(Moment(replace(self.setup, **changes)), note, merge, on_purpose)
 
     def amend(self, note: str, **changes: Any) -> None:
-        """Change some fields of the setup that do not affect the run, and keep the position."""
+        """Change some fields of the setup that do not affect the run, and keep the position.
+
+        An example is a memory's name. The change is one step to undo, and it pauses the run.
+        """
         self.visit(replace(self.moment, setup=replace(self.setup, **changes)), note)
 
     def record(self, **changes: Any) -> None:
         """Update what the setup knows about its files.
 
         This adds no step to undo, because undo does not change the files.
+
+        `changes` gives new values for fields of `Setup`. `in_step` then drops the records of files
+        whose weights or thresholds are no longer in use.
         """
         self.setup = replace(self.setup, **changes).in_step()
         self.loaded |= self.setup.sources
@@ -157,7 +173,10 @@ class Workspace(HasSetup):
             self._restore_last(self.future, self.past, "redo")
 
     def _restore_last(self, source: list[Moment], other: list[Moment], verb: str) -> None:
-        """Go to the last moment of `source`, and add the current moment to `other`."""
+        """Go to the last moment of `source`, and add the current moment to `other`.
+
+        One list is `past` and the other is `future`. `verb` is "undo" or "redo", for the note.
+        """
         if not source:
             self.say(f"Nothing to {verb}.")
             return
@@ -169,7 +188,12 @@ class Workspace(HasSetup):
         self.say(f"{done}. The cue is {self.setup.start}.")
 
     def _as_on_disk(self, moment: Moment) -> Moment:
-        """Correct what an earlier moment knows about its files, which may have changed since."""
+        """Correct what an earlier moment knows about its files, which may have changed since.
+
+        Its memories and settings stay the same. Only its records of the files change: the parts,
+        for the patterns, and the originals, for the weights and thresholds. A stamp is a number
+        that changes whenever its file does, and the watcher reloads a file whose stamp looks new.
+        """
         memory_set = moment.setup.memory_set
         seen_stamps = {part.source: part.stamp for part in self.setup.memory_set.parts}
         for old_part in memory_set.parts:
@@ -186,6 +210,9 @@ class Workspace(HasSetup):
         """Build the moment's network and run, and then make them the ones in use.
 
         `old_network` is used again if it still fits. It is None when the workspace first opens.
+
+        The run begins paused. The diagnosis is made again if the network or the rule for ties has
+        changed.
         """
         setup = moment.setup.in_step()
         network = setup.network(old_network)
@@ -210,14 +237,18 @@ class Workspace(HasSetup):
         self.position = position
         self.furthest = position
         self.running = False
-        self.looping = False
+        self.looping = False  # whether playing repeats the run's final cycle
         self.owed = 0.0
         self.look(cursor=self.focus.cursor % network.size)
         if old_network:
             self.look(mark_flip=False)
 
     def _leave_for(self, key: str) -> None:
-        """Add the current moment to the sets that were left, before going to the set of `key`."""
+        """Add the current moment to the sets that were left, before going to the set of `key`.
+
+        Keep the last `LEFT_SETS` of them, and any older one with unsaved work, for autosave to
+        write.
+        """
         if self.before_lesson and self.before_lesson.setup.key == self.setup.key:
             self.before_lesson = self.moment  # Undo had brought this set back.
         others = [moment for moment in (*self.left, self.moment) if moment.setup.key != key]
@@ -251,7 +282,10 @@ class Workspace(HasSetup):
 
 
 def _with_reminder(note: str, dropped: list[str]) -> str:
-    """Say, at the end of the note's first line, how to get back to the work that was left."""
+    """Say, at the end of the note's first line, how to get back to the work that was left.
+
+    `dropped` names the kinds of unsaved work, such as "memories" and "drawing".
+    """
     first, newline, rest = note.partition("\n")
     reminder = f"Press u for your unsaved {' and '.join(dropped)}, or R later."
     return f"{first} {reminder}{newline}{rest}".strip()

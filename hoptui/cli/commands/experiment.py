@@ -2,6 +2,9 @@
 
 An experiment either stores the same memories in every trial, or draws new random memories for each
 trial. Its "own" options are those that it declares itself, such as --trials.
+
+`options` holds all the options that the user gave, by name. The "general" experiment is the
+parameter sweep. A `Table` is a list of rows of results, and its `facts` describe the whole run.
 """
 
 from collections.abc import Callable
@@ -37,6 +40,7 @@ def run_experiment(name: str, options: Options) -> None:
     table_so_far: Callable[[], Table] | None = None
 
     def remember(progress: Progress) -> None:
+        """Keep the latest function that builds the table so far, for use after Ctrl+C."""
         nonlocal table_so_far
         if progress.so_far:
             table_so_far = progress.so_far
@@ -62,6 +66,9 @@ def _given(options: Options, settings: Settings, own: Options) -> tuple[Patterns
     """Return the memories that every trial stores, their title, and the own options still to use.
 
     With --random, each trial may add new random memories to the ones that are returned.
+
+    The options that were used up in making the memories are taken out of `own`. `DRAWING` names the
+    options for random memories: "random", "shape" and "density".
     """
     adds_in_each_trial = "random" in own and "unlike" not in options
     if not adds_in_each_trial:
@@ -74,7 +81,10 @@ def _given(options: Options, settings: Settings, own: Options) -> tuple[Patterns
 
 
 def _show(name: str, options: Options, title: str, table: Table, out: Path | None) -> None:
-    """Print the table as charts, JSON or CSV. If `out` is a path, write the table there too."""
+    """Print the table as charts, JSON or CSV. If `out` is a path, write the table there too.
+
+    `name` is the experiment's name, and `title` says which memories it used.
+    """
     about = byline(title, table)
     written_note = ""
     if out:
@@ -89,7 +99,11 @@ def _show(name: str, options: Options, title: str, table: Table, out: Path | Non
 
 
 def _draws_new_memories(experiment: Experiment, options: Options) -> bool:
-    """Return whether each trial draws all of its memories at random."""
+    """Return whether each trial draws all of its memories at random.
+
+    It does with --random and no source, if the experiment has that option of its own. With no
+    option about the memories, the experiment's `always_draws` decides.
+    """
     if options["sources"] or "unlike" in options:
         return False
     if "random" in options:

@@ -1,4 +1,9 @@
-"""`hoptui learn`: take a lesson, list them, or check one."""
+"""`hoptui learn`: take a lesson, list them, or check one.
+
+`options` holds only the options that the user gave, and its "sources" name the lessons. A step's
+"solution" is the keys that do the step. The `Store` is the folder in which workspaces and the
+student's progress are saved.
+"""
 
 from functools import partial
 

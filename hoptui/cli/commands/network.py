@@ -1,4 +1,9 @@
-"""`hoptui weights` and `hoptui states`, the two commands that describe the network itself."""
+"""`hoptui weights` and `hoptui states`, the two commands that describe the network itself.
+
+`options` holds only the options that the user gave, by name. `description` says what memories were
+read. An attractor is a fixed point or a cycle. A `Line` is a list of pieces of styled text, so []
+is a blank line. `width` is in columns.
+"""
 
 import sys
 

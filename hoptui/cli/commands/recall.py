@@ -2,6 +2,10 @@
 
 In this file, `description` says what memories were read. `written_note` says what --out wrote, and
 is empty if there is no --out.
+
+`options` holds only the options that the user gave. A frame is a state of the run, taken every
+--frame updates or else once a sweep. "Ties" are the cells at which a mixture's memories cancel, so
+that the seed decides. `couplings.remark` is a sentence about the weights for the user, or "".
 """
 
 from hoptui.analysis.diagnosis import diagnose

@@ -1,4 +1,8 @@
-"""`hoptui show`: what was read, and which memories are stable."""
+"""`hoptui show`: what was read, and which memories are stable.
+
+`options` holds only the options that the user gave, by name. A memory is stable if no cell of it
+would flip. A "diagnosis" finds the stable memories, and may suggest another learning rule.
+"""
 
 from hoptui.analysis.diagnosis import diagnose
 from hoptui.base.errors import HoptuiError, counted
@@ -35,7 +39,10 @@ def show(options: Options) -> None:
 
 
 def _as_data(options: Options, network: Network, facts: dict[str, object]) -> None:
-    """Print each memory's name, its picture and whether it is stable, as JSON or CSV."""
+    """Print each memory's name, its picture and whether it is stable, as JSON or CSV.
+
+    `facts` says what was read, with the settings and perhaps the seed. It goes into the document.
+    """
     memories = network.memories
     rows, cols = network.shape
     with output.progress_bar():
@@ -49,7 +56,11 @@ def _as_data(options: Options, network: Network, facts: dict[str, object]) -> No
 
 
 def _as_pictures(network: Network, title: str) -> None:
-    """Print a picture of each memory, and then a verdict on how many of them are stable."""
+    """Print a picture of each memory, and then a verdict on how many of them are stable.
+
+    `title` is the line above the pictures. The diagnosis counts no memories if the rule is meant to
+    lead from each memory to the next.
+    """
     with output.progress_bar():
         diagnosis = diagnose(network, network.settings.tie, DIAGNOSIS_SECONDS)
     count = diagnosis.count

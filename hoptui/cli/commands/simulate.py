@@ -1,4 +1,9 @@
-"""`hoptui` with no command, which opens the simulator."""
+"""`hoptui` with no command, which opens the simulator.
+
+`options` holds only the options that the user gave, and its "sources" are the words that belong to
+no option. A `Snapshot` is all that is needed to open a workspace, and the `Store` is the folder in
+which workspaces are saved. Reading a file raises a `Question` if it can be read in several ways.
+"""
 
 import gc
 import os
@@ -37,6 +42,8 @@ def simulate(options: Options) -> NoReturn:
     """Open the simulator on a new workspace, or with --resume on the last one.
 
     If a file can be read in several ways, the simulator begins by asking which way is meant.
+
+    With --resume, a source names the folder of saved workspaces.
     """
     _check(options)
     store = Store(*map(expand, options["sources"])) if "resume" in options else Store()
@@ -59,11 +66,15 @@ def _nothing() -> Snapshot:
 
 
 def _has_terminal() -> bool:
+    """Whether standard input, output and error are all open, and are all terminals."""
     return all(stream and stream.isatty() for stream in (sys.stdin, sys.stdout, sys.stderr))
 
 
 def open_simulator(opening: Snapshot, store: Store, first: "First | None" = None) -> NoReturn:
-    """Hand the terminal to the simulator. If given, `first` makes a form to show at once."""
+    """Hand the terminal to the simulator. If given, `first` makes a form to show at once.
+
+    `opening` is the workspace to begin with, and `store` is where it will be saved.
+    """
     if not _has_terminal():
         raise HoptuiError("The simulator needs a terminal (ssh -t). For text: hoptui recall.")
     with output.progress_bar():
@@ -84,6 +95,10 @@ def _ask(options: Options, question: Question, sim: "Simulator") -> Form:
     from hoptui.actions.chooser import Chooser
 
     def done(hints: Hints) -> Form | None:
+        """Open the workspace with the chosen reading. Return the next question's form, or None.
+
+        `hints` holds the values of --size, --ink and --layout that give that reading.
+        """
         given_hints = {name: value for name, value in vars(hints).items() if value}
         answered = options | given_hints
         try:
@@ -116,7 +131,11 @@ def _check(options: Options) -> None:
 
 
 def _new(options: Options) -> Snapshot:
-    """Return a new workspace for these options, with a note that says what to do first."""
+    """Return a new workspace for these options, with a note that says what to do first.
+
+    Plain `hoptui` offers a lesson in that note. Its options are only the empty sources, and the
+    seed that `recipe.setup` adds.
+    """
     setup, description = recipe.setup(options)
     memory_set = setup.memory_set
     # The header shows the title, so the note leaves it out.

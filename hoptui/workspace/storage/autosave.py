@@ -24,6 +24,7 @@ class Autosave:
     """Writes the engine's latest view to the store whenever it has changed."""
 
     def __init__(self, engine: Engine, store: Store) -> None:
+        """Remember how the workspace opened, to tell later whether the user has touched it."""
         self.store = store
         self.problem = ""  # why the last save failed
         self._engine = engine
@@ -34,7 +35,10 @@ class Autosave:
         self._lock = RLock()
 
     def save(self) -> str:
-        """Write what has changed. Return what went wrong, if anything did."""
+        """Write what has changed. Return what went wrong, or "" if nothing did.
+
+        If that message differs from the last one, tell the screen to paint again.
+        """
         with self._lock:
             before = self.problem
             try:
@@ -56,7 +60,11 @@ class Autosave:
             self.problem = ""
 
     def close(self, hung_up: bool = False) -> list[str]:
-        """Save for the last time. Return the keys of the workspaces with unsaved work."""
+        """Save for the last time. Return the keys of the workspaces with unsaved work.
+
+        `hung_up` is True if hoptui is ending because its terminal has gone. This also deletes old
+        workspaces with nothing unsaved, and releases every lock.
+        """
         with self._lock:
             self._closed = True
             self.save()
@@ -99,7 +107,10 @@ class Autosave:
         return snapshots
 
     def _write_changes(self) -> None:
-        """Write each snapshot that differs from the last one written for its key."""
+        """Write each snapshot that differs from the last one written for its key.
+
+        A new start that the user has not touched is not written.
+        """
         snapshots = self._snapshots()
         current = snapshots[-1]
         if self._is_untouched(current):
@@ -115,7 +126,11 @@ class Autosave:
         self._written = {snapshot.moment.setup.key: snapshot for snapshot in snapshots}
 
     def _is_untouched(self, now: Snapshot) -> bool:
-        """Whether this is a new start, with nothing done to it."""
+        """Whether this is a new start, with nothing done to it.
+
+        That means that `now` is as it opened, has nothing unsaved, and has no file in the store
+        yet.
+        """
         then = self._opening
         if (now.moment, now.focus, now.tool) != (then.moment, then.focus, then.tool):
             return False
@@ -124,11 +139,15 @@ class Autosave:
         return not self._is_on_disk(now)
 
     def _is_on_disk(self, snapshot: Snapshot) -> bool:
+        """Whether the store has a file for the snapshot's key, whatever that file holds."""
         path = self.store.path_for(snapshot.moment.setup.key)
         return os.path.isfile(path)
 
     def _is_only_running(self) -> bool:
-        """Whether the run is playing, and its setup was written a short time ago."""
+        """Whether the run is playing, and its setup was written a short time ago.
+
+        Then only the position has moved, so the next save can wait.
+        """
         view = self._engine.view
         if view.status != "running":
             return False

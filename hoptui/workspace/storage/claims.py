@@ -1,4 +1,7 @@
-"""The lock that lets only one copy of hoptui change a workspace."""
+"""The lock that lets only one copy of hoptui change a workspace.
+
+`workspace` is the path of the workspace's file. flock is the operating system's lock on a file.
+"""
 
 import errno
 import sys

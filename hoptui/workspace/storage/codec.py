@@ -2,6 +2,12 @@
 
 Cells are stored as bits, in base64. A stored file may be damaged, so the functions that read it
 check each value. `decode` turns any of their errors into one message.
+
+A `Setup` holds the memories, the settings and the `Start`, which is the recipe for the cue. A
+`Moment` adds a position in the run, and bookmarks, which are states that spare a long replay. The
+`Focus` holds the cursor and other choices of display. A `Part` records what one `Source` of
+patterns held, and its stamp is a number that changes whenever the source's files do. `size` is the
+number of cells in a state.
 """
 
 import json
@@ -43,6 +49,9 @@ def with_weights_read(snapshot: Snapshot) -> Snapshot:
     """Return the snapshot with its weights, if they are a large matrix that was left in its file.
 
     If that file cannot be read, the rest of the workspace still opens.
+
+    Decoding leaves such a matrix as `Unread`. The bookmarks are dropped, because the file may have
+    changed since they were made.
     """
     setup = snapshot.moment.setup
     if not isinstance(setup.settings.weights, Unread):
@@ -141,6 +150,7 @@ def _decode_setup(document: Json) -> Setup:
 
 
 def _decode_start(stored: Json, size: int) -> Start:
+    """Read the recipe for a cue. Its terms are pairs of a sign and a pattern's name."""
     fields = dict(stored)
     fields["terms"] = tuple((int(sign), name) for sign, name in stored["terms"])
     fields["bits"] = _decode_state(stored["bits"], size)
@@ -168,6 +178,7 @@ def _decode_focus(stored: Json) -> tuple[Focus, str]:
 
 
 def _encode_part(part: Part) -> Json:
+    """Return the JSON of a part. A source or cues that it does not have are null."""
     stored: Json = {
         "patterns": _encode_patterns(part.patterns),
         "source": None,
@@ -184,6 +195,7 @@ def _encode_part(part: Part) -> Json:
 
 
 def _decode_part(stored: Json) -> Part:
+    """Read a part. A null stamp marks it as missing: its file no longer holds the patterns."""
     patterns = _decode_patterns(stored["patterns"])
     source = None
     if stored["source"]:
@@ -197,11 +209,15 @@ def _decode_part(stored: Json) -> Part:
 
 
 def _encode_bits(bits: bytes) -> str:
+    """Return packed bits as base64 text."""
     return b64encode(bits).decode()
 
 
 def _decode_bits(text: str, count: int) -> bytes:
-    """Return the packed bits of `count` cells, and check that there are that many."""
+    """Return the packed bits of `count` cells, and check that there are that many.
+
+    `text` is in base64. Eight cells take one byte, so only the number of bytes can be checked.
+    """
     bits = b64decode(text, validate=True)
     if len(bits) != (count + 7) // 8:
         raise ValueError("wrong length")
@@ -216,11 +232,13 @@ def _decode_state(text: str, size: int) -> bytes:
 
 
 def _encode_patterns(patterns: Patterns) -> Json:
+    """Return the JSON of patterns: their (rows, columns), their names, and all their cells."""
     bits = _encode_bits(pack(patterns.cells))
     return {"shape": patterns.shape, "names": patterns.names, "bits": bits}
 
 
 def _decode_patterns(stored: Json) -> Patterns:
+    """Read patterns from their shape, names and bits. Refuse a set that is too large."""
     rows, cols = stored["shape"]
     names = stored["names"]
     check_limits(len(names), (rows, cols))
@@ -230,10 +248,15 @@ def _decode_patterns(stored: Json) -> Patterns:
 
 
 def _encode_source(source: Source) -> Json:
+    """Return the JSON of a source's fields, except `text`, which a part's source never has."""
     return {name: value for name, value in asdict(source).items() if name != "text"}
 
 
 def _decode_source(stored: Json) -> Source:
+    """Read a source: its paths, the hints for reading them, and which patterns to store.
+
+    The hints are the values of --size, --ink and --layout. Each is None if it was not given.
+    """
     stored_hints = stored["hints"]
     shape = None
     if stored_hints["shape"]:

@@ -1,4 +1,8 @@
-"""Converts workspaces that an earlier hoptui stored to the current version of the format."""
+"""Converts workspaces that an earlier hoptui stored to the current version of the format.
+
+A document is the JSON of one workspace. An "original" records the file that some weights or
+thresholds came from. A stamp is a number that changes whenever its file does.
+"""
 
 import numpy as np
 
@@ -18,7 +22,10 @@ def up_to_date(document: Json) -> Json:
 
 
 def _to_version_2(document: Json) -> None:
-    """Version 1 had two groups of settings, and no cues."""
+    """Convert a document from version 1, in place.
+
+    Version 1 kept some settings in a group called "dynamics", and had no cues.
+    """
     settings = document["settings"]
     settings |= settings.pop("dynamics")
     for part in document["parts"]:
@@ -29,7 +36,11 @@ def _to_version_2(document: Json) -> None:
 
 
 def _to_version_3(document: Json) -> None:
-    """Version 2 kept a file's path in its setting, and kept thresholds inside the weights too."""
+    """Convert a document from version 2, in place, by giving it originals.
+
+    Version 2 kept a file's path in its setting, and kept thresholds inside the weights too. A
+    setting that holds an array is stored as a dictionary.
+    """
     settings = document["settings"]
     weights = settings.get("weights")
     threshold = settings.get("threshold")
@@ -52,7 +63,11 @@ def _to_version_3(document: Json) -> None:
 
 
 def _original(numbers: Json, read_as: str) -> Json:
-    """Return version 3's record of the file that version 2 kept beside these numbers."""
+    """Return version 3's record of the file that version 2 kept beside these numbers.
+
+    `read_as` is the kind of file: "weights" or "threshold". A record with no "numbers" means that
+    the file held the numbers that are in use.
+    """
     stamp = numbers["stamp"]
     missing = stamp is None  # A null stamp meant that the file no longer held the numbers.
     if missing:

@@ -3,6 +3,8 @@
 A key names each file. Several copies of hoptui may share the folder, so a copy "claims" a
 workspace, by taking its lock, before it changes the file. "Unsaved" work is work that none of the
 user's own files holds.
+
+A `Snapshot` is what one file holds: a setup, a position in its run, and how they were shown.
 """
 
 import json
@@ -42,6 +44,7 @@ class Store:
     """The folder, as one copy of hoptui uses it. It writes and deletes only what it claimed."""
 
     def __init__(self, folder: Path | None = None) -> None:
+        """Use `folder`, or by default the user's state folder. It is made when first needed."""
         if folder is None:
             folder = user_state_path("hoptui")
         self.folder = folder
@@ -63,6 +66,8 @@ class Store:
         """Take over the workspace of that key, or by default the newest workspace.
 
         If another copy of hoptui is using it, as behind a dead link, return a copy with a new key.
+
+        A "dead link" is a dropped ssh connection, which can leave its hoptui running.
         """
         if not key:
             keys = self._keys()
@@ -85,7 +90,11 @@ class Store:
         return workspaces
 
     def tidy(self) -> list[Saved]:
-        """Delete old workspaces with nothing unsaved, and return those with unsaved work."""
+        """Delete old workspaces with nothing unsaved, and return those with unsaved work.
+
+        The newest `KEPT` of those with nothing unsaved stay, and so does any that another copy
+        uses.
+        """
         workspaces = self.readable()
         nothing_unsaved = [saved for saved in workspaces if not saved.unsaved]
         for saved in nothing_unsaved[KEPT:]:
@@ -121,7 +130,11 @@ class Store:
                     lock.release()
 
     def lesson_steps(self) -> dict[str, int]:
-        """Return the step that the student has reached in each lesson."""
+        """Return the step that the student has reached in each lesson.
+
+        A key is the name of a bundled lesson or the path of a file, and steps count from 0. If the
+        record is absent or damaged, the result is empty.
+        """
         try:
             stored = json.loads((self.folder / "lessons.json").read_bytes())
             return {place: max(0, int(step)) for place, step in stored.items()}
@@ -132,6 +145,8 @@ class Store:
         """Record that the student has reached this step of the lesson.
 
         A failure is ignored, because the workspace's own save will report it.
+
+        `lesson` is the name of a bundled lesson or the path of a file, and `step` counts from 0.
         """
         steps = json.dumps(self.lesson_steps() | {lesson: step}).encode()
         with suppress(OSError, HoptuiError):
@@ -139,7 +154,10 @@ class Store:
             disk.write(self.folder / "lessons.json", steps, mode=0o600)
 
     def _claim(self, key: str) -> bool:
-        """Take the workspace's lock. Return False if another copy of hoptui has it."""
+        """Take the workspace's lock. Return False if another copy of hoptui has it.
+
+        Return True also if the folder cannot be written to, although no lock is then held.
+        """
         with self._claiming:
             if key in self._claims:
                 return True

@@ -2,6 +2,10 @@
 
 An "original" records what the file of those numbers held. A large matrix of weights that its own
 file still holds is not copied: only its shape is stored.
+
+The originals are kept under "weights" and "threshold". An original is "missing" if its file no
+longer holds its numbers. Its `read_as` is the kind of that file, and its stamp is a number that
+changes whenever the file does. `in_use` is the value that the original's setting has now.
 """
 
 from base64 import b64decode, b64encode
@@ -39,7 +43,10 @@ def encode_settings(setup: Setup) -> tuple[Json, Json]:
 
 
 def decode_settings(stored: Json, stored_originals: Json) -> tuple[Settings, Originals]:
-    """Read what `encode_settings` wrote. A large matrix comes back as `Unread`."""
+    """Return the settings and the originals, from the JSON of each.
+
+    A large matrix that was stored as only a shape comes back as `Unread`.
+    """
     values = dict(stored)
     for name in GIVEN:
         if isinstance(stored.get(name), dict):
@@ -54,7 +61,10 @@ def decode_settings(stored: Json, stored_originals: Json) -> tuple[Settings, Ori
 
 
 def encode_array(values: Array, shape_only: bool = False) -> Json:
-    """Return an array's shape, and its values as little-endian doubles in base64."""
+    """Return an array's shape, and its values as little-endian doubles in base64.
+
+    With `shape_only`, the values are None.
+    """
     text = None
     if not shape_only:
         text = b64encode(values.astype("<f8").tobytes()).decode()
@@ -62,6 +72,7 @@ def encode_array(values: Array, shape_only: bool = False) -> Json:
 
 
 def _is_large(numbers: Numbers) -> bool:
+    """Whether the numbers are a matrix for more cells than the simulator can edit."""
     return numbers.values.ndim == 2 and len(numbers.values) > MOST_EDITED
 
 
@@ -88,7 +99,10 @@ def _encode_original(original: Original, in_use: object) -> Json:
 
 
 def _decode_original(name: str, stored: Json, in_use: Any) -> Original:
-    """Read an original. If it was stored with no numbers, it has the numbers `in_use`."""
+    """Read an original. If it was stored with no numbers, it has the numbers `in_use`.
+
+    `name` is "weights" or "threshold".
+    """
     numbers = in_use
     if stored["numbers"] is not None:
         numbers = _decode_numbers(name, stored["numbers"])
@@ -98,7 +112,10 @@ def _decode_original(name: str, stored: Json, in_use: Any) -> Original:
 
 
 def _decode_numbers(name: str, stored: Json) -> Numbers:
-    """Read and check an array of weights or thresholds. `name` is the name of its setting."""
+    """Read and check an array of weights or thresholds. `name` is the name of its setting.
+
+    Weights that were stored as only a shape come back as `Unread`, with zeros of that shape.
+    """
     shape = tuple(stored["shape"])
     if name == "weights":
         check_square(shape)

@@ -18,7 +18,11 @@ LONGEST_PERIOD = 0.4
 
 
 class _Loaded(NamedTuple):
-    """The stamp that a file had when it was read, and the call that reloads the file."""
+    """The stamp that a file had when it was read, and the call that reloads the file.
+
+    The engine calls `reload(workspace, argument)`. The argument is a `Source` of patterns, or the
+    path of a file of weights or thresholds.
+    """
 
     stamp: int
     reload: Callable[..., None]
@@ -47,7 +51,10 @@ def watch_files(engine: Engine) -> None:
 
 
 def _loaded_files(setup: Setup) -> dict[Source, _Loaded]:
-    """Return the sources of the setup's memories, cues, weights and thresholds."""
+    """Return the stamp and the reloading call for each source that the setup has read.
+
+    These are the sources of its memories, cues, weights and thresholds.
+    """
     files = {}
     for part in setup.memory_set.parts:
         if part.source:
