@@ -133,7 +133,7 @@ RANDOM = Setting(
     None,
     Whole(1),
     "store this many random memories. With a SOURCE, they are added to its patterns. "
-    "Without one, --size gives their size",
+    "Without a SOURCE, --size gives their size",
 )
 NO_CAPTION = Setting(False, Switch(), "write the figure with no text under it")
 DENSITY = Setting(0.5, SHARE, "the share of +1 cells in random memories")

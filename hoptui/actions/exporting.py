@@ -212,7 +212,8 @@ def _map(pair: tuple[int, int] | None, ws: Workspace, wish: Wish) -> tuple[str, 
         raise HoptuiError("The map needs two different memories.")
     command = _command(ws, "", ws.settings, NETWORK, UPDATE, RUN)
     command.add_cue(ws.setup)
-    caption = wish.caption(command, after="Then M, with a and b to choose the memories.")
+    keys = "Then press M to open the map. Press a and b to choose its two memories."
+    caption = wish.caption(command, after=keys)
     landscape = survey(ws.network, ws.settings, pair)
     curves = Curves(ws.network, ws.run, ws.position)
     trail = curves.trail(pair)

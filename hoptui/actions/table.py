@@ -104,7 +104,10 @@ def lesson_key(sim: Simulator, key: str) -> object:
     """
     call = BINDINGS.get((sim.nav.mode, key))
     if not call:
-        raise HoptuiError(f"'{key}' in the solution is not a key here, such as n or space.")
+        raise HoptuiError(
+            f"'{key}' in the solution is not a key that works on this screen. "
+            "Use the name of a key, such as n or space."
+        )
     barred = (*GROUPS["Files"], *GROUPS["General"], *GROUPS["Lessons (L)"])
     if ACTIONS[str(call[0])] in barred and call[0] not in ("undo", "back", "help"):
         raise HoptuiError(f"a solution may not use '{key}', which is for {call[0]}.")

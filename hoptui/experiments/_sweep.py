@@ -263,8 +263,11 @@ _VARY_HELP = (
     "what to vary, and its values, such as p=5,10 or p=1-17 or noise=0:50%:5%, which is "
     f"low:high:step. Give this option up to 3 times. The names are {', '.join(AXES)}"
 )
-_MEASURE_HELP = "what to measure. Give one name or several: " + "; ".join(
-    f"{name}, the {declared.label}" for name, declared in MEASURES.items()
+_MEASURE_HELP = (
+    "what to measure. Give one name or several: "
+    + "; ".join(f"{name}, the {declared.label}" for name, declared in MEASURES.items())
+    + ". The share recalled is a share of the runs. "
+    "The bit error is the share of a memory's cells that one update would flip"
 )
 
 sweep = Experiment(
@@ -279,10 +282,16 @@ sweep = Experiment(
         "temperature": SETTINGS["temperature"],
         "sweeps": Setting(None, Whole(1), "the longest that a run may be, in sweeps of N updates"),
         "burn_in": Setting(
-            0, Whole(0), "at T > 0, how many sweeps at the start to leave out of the mean"
+            0,
+            Whole(0),
+            "at T > 0, the overlap and the error are means over time. "
+            "Leave this many sweeps at the start of each run out of those means",
         ),
         "p": Setting(
-            None, Whole(1), f"how many memories to store (all those given, or else {USUAL_COUNT})"
+            None,
+            Whole(1),
+            "how many memories to store. By default, hoptui stores all the patterns that you give. "
+            f"If you give none, it stores {USUAL_COUNT} random memories",
         ),
         "random": RANDOM,
         "shape": SIZE,

@@ -93,7 +93,9 @@ class Vary(Kind):
             name, equals, values = part.partition("=")
             name = name.strip()
             if not equals or name in text_by_name:
-                raise HoptuiError(f"{what} takes NAME=VALUES, such as p=1-20, once for each name.")
+                raise HoptuiError(
+                    f"{what} takes NAME=VALUES, such as p=1-20. Do not give the same name twice."
+                )
             text_by_name[name] = values
         return text_by_name
 

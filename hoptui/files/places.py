@@ -88,7 +88,7 @@ def _read_within_limit(file: BinaryIO, size: int) -> bytes:
         data = file.read(size + 1)  # One more byte shows whether a pipe passes the limit.
         if len(data) <= MAX_BYTES:
             return data
-    raise HoptuiError("the file passes the limit of 128 MB. Use fewer or smaller patterns.")
+    raise HoptuiError("the file is over the limit of 128 MB. Use fewer or smaller patterns.")
 
 
 def _shown_name(path: Path) -> str:

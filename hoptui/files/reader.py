@@ -66,7 +66,7 @@ def decode(data: bytes) -> str:
         raise NotPatterns("the file is empty. Draw rows of '#' and '.' in it.")
     text = re.sub(_LINE_END, "\n", text)
     if text.count("\n") > MAX_LINES:
-        raise HoptuiError(f"the file passes the limit of {MAX_LINES:,} lines. Use fewer patterns.")
+        raise HoptuiError(f"the file is over the limit of {MAX_LINES:,} lines. Use fewer patterns.")
     if "```" in text:
         text = re.sub(_CODE_FENCE, "", text)
     return text

@@ -54,11 +54,11 @@ def check_limits(count: int, shape: Shape) -> None:
             f"A pattern takes from 2 to {MAX_CELLS:,} cells (512x512), not {size_text(shape)}."
         )
     if count > MAX_MEMORIES:
-        raise HoptuiError(f"{count:,} memories pass the limit of {MAX_MEMORIES:,}. Use fewer.")
+        raise HoptuiError(f"{count:,} memories are over the limit of {MAX_MEMORIES:,}. Use fewer.")
     if count * cells > MAX_TOTAL_CELLS:
         raise HoptuiError(
-            f"{count:,} memories of {size_text(shape)} pass the limit of 50 million cells in all. "
-            "Use fewer or smaller ones."
+            f"{count:,} memories of {size_text(shape)} have too many cells. "
+            "The limit is 50 million cells in total. Use fewer or smaller memories."
         )
 
 

@@ -28,7 +28,9 @@ def check_frames(count: int, memories: Patterns) -> None:
     """Refuse a number of frames that would take too much of the computer's memory."""
     frame_cost = memories.size + len(memories) + 100  # its cells, its overlaps, and all the rest
     if count * frame_cost > MAX_TOTAL_CELLS:
-        raise HoptuiError(f"{count:,} frames pass the limit of 50 million cells. Raise --frame.")
+        raise HoptuiError(
+            f"{count:,} frames are over the limit of 50 million cells. Give a larger --frame."
+        )
 
 
 def record(run: Run, positions: Sequence[int]) -> Row:

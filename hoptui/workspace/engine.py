@@ -241,7 +241,10 @@ class Engine:
             return
         tie = ws.run.settings.tie
         work = partial(diagnose, ws.network, tie, DIAGNOSIS_SECONDS)
-        diagnosis = self._checks.job((ws.network, tie), work).result()
+        try:
+            diagnosis = self._checks.job((ws.network, tie), work).result()
+        except HoptuiError:  # There was too little memory. The simulator can do without it.
+            return
         if diagnosis:
             ws.diagnosis = diagnosis
 

@@ -212,7 +212,7 @@ def ending(ws: Workspace) -> str:
     if target:
         return f"Recalled: {run.outcome}, exactly. After {length}, no cell would flip."
     if run.outcome.kind in FALSE_MEMORIES:
-        return f"After {length}, the run ended in a false memory: {run.outcome}."
+        return f"The run ended in a false memory: {run.outcome}. It took {length}."
     if run.outcome.kind == "fixed-point":
         return f"After {length}, the run reached a fixed point."
     return f"After {length}, the run reached a fixed point: {run.outcome}."
@@ -274,7 +274,7 @@ def _failure(ws: Workspace, target: Wanted) -> str:
 def _advice(ws: Workspace, target: Wanted) -> str:
     """Say why the run did not recall its target, and what the user can try."""
     if not ws.run.period:
-        return "The network did not settle within the limit for this run."
+        return "The run reached its maximum length, and the network did not settle."
     memory = target.sign * ws.memories[target.memory]
     if ws.network.is_stable(memory, ws.settings.tie):
         return "The cue was too far from the memory. Try less noise (t), or another seed (S)."

@@ -57,7 +57,9 @@ def test_show(cli):
     shown = cli("show --json").json
     assert (shown["rows"], shown["cols"]) == (10, 10)
     assert [(each["name"], each["stable"]) for each in shown["patterns"]][1] == ("ring", True)
-    assert "Use --rule projection: projection" in cli("show letters").out
+    assert "Use --rule projection: projection keeps all 26" in " ".join(
+        cli("show letters").out.split()
+    )
     assert "seed" in cli("show --random 2 --size 3x2 --json").json
 
 
@@ -126,7 +128,7 @@ def test_standard_input():
         ("recall --cue pictures", "does not divide"),
         ("recall --out x.doc", ".gif"),
         ("recall --out nowhere/x.txt", "Cannot write"),
-        ("recall --temperature 1 --sweeps 100000000 --json", "Raise --frame"),
+        ("recall --temperature 1 --sweeps 100000000 --json", "a larger --frame"),
         ("recall --colour", "--help"),
         ("capacity --p 0-3", "from 1 to"),
         ("capacity --rule hebb,oja", "Unknown rule 'oja'"),
@@ -178,7 +180,7 @@ def test_names_stay_text(cli, command):
 def test_help_and_version(cli, capsys):
     for line, words in (
         ("--help", "examples:"),
-        ("recall --help", "100% is the inverse"),
+        ("recall --help", "100% gives the inverse"),
         ("--version", hoptui.__version__),
     ):
         with pytest.raises(SystemExit, match="0"):

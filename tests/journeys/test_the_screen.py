@@ -46,7 +46,7 @@ def test_memories_frames_bars_and_the_header_take_clicks():
         x, y = place_of(terminal, "3 stairs")
         terminal.mouse(x + 2, y + 3)
         terminal.expect("The cue is stairs").click("arrow   ").expect("The cue is arrow")
-        terminal.click("temperature 0").expect("how often a cell goes against")
+        terminal.click("temperature 0").expect("a cell always follows its field")
         terminal.press("0.5", "enter").expect("T=0.5").click("4 memories").expect(
             "4 memories stored"
         )

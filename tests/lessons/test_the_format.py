@@ -132,7 +132,7 @@ def test_answers_as_students_type_them(answer, right, wrong):
 def test_written_patterns_have_the_limit_of_a_file(cli):
     lines = "1 0 1 1\n" * 10_001
     refusal = check(cli, f"memories = '''\n{lines}'''\n[settings]\nsize = '2x2'\n{STEP}")
-    assert "10,001 memories pass the limit of 10,000" in refusal.err
+    assert "10,001 memories are over the limit of 10,000" in refusal.err
 
 
 @pytest.mark.parametrize("indent", ["", "  "])

@@ -62,7 +62,7 @@ def check_size(blocks: int = 0, cells: int = 0) -> None:
         limit = "50 million cells in all"
     else:
         return
-    raise HoptuiError(f"the file passes the limit of {limit}. Use fewer patterns.")
+    raise HoptuiError(f"the file is over the limit of {limit}. Use fewer patterns.")
 
 
 def as_cells(rows: Sequence[str], width: int) -> Array:

@@ -50,5 +50,5 @@ def check_count(tables: list[FoundTable]) -> None:
     """Refuse a huge file early. There is room for tables that will be passed over."""
     if len(tables) > 4 * MAX_MEMORIES:
         raise HoptuiError(
-            f"the file passes the limit of {MAX_MEMORIES:,} memories. Use fewer patterns."
+            f"the file is over the limit of {MAX_MEMORIES:,} memories. Use fewer patterns."
         )
