@@ -43,7 +43,7 @@ class Chooser(Form):
         """Move the cursor to a reading, and say below which options would select that reading."""
         count = len(self._readings)
         self._at = max(0, min(index, count - 1))
-        about = "F changes the choice later."
+        about = "Press F later to change your choice."
         if count > ACROSS:
             about += f" These are {self._page[0] + 1} to {self._page[-1] + 1} of {count}."
         options = printable(str(self.answers()[0]))

@@ -89,7 +89,7 @@ def ask_for_file(sim: Simulator) -> Form:
         return send()
 
     fields = [
-        Field("file", f"{name}.png", f"its ending says what to write: {' '.join(suffixes)}"),
+        Field("file", f"{name}.png", f"the file's ending sets the format: {' '.join(suffixes)}"),
         Field("no caption", "no", NO_CAPTION.help, list(NO_CAPTION.kind.choices)),
     ]
     if sim.nav.mode == "lab":
@@ -109,7 +109,9 @@ def _subject(sim: Simulator) -> tuple[str, Writer, tuple[str, ...]]:
         if not job.progress:
             table = job.result()
         if not table:
-            raise HoptuiError("Wait for the results, or press Esc to keep those so far.")
+            raise HoptuiError(
+                "Wait for the results, or press Esc to stop and keep the results so far."
+            )
         return plan.experiment.name, partial(_results, plan, table, job.cancelled), writers.USUAL
     if mode == "weights":
         if sim.nav.tab_of(mode) in ("states", "graph"):

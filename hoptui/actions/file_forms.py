@@ -132,7 +132,9 @@ def resume(sim: Simulator) -> Form:
 
     def discard(row: int) -> Form:
         """Return a form that asks before it deletes the saved workspace in this row."""
-        return Confirm("Discard that workspace for good?", partial(store.discard, others[row]))
+        return Confirm(
+            "Discard that workspace? You cannot undo this.", partial(store.discard, others[row])
+        )
 
     return Menu("resume", list(map(_described, others)), partial(sim.do, take), discard=discard)
 
@@ -170,6 +172,8 @@ def quit_or_save_elsewhere(sim: Simulator) -> Form | Request:
     if not problem:
         return Request.EXIT
     field = Field(
-        "folder", "hoptui-workspace", "Enter saves the workspace there. Ctrl+C quits without saving"
+        "folder",
+        "hoptui-workspace",
+        "Press Enter to save the workspace there, or Ctrl+C to quit without saving",
     )
     return Form(ELSEWHERE, [field], done, problem)

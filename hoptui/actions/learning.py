@@ -293,7 +293,7 @@ def _leave(ws: Workspace, note: str) -> None:
     """End the lesson, bring back the work from before it if there is any, and show the note."""
     if ws.before_lesson and ws.before_lesson.setup.key != ws.setup.key:
         ws.visit(ws.before_lesson, "")
-        note += "\nYour own work is back, and u returns to the lesson's network."
+        note += "\nYour own work is back. Press u to return to the lesson's network."
     else:
         note += "\nPress R to see a list of your earlier work."
     ws.before_lesson = None

@@ -62,7 +62,7 @@ def settings(sim: Simulator, first: str = "rule") -> Form:
         if changes:
             sim.do(cues.configure, changes)
 
-    about = "Changes restart the run from the cue, except a new temperature or cut."
+    about = "A change restarts the run, unless it is to the temperature or the cut."
     form = Form("settings", fields, done, about)
     form.first_field = list(declared).index(first)
     return form
@@ -110,7 +110,9 @@ def rename_memory(sim: Simulator) -> Form:
 def type_state(sim: Simulator) -> Form:
     """Ask for the value of every cell, and start the run from that state."""
     size = sim.view.network.size
-    field = Field("state", help=f"{size:,} cells, as 1,-1,1 or 1,0,1 or #.#")
+    field = Field(
+        "state", help=f"type all {size:,} cells, in a form such as 1,-1,1 or 1,0,1 or #.#"
+    )
     return Form("start at", [field], lambda text: sim.do(cues.start_at, parse_state(text, size)))
 
 
@@ -135,7 +137,7 @@ def keep_unlike(sim: Simulator) -> Form:
         sim.do(memories.keep_unlike, UNLIKE.kind.read("How many", count))
 
     total = len(sim.view.setup.named)
-    about = f"They are chosen from all {total:,} memories and cues. The rest become cues."
+    about = f"hoptui chooses from all {total:,} memories and cues. The rest become cues."
     return Form("store those that overlap least", [Field("how many", "4")], done, about)
 
 
@@ -195,7 +197,7 @@ class Mixer(Form):
 
     def __init__(self, sim: Simulator) -> None:
         """List the memories in use. At first, none of them is in the mixture."""
-        about = "Space sets a memory to +, - or out. An odd number of memories has no ties."
+        about = "Press Space for +, - or out. An odd number of memories gives no ties."
         super().__init__("superpose", (), partial(sim.do, cues.superpose), about)
         self._memories = cues.some_memories(sim.view.setup)
         self._seed = sim.view.settings.seed
@@ -254,5 +256,7 @@ class Mixer(Form):
         A term is (sign, the memory's name). The list has one item, which is the tuple of terms.
         """
         if not self._terms:
-            raise HoptuiError("Give some memories a sign first, with Space or their numbers.")
+            raise HoptuiError(
+                "First choose some memories. Press Space on a memory, or press its number."
+            )
         return [self._terms]

@@ -185,7 +185,7 @@ class Pages:
         if progress:
             subtitle = progress_line(progress, width)
         elif job.cancelled:
-            cancelled = "Cancelled, so this is only a part. Press r to run it again."
+            cancelled = "Cancelled, so this is only a part of the result. Press r to run it again."
             subtitle = text(cancelled, theme.ALARM)
         return subtitle, lines
 

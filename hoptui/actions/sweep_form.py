@@ -103,7 +103,7 @@ def _axis_fields(varied: dict[str, list[Any]]) -> list[Field]:
     `varied` gives the values of each varied setting, by its name.
     """
     axes: list[tuple[str, list[Any]]] = [*varied.items(), (NONE, []), (NONE, [])]
-    values_help = "values, as a,b,c or 1-17 or low:high:step. Blank gives the usual range"
+    values_help = "type 1,2,5 or 1-17 or low:high:step, or leave blank for the usual range"
     fields = []
     for label, (name, values) in zip(AXIS_LABELS, axes, strict=False):
         shown = ""

@@ -183,7 +183,7 @@ def _cause(network: Network) -> str:
     first, second, dot = _closest_pair(memories)
     pair = f"{brief(memories.names[first])} and {brief(memories.names[second])}"
     if dot == memories.size - 2 and not network.keep_diagonal:
-        return f"{pair} are one cell apart, and that cell cannot suit both."
+        return f"{pair} are one cell apart, so they cannot both be stable."
     load = len(memories) / memories.size
     if 2 * abs(dot) < memories.size and load > 0.1:
         limit = ""

@@ -60,7 +60,9 @@ class Slice:
         differing = int(self._differs.sum())
         self._sizes = (differing, memories.size - differing)  # of the two groups of cells
         if 0 in self._sizes:
-            raise HoptuiError("The map needs two memories that are not the same, or inverses.")
+            raise HoptuiError(
+                "The map needs two different memories. One must not be the inverse of the other."
+            )
 
     def places(self, with_a: Array, with_b: Array) -> tuple[Array, Array]:
         """Return the x and the y of some states, from their overlaps with a and with b."""

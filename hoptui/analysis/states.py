@@ -202,6 +202,6 @@ def check_size(size: int) -> None:
     """Refuse a network that has too many cells for all its states to be listed."""
     if size > MAX_CELLS:
         raise HoptuiError(
-            f"Every state can be listed for up to {MAX_CELLS} cells, not {size:,}. "
-            "The census samples larger networks."
+            f"hoptui can list every state for up to {MAX_CELLS} cells, but this network has "
+            f"{size:,}. For a larger network, use the census experiment."
         )

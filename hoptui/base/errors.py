@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 LONGEST_NAME = 40
-NO_MEMORY = "There is not enough memory for that. Try a smaller job."
+NO_MEMORY = "The computer does not have enough memory for that. Try a smaller job."
 
 
 class HoptuiError(ValueError):

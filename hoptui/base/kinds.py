@@ -99,7 +99,9 @@ class Order(Choice):
             return super().check(what, value)
         cells = tuple(Whole(1).check(f"Each cell of {what}", cell) for cell in value)
         if not cells or sorted(cells) != list(range(1, len(cells) + 1)):
-            raise HoptuiError(f"{what} must list every cell once, counted from 1, as 2,3,1.")
+            raise HoptuiError(
+                f"{what} must list every cell exactly once, such as 2,3,1. The first cell is 1."
+            )
         return cells
 
     def show(self, value: Any) -> str:

@@ -115,7 +115,7 @@ def _few_curves(lines: list[Series]) -> list[Series]:
 
 basins = Experiment(
     "basins",
-    "recall rate against noise, for each memory",
+    "measure the recall rate against noise, for each memory",
     measure,
     options={
         "noise": Setting(

@@ -257,7 +257,7 @@ def _text_table(label: str, rows: list[Row], errors: str) -> TextTable:
 
 capacity = Experiment(
     "capacity",
-    "unstable memories and robustness against p",
+    "measure how many memories the network can store",
     measure,
     options={
         "p": Setting(
@@ -272,7 +272,8 @@ capacity = Experiment(
         "density": Setting(
             None,
             Many(SHARE),
-            "the share of the cells that are on in random memories (50%), or several shares",
+            "the share of the cells that are on in random memories. Give one share or several. "
+            "The default is 50%",
         ),
         "trials": trials(160, "sets of memories to test for each p"),
     },

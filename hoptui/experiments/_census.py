@@ -286,7 +286,7 @@ def load(row: Row, memories: Patterns, settings: Settings, _: Row) -> Loaded:
 
 census = Experiment(
     "census",
-    "where random starts end up",
+    "count where random starts end up",
     measure,
     options={"trials": trials(10_000, "random starts to run")},
     usage=("--order sync --trials 2000",),

@@ -193,7 +193,7 @@ def _check_options(given: Patterns | None, settings: Settings, options: Row) -> 
             first = options["measure"][0]
             raise HoptuiError(
                 f"{name} cannot change {first}, which is measured without a run. "
-                "Measure recalled, or recovered."
+                "Choose the measure 'recalled' or 'recovered' instead."
             )
 
 
@@ -221,7 +221,9 @@ def _check_points(points: list[Point], options: Row) -> None:
     """Refuse equal points, settings with no effect, and what cannot be measured at some point."""
     distinct_points = {_key(point.varied, point.varied) for point in points}
     if len(distinct_points) < len(points):
-        raise HoptuiError("Two of the values varied are the same. Give each value once.")
+        raise HoptuiError(
+            "The same value appears twice in the values to vary. Give each value only once."
+        )
 
     settings_by_id = {id(point.settings): point.settings for point in points}
     cases = list(settings_by_id.values())
@@ -296,7 +298,7 @@ sweep = Experiment(
         "random": RANDOM,
         "shape": SIZE,
         "density": DENSITY,
-        "trials": trials(100, "trials to make for each row"),
+        "trials": trials(100, "trials to make for each row of the results"),
     },
     usage=(
         "--vary p=1-30 --vary rule=hebb,storkey --noise 10% --out capacity.png",

@@ -92,7 +92,7 @@ def describe(rows: Table) -> list[Block]:
 
 thermal = Experiment(
     "thermal",
-    "mean overlap against temperature",
+    "measure the mean overlap against temperature",
     measure,
     options={
         "temperature": Setting(

@@ -115,7 +115,7 @@ def _thinning(run: Run, frames: Sequence[int]) -> str:
     shown = frames[1] - frames[0]
     if shown <= asked:
         return ""
-    return f"To fit, there is a frame every {counted(shown, 'update')}, not every {asked:,}."
+    return f"To fit, the file has a frame every {counted(shown, 'update')}, not every {asked:,}."
 
 
 def export_weights(network: Network, path: Path, caption: Caption) -> str:

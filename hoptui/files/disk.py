@@ -49,7 +49,7 @@ def write(path: Path, data: bytes, mode: int = 0o666) -> None:
             finally:
                 draft.unlink(missing_ok=True)
             return
-    with _blaming(path, f"What was to be written is in {draft}."):
+    with _blaming(path, f"The new contents are kept in {draft}."):
         with target.open("r+b") as file:
             file.write(data)
             file.truncate()

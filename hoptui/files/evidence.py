@@ -125,7 +125,9 @@ def _without_evidence(sheet: Sheet, are_equal: bool) -> tuple[list[Reading], str
     if not are_equal:
         doubt = _sizes(sheet)
     if sheet.header:
-        doubt += f" Its header ({' '.join(map(str, sheet.header[:4]))}) does not settle it."
+        doubt += (
+            f" Its header ({' '.join(map(str, sheet.header[:4]))}) does not say which is right."
+        )
     return every, doubt
 
 

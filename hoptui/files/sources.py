@@ -215,7 +215,9 @@ def _places(sources: Iterable[object]) -> tuple[str, ...]:
         else:
             places.append(source)
     if not all(isinstance(place, str | os.PathLike) for place in places):
-        raise HoptuiError("Load takes paths, or names of bundled sets. An array needs no loading.")
+        raise HoptuiError(
+            "Load takes paths, or names of bundled sets. Use an array directly, without load."
+        )
     if not places:
         return BUNDLED[:1]
     return tuple(map(str, places))

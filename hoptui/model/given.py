@@ -60,7 +60,7 @@ def check_cells(size: int) -> None:
     if size > MAX_MATRIX_CELLS:
         raise HoptuiError(
             f"A whole weight matrix is for up to {MAX_MATRIX_CELLS:,} cells, not {size:,}. "
-            "Learnt weights that are not cut need none."
+            "For a larger network, use a learning rule and do not cut the weights."
         )
 
 

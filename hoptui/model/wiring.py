@@ -142,5 +142,7 @@ def all_on(memories: Patterns | None, settings: Settings) -> Patterns | None:
     if memories is None or memories:
         return memories
     if settings.weights is None:
-        raise HoptuiError("There are no memories to measure. Store one, or take random ones.")
+        raise HoptuiError(
+            "There are no memories to measure. Store a memory, or use random memories."
+        )
     return Patterns(np.ones((1, *memories.shape)), ["all on"])

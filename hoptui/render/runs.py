@@ -50,7 +50,7 @@ def gallery(memories: Patterns, stable: Array, width: int) -> list[Line]:
         cards.append(card(memories.grids[index], zoom, title, caption))
     lines = flow(cards, width)
     if shown < len(memories):
-        lines.append(text(f"And {len(memories) - shown:,} more. --json lists them all."))
+        lines.append(text(f"And {len(memories) - shown:,} more. Use --json to list them all."))
     return lines
 
 

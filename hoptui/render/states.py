@@ -108,7 +108,8 @@ def check_drawn(states: States) -> None:
     """Raise an error if the network has too many states for a graph."""
     if states.cells.shape[1] > MOST_DRAWN:
         raise HoptuiError(
-            f"The graph is drawn for up to {MOST_DRAWN} cells. The list, or a .csv, has them all."
+            f"hoptui draws the graph only for up to {MOST_DRAWN} cells. "
+            "To see all the states, use the list or a .csv file."
         )
 
 

@@ -143,8 +143,8 @@ def couplings(network: Network, cell: int, width: int, height: int, colour: bool
     room = width - LEGEND_WIDTH - 4
     picture = heat(weights, cursor, (room, height - 2), colour, point)
     about = (
-        "Its weight to each other cell. A positive weight pulls it to match that cell, "
-        "and a negative weight to differ."
+        "This cell's weight from each other cell. "
+        "Positive pulls the two cells to match, and negative to differ."
     )
     return _with_legend(picture, weights, cell_name(cell, network.shape), about, colour)
 

@@ -83,7 +83,7 @@ def ending_of(record: Row) -> str:
         return f"Converged after {length}: {label}."
     if record["period"]:
         return f"Found a cycle after {length}: the {label} repeats for ever."
-    return f"Stopped after {length}: unsettled, with no fixed point reached."
+    return f"Stopped after {length}: the run is unsettled, and reached no fixed point."
 
 
 def energy_text(energy: float | None) -> str:

@@ -78,7 +78,7 @@ def _farewell(app: Hoptui, waiting: list[str]) -> list[str]:
     if folder != Store().folder:
         return [f"To continue later, run: hoptui --resume {printable(shlex.quote(str(folder)))}"]
     if app.sim.engine.view.setup.unsaved:
-        return ["Your unsaved work is kept: hoptui --resume brings it back."]
+        return ["Your unsaved work is kept. To bring it back, run: hoptui --resume"]
     if waiting:
         return ["Earlier unsaved work is kept: start hoptui, and press R."]
     return []

@@ -77,7 +77,7 @@ def add_noise(ws: Workspace) -> None:
     count = noise_count(noise, size)
     note = f"{noise_share(noise, size) * 100:.3g}% noise: {count:,} of {size:,} cells flipped."
     if count == size:
-        note += " That is the inverse; r gives a random state."
+        note += " That is the inverse. Press r for a random state."
     _start(ws, replace(start, noise=noise), note)
 
 

@@ -20,9 +20,9 @@ from hoptui.workspace.setup import DRAWING
 from hoptui.workspace.workspace import Workspace
 
 HINTS = {
-    "run": "Space runs, and the arrows step.",
-    "draw": "Move with the arrows and toggle with Space, or click and drag.",
-    "explain": "Pick a cell with the arrows or a click. Tab finds one that would flip.",
+    "run": "Press Space to run the network, or an arrow key to step through the run.",
+    "draw": "Move with the arrow keys, and press Space to flip a cell. Or click and drag.",
+    "explain": "Pick a cell with the arrows or a click. Press Tab for a cell that would flip.",
 }
 
 
@@ -132,7 +132,9 @@ def clear(ws: Workspace) -> None:
 def shift(ws: Workspace, down: int, right: int) -> None:
     """Move the whole picture by that many rows and columns. It wraps round at the edges."""
     grid = np.roll(ws.state.reshape(ws.network.shape), (down, right), (0, 1))
-    _draw(ws, grid, "Shifted. What leaves one edge enters the other.")
+    _draw(
+        ws, grid, "Shifted the drawing. Cells that leave one edge come back at the opposite edge."
+    )
 
 
 def blank(size: int) -> Start:

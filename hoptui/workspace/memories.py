@@ -87,7 +87,7 @@ def store_or_drop(ws: Workspace, name: str) -> None:
 def start_blank(ws: Workspace, shape: Shape) -> None:
     """Begin a new set of that shape, with no memories and with every cell off."""
     empty = MemorySet.empty("new set", shape)
-    note = f"A blank {size_text(shape)} set. Draw, then press a to add a memory."
+    note = f"This is an empty {size_text(shape)} set. Draw, then press a to add a memory."
     settings = ws.settings.fitted(empty.memories.size)
     start = blank(empty.memories.size)
     ws.change(note, memory_set=empty, settings=settings, start=start, drawing=b"")
@@ -105,7 +105,7 @@ def open_source(ws: Workspace, source: Source, add: bool = False) -> None:
         # The new cues come last. If each is a memory already, start from the last pattern.
         first_new = min(len(ws.setup.named), len(extended.named) - 1)
         start = Start(((1, extended.named.names[first_new]),))
-        note = f"Read {summary}, as cues. ↓ and ↑ go through them."
+        note = f"Read {summary}, as cues. Press ↓ or ↑ to choose a cue."
         ws.change(note, memory_set=extended, start=start)
     elif add:
         _restock(ws, ws.setup.memory_set.extended(source.title, part), f"Added {summary}.")

@@ -218,7 +218,10 @@ class MemorySet:
                 continue
             if not self._is_a_cue(self.memories.cells[index]):
                 name = self.memories.labels[index]
-                raise HoptuiError(f"{name} is in no file yet. Save the memories (s), or forget it.")
+                raise HoptuiError(
+                    f"{name} is in no file yet. "
+                    "Press s to save the memories, or forget this memory."
+                )
         dropped = {cells.tobytes() for cells in self.memories.without(names).cells}
         parts = tuple(part.setting_aside(dropped) for part in self.parts)
         memories = self.named.take(map(self.named.find, names))

@@ -85,7 +85,7 @@ def invitation(setup: Setup) -> str:
         name = start.terms[0][1]
         if _recalls(setup, name):
             goal = f"recalls {brief(name)} from this noisy cue"
-    return f"Space {goal}. > makes one flip, and says why."
+    return f"Space {goal}. Press > to see one flip explained."
 
 
 def _recalls(setup: Setup, name: str) -> bool:

@@ -134,7 +134,7 @@ def _without_files(options: Options, settings: Settings) -> tuple[MemorySet, str
         count = counted(len(stored.memories), "random pattern")
         return stored, f"{count}, {size_text(shape)}, from seed {options['seed']}"
     if "only" in options:
-        raise HoptuiError("--only picks from a SOURCE, and there is none.")
+        raise HoptuiError("--only picks patterns from a SOURCE, but you gave no SOURCE.")
     stored = MemorySet.of("weights", Part(no_memories(settings, shape)))
     return stored, f"{counted(stored.memories.size, 'cell')}, {size_text(shape)}"
 
@@ -156,9 +156,9 @@ def _cues(options: Options, stored: MemorySet) -> tuple[Part, str]:
 def refuse_ink(options: Options) -> None:
     """Raise an error if --ink or --layout was given, but has no file to apply to."""
     if "ink" in options and "cue" not in options:
-        raise HoptuiError("--ink is for reading a file, and none is read.")
+        raise HoptuiError("--ink is for reading a file, but you gave no file.")
     if "layout" in options:
-        raise HoptuiError("--layout is for reading a SOURCE, and there is none.")
+        raise HoptuiError("--layout is for reading a SOURCE, but you gave no SOURCE.")
 
 
 def start(options: Options, stored: MemorySet) -> Start:

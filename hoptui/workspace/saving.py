@@ -54,7 +54,7 @@ def save_memories(ws: Workspace, path: Path) -> None:
         note += f", beside the {len(not_loaded):,} not loaded"
     note += "."
     if ws.setup.drawing:
-        note += " Your last drawing is not one of them: add it, or save the state."
+        note += " Your last drawing is not saved. Add it as a memory, or save the state."
     ws.say(note + backup_note(backup))
 
 

@@ -204,7 +204,7 @@ def ending(ws: Workspace) -> str:
     if target and has_failed(ws):
         return f"{_failure(ws, target)}\n{_advice(ws, target)}"
     if not run.period:
-        return f"The network has not settled after {length}, the limit for this run."
+        return f"The network has not settled after {length}, the run's maximum length."
     if not run.converged:
         return _cycle(ws, run.period)
     if not ws.position:

@@ -40,8 +40,8 @@ def check_editable(ws: Workspace) -> None:
     ws.network.pairwise()
     if ws.network.size > MOST_EDITED:
         raise HoptuiError(
-            f"Weights can be edited here for up to {MOST_EDITED} cells. Save these with s, and "
-            "edit the file."
+            f"Weights can be edited here for up to {MOST_EDITED} cells. "
+            "Press s to save the weights, and then edit the file."
         )
 
 

@@ -127,7 +127,9 @@ def _check(options: Options) -> None:
     other_options = options.keys() - {"resume", "sources"}
     at_most_a_folder = len(sources) < 2 and all(map(os.path.isdir, sources))
     if other_options or not at_most_a_folder:
-        raise HoptuiError("--resume brings back its own memories and settings. Give it alone.")
+        raise HoptuiError(
+            "--resume brings back the saved memories and settings. Give no other options."
+        )
 
 
 def _new(options: Options) -> Snapshot:

@@ -142,7 +142,7 @@ def memory_panes(board: Board, view: View, plan: Layout) -> None:
 
 def _hint(view: View, rect: Rect) -> list[Line]:
     """Say what the user can do in a network that has no memories."""
-    words = "Draw a pattern (d), and add it (a)."
+    words = "Press d to draw a pattern, and a to add it."
     if view.settings.weights:
         words = "The weights are given. Press w to read them."
     return [[], *indent(wrap(words, rect.width - 2, theme.FAINT), 1)]
