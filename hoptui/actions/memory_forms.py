@@ -28,7 +28,12 @@ _NEXT_SIGN = {0: 1, 1: -1, -1: 0}
 
 
 def settings(sim: Simulator, first: str = "rule") -> Form:
-    """Return the form for every setting and the noise. The cursor starts on the field `first`."""
+    """Return the form for every setting and the noise. The cursor starts on the field `first`.
+
+    `TYPED` declares all the settings as users type them, so weights and thresholds may name a file.
+    A field that the user empties goes back to its default. The setting `cut` removes a share of
+    the connections, and `one_way` makes it treat the two directions of a connection separately.
+    """
     declared = {name: option for name, option in TYPED.items() if name != "seed"}
     declared |= {"noise": NOISE, "seed": SETTINGS["seed"]}  # These two come last.
     values = vars(sim.view.settings) | {"noise": sim.view.setup.start.noise}
@@ -57,7 +62,8 @@ def settings(sim: Simulator, first: str = "rule") -> Form:
         if "weights" not in changes:
             new.check_fit(sim.view.network.size)
         # A change that would have no effect is refused. A new rule always has one, because it
-        # replaces given weights. "One way" may be set now, for a cut that comes later.
+        # replaces given weights. `one_way` has no effect while `cut` is 0, but it is allowed,
+        # because the user may cut connections later.
         refuse_unused(sorted(changes.keys() - {"noise", "rule", "one_way"}), [new])
         if changes:
             sim.do(cues.configure, changes)

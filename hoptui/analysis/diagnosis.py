@@ -163,7 +163,11 @@ def _first_cure(network: Network, tie: str) -> str:
 
 
 def _cures(network: Network, rule: str, tie: str) -> bool:
-    """Store the same memories by another rule, and return whether they are all stable."""
+    """Store the same memories by another rule, and return whether they are all stable.
+
+    If the rule has weights and p > 2N, return False without trying it. A network of up to 50
+    cells is always tried.
+    """
     memories = network.memories
     if RULES[rule].has_weights and len(memories) > 2 * memories.size > 100:
         return False  # Past Gardner's bound of 2N memories, training would only use up the time.

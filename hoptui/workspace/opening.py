@@ -78,7 +78,10 @@ def _ends_at(run: Run, memory: Array) -> bool:
 
 
 def invitation(setup: Setup) -> str:
-    """Say what to press first. The note promises a recall only if that recall was tried."""
+    """Return the note that says what to press first.
+
+    The note promises a recall only if a trial run from the cue has ended on that memory.
+    """
     start = setup.start
     goal = "runs the network from the cue"
     if len(start.terms) == 1 and start.noise:

@@ -122,6 +122,9 @@ def advance(ws: Workspace, seconds: float) -> None:
 
     `ws.owed` carries a fraction of a step over to the next call. At the end of the run, stop and
     say how it ended, or go round the final cycle again if `ws.looping` is set.
+
+    The work stops after about `TICK_WORK` seconds of real time. In the explain tool, the cursor
+    then moves to the cell that flipped last.
     """
     stride = ws.run.stride
     deadline = time.monotonic() + TICK_WORK

@@ -2,7 +2,7 @@
 
 import time
 from itertools import count
-from threading import Thread
+from threading import Event, Thread
 
 import pytest
 
@@ -86,3 +86,18 @@ def test_a_new_question_cancels_the_old_job_which_keeps_what_it_had():
     assert old.done.wait(30)
     assert new.done.wait(30)
     assert (old.cancelled, old.result() > 0, new.result()) == (True, True, "answer")
+
+
+def test_a_diagnosis_that_runs_out_of_memory_does_not_end_the_engine(engine, monkeypatch):
+    failed = Event()
+
+    def too_large(*_):
+        failed.set()
+        raise MemoryError
+
+    monkeypatch.setattr("hoptui.workspace.engine.diagnose", too_large)
+    engine.do(lambda ws: setattr(ws, "diagnosis", None))
+    wait_for(lambda: failed.is_set() and engine._checks._job.done.is_set())
+    engine.do(cues.invert)
+    wait_for(lambda: engine.idle or engine.failure)
+    assert engine.failure is None
