@@ -222,7 +222,7 @@ def _largest_stable_p(rows: list[Row]) -> str:
     by_p = sorted(rows, key=lambda row: row["p"])
     stable_rows = list(takewhile(lambda row: row["unstable"] <= 0.1, by_p))
     if not stable_rows:
-        return "no p that was tried"
+        return "a p smaller than any that was tried"
     largest = stable_rows[-1]["p"]
     if len(stable_rows) == len(rows):
         return f"p = {largest} or more"

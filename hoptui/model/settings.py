@@ -110,7 +110,7 @@ class Settings:
         None,
         Weights(),
         "use these weights in place of a rule. Give a file, rows such as 0,1;1,0, "
-        "or one of gaussian, symmetric and lattice",
+        "or the name of built-in weights: gaussian, symmetric or lattice",
         NETWORK,
     )
     threshold: Numbers | float | None = _setting(
@@ -175,8 +175,8 @@ class Settings:
     frame: int | None = _setting(
         None,
         Whole(1),
-        "the number of updates from one frame to the next. The default is one sweep, "
-        "or in the simulator a sixth of the run",
+        "the number of updates from one frame to the next. A frame is one picture of the run. "
+        "The default is one sweep. In the simulator, the default is a sixth of the run",
         RUN,
     )
     seed: int = _setting(

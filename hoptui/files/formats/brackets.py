@@ -238,7 +238,7 @@ def _check_the_rest(outline: str) -> None:
     opened = rest.count("[") + rest.count("{")
     closed = rest.count("]") + rest.count("}")
     if opened > closed and _OPEN_LIST.search(rest):
-        raise HoptuiError("it has a list that is never closed. Is the file cut short?")
+        raise HoptuiError("it has a list that is never closed. Is the end of the file missing?")
     if _BARE_ROW.search(rest):
         raise HoptuiError(
             "it has rows outside its brackets too. Write all patterns in the same way."

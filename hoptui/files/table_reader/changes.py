@@ -149,7 +149,7 @@ def _beside(table: FoundTable, outline: Outline, mark: int, as_patterns: bool) -
     levels = outline.levels(mark)
     if not as_patterns:
         if not outline.is_closed(mark):
-            raise HoptuiError("this list is never closed. Is the file cut short?")
+            raise HoptuiError("this list is never closed. Is the end of the file missing?")
         is_comment = table.heading.lstrip().startswith(("#", "%", "/"))
         if not is_comment and FACTOR_IN_WORDS.search(table.heading):
             raise cannot_work_out(table.heading[:80])
