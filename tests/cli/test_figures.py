@@ -72,7 +72,7 @@ def test_names_in_figures_stay_text(cli, line):
         ("--vary p=1-400 --vary noise=0:1:0.001", "100,000 points"),
         ("--vary threshold=0:1:1e-300", "100,000 points"),
         ("--vary p=9-2", "empty"),
-        ("--vary p=1 --vary p=2", "once for each"),
+        ("--vary p=1 --vary p=2", "same name twice"),
         ("--vary colour=1,2", "colour"),
         ("--vary degree=2,3", "degree"),
         ("--vary noise=0,0.1 --measure stable", "cannot change stable"),
