@@ -31,9 +31,10 @@ from hoptui.model import SETTINGS, Patterns, Setting, Settings, Start
 from hoptui.model.cues import Cells, noise_share
 from hoptui.model.given import from_one_file
 from hoptui.model.patterns import check_limits, likely_shape
+from hoptui.model.rules import traits_of
 from hoptui.model.settings import refuse_unused
 from hoptui.model.start import NOISE
-from hoptui.model.wiring import all_on
+from hoptui.model.wiring import all_on, stand_in_facts
 from hoptui.options import DENSITY, RANDOM, SIZE
 from hoptui.results.table import Row, Table
 
@@ -55,7 +56,9 @@ def measure(given: Patterns | None, settings: Settings, errors: str, **options: 
     """
     vary = Vary().check("vary", options["vary"])
     measures = {name: MEASURES[name] for name in options["measure"]}
+    stand_in = {}
     if not options["random"]:
+        stand_in = stand_in_facts(given)
         given = all_on(given, settings)
     _check_options(given, settings, options)
     points = list(_points(vary, given, settings, options))
@@ -70,6 +73,7 @@ def measure(given: Patterns | None, settings: Settings, errors: str, **options: 
                 point.varied[name] = value
 
     facts = _facts(points, given, options) | {"seed": settings.seed, "errors": errors}
+    facts |= stand_in
     by_values = {_key(point.varied, vary): point for point in points}
 
     def table(rows: list[Row]) -> Table:
@@ -205,6 +209,9 @@ def _fixed_names(given: Patterns | None, settings: Settings, options: Row) -> se
     for name, setting in SETTINGS.items():
         if getattr(settings, name) != setting.default:
             fixed.add(name)
+    follows_rule = settings.order == traits_of(settings.rule).usual_order
+    if follows_rule and options["order"] is None:  # The rule chose this order, and not the user.
+        fixed.discard("order")
     if from_one_file(settings.weights, settings.threshold):  # They came with the weights.
         fixed.discard("threshold")
     return fixed

@@ -7,7 +7,7 @@ from typing import Any
 
 from hoptui.base.kinds import Many, Whole
 from hoptui.experiments import theory
-from hoptui.experiments.charting import curves
+from hoptui.experiments.charting import curves, stand_in_note
 from hoptui.experiments.experiment import Experiment, recorded, trials
 from hoptui.experiments.measures import MEASURES
 from hoptui.experiments.points import Point, count_of_memories, trials_made
@@ -15,7 +15,7 @@ from hoptui.experiments.trials import measure_points
 from hoptui.model import SETTINGS, Patterns, Setting, Settings
 from hoptui.model.patterns import check_limits
 from hoptui.model.settings import THERMAL_SWEEPS
-from hoptui.model.wiring import all_on
+from hoptui.model.wiring import all_on, stand_in_facts
 from hoptui.options import DENSITY, RANDOM, SIZE
 from hoptui.results.blocks import Block, Headline, TextTable
 from hoptui.results.error_bars import figure, series, to_compare
@@ -38,7 +38,9 @@ def measure(given: Patterns | None, settings: Settings, errors: str, **options: 
     holds a value for every option that is declared at the end of this file.
     """
     sweeps = options["sweeps"]
+    stand_in = {}
     if not options["random"]:
+        stand_in = stand_in_facts(given)
         given = all_on(given, settings)
     count = count_of_memories(given, options["random"])
     shape = options["shape"]
@@ -54,6 +56,7 @@ def measure(given: Patterns | None, settings: Settings, errors: str, **options: 
     listed = list(points.values())
     trials = trials_made(listed, list(MEASURED.values()), options["trials"])
     facts = {"seed": settings.seed, "errors": errors, "trials": trials, "sweeps": sweeps}
+    facts |= stand_in
 
     def table(rows: list[Row]) -> Table:
         """Make the result from the rows so far. Each gets the theory's overlap, or else None."""
@@ -84,6 +87,7 @@ def describe(rows: Table) -> list[Block]:
         answer = f"At T = {min(faded):g}, the mean of |m| has fallen below 0.5."
     return [
         Headline("At what temperature does a memory fade?", answer),
+        *stand_in_note(rows),
         chart._replace(series=lines, y_range=(chart.y_range[0], 1)),
         TextTable("", ["T", *columns], body),
         remark,

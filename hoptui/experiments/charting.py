@@ -44,6 +44,7 @@ def describe_sweep(rows: Table) -> list[Block]:
     subject = MEASURES[measures[0]].label
     causes = " and ".join(names)
     blocks: list[Block] = [Headline(f"How does the {subject} depend on {causes}?")]
+    blocks += stand_in_note(rows)
     for key in measures:
         if len(long_axes) >= 2:
             blocks += _heat_maps(rows, names, long_axes[0], long_axes[1], key)
@@ -52,6 +53,13 @@ def describe_sweep(rows: Table) -> list[Block]:
         else:
             blocks += _charts(rows, names, names[0], key)
     return [*blocks, _table(rows, names), *left_out(len(rows) - MOST_ROWS, "points")]
+
+
+def stand_in_note(rows: Table) -> list[Block]:
+    """Return a sentence that names the pattern used in place of the memories, if one was used."""
+    if "stand_in" not in rows.facts:
+        return []
+    return ["These weights have no memories. The pattern with every cell on is used as the memory."]
 
 
 def _heat_maps(rows: Table, varied: list[str], x: str, y: str, key: str) -> list[Heat]:
@@ -164,6 +172,8 @@ def _y_range(lines: list[Series], measure: Measure) -> tuple[float, float]:
 def _y_format(measure: Measure, top: float) -> str:
     """Return the format of the numbers on the y axis. Small shares need decimals."""
     if not measure.is_share:
+        if top >= 1000:  # This avoids forms such as 2.5e+03.
+            return ",.0f"
         return ".3g"
     if top > 0.05:
         return ".0%"

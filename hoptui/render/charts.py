@@ -34,7 +34,7 @@ from hoptui.render.lines import (
 from hoptui.results.blocks import Chart
 
 Path = list[tuple[int, float]]  # The points of a curve, each as (column, row).
-MARGIN = 7  # columns for the labels of the vertical axis
+MARGIN = 7  # the fewest columns for the labels of the vertical axis
 _MARKERS = "●■▲◆×○"
 _FAINT_LINE: Glyph = "⠒", theme.FAINT
 
@@ -228,7 +228,11 @@ def chart(spec: Chart, width: int, height: int) -> list[Line]:
     rows = max(3, height - 4)
     if rows % 2 == 0:
         rows += 1  # The middle of the vertical axis needs a row for its label.
-    cols = width - MARGIN
+    levels = np.linspace(*spec.y_range, rows)[::-1]
+    labels = {y: f"{format(levels[y], spec.y_format)} ┤" for y in (0, rows // 2, rows - 1)}
+    longest_label = max(len(label) for label in labels.values())
+    margin = max(MARGIN, longest_label)
+    cols = width - margin
     every_x = sorted({x for series in spec.series for x in series.xs})
     columns = np.interp(every_x, (every_x[0], every_x[-1] + 1e-12), (0, cols - 1)).round()
     column_of = dict(zip(every_x, columns.astype(int).tolist(), strict=True))
@@ -245,18 +249,15 @@ def chart(spec: Chart, width: int, height: int) -> list[Line]:
         if not series.faint:
             look = next(pens)
         looks.append(look)
-        legend[series.label] = [clip(text(*look) + text(f" {series.label}"), 26)]
+        legend[series.label] = [clip(text(*look) + text(f" {series.label}"), cols)]
 
     lines = [text(spec.title, theme.STRONG)]
-    levels = np.linspace(*spec.y_range, rows)[::-1]
     for y, row in enumerate(_plot(paths, looks, rows, cols)):
-        axis = "│"
-        if y in (0, rows // 2, rows - 1):
-            axis = f"{format(levels[y], spec.y_format)} ┤"
-        lines.append(text(axis.rjust(MARGIN), theme.FAINT) + joined(row))
-    lines.append(text("└".rjust(MARGIN) + "─" * cols, theme.FAINT))
-    lines.append(text(_ticks(column_of, spec, width), theme.FAINT))
-    return lines + indent(flow(list(legend.values()), cols, 2), MARGIN)
+        axis = labels.get(y, "│")
+        lines.append(text(axis.rjust(margin), theme.FAINT) + joined(row))
+    lines.append(text("└".rjust(margin) + "─" * cols, theme.FAINT))
+    lines.append(text(_ticks(column_of, spec, width, margin), theme.FAINT))
+    return lines + indent(flow(list(legend.values()), cols, 2), margin)
 
 
 def _plot(paths: list[Path], looks: list[Glyph], rows: int, cols: int) -> list[list[Glyph]]:
@@ -277,15 +278,16 @@ def _plot(paths: list[Path], looks: list[Glyph], rows: int, cols: int) -> list[l
     return canvas
 
 
-def _ticks(column_of: dict[float, int], spec: Chart, width: int) -> str:
+def _ticks(column_of: dict[float, int], spec: Chart, width: int, margin: int) -> str:
     """Write the labels of the horizontal axis. Leave out any that would touch the one before.
 
-    `column_of` gives the plot's column for each value of x, from left to right.
+    `column_of` gives the plot's column for each value of x, from left to right. The plot starts
+    after `margin` columns.
     """
     ticks = ""
     for x, column in column_of.items():
         label = spec.ticks[int(x)] if spec.ticks else format(x, spec.x_format)
-        centred = MARGIN + column - len(label) // 2
+        centred = margin + column - len(label) // 2
         start = min(max(1, centred), width - len(label))
         if start > len(ticks):
             ticks = ticks.ljust(start) + label

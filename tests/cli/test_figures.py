@@ -90,6 +90,33 @@ def test_a_sweep_that_cannot_be_is_refused(cli, line, cause):
     assert cause in result.err
 
 
+def test_the_order_can_be_varied_under_a_rule_that_has_its_own(cli):
+    line = "sweep spiral --rule sequence --vary order=sync,shuffle --sweeps 2 --trials 1"
+    assert "shuffle" in cli(line).out
+    assert "both varied and fixed" in cli(f"{line} --order sync").err
+
+
+@pytest.mark.parametrize("command", ["sweep --vary tie=up,keep", "thermal --sweeps 4"])
+def test_a_result_names_the_pattern_that_stands_in_for_the_memories(cli, command):
+    assert "every cell on" in cli(f"{command} --trials 2 --weights lattice").out
+    assert "every cell on" not in cli(f"{command} --trials 2").out
+
+
+def test_the_legend_tells_curves_with_long_labels_apart(cli):
+    axes = "--vary tie=up,keep --vary units=bipolar,binary --vary unscaled=no,yes"
+    out = cli(f"sweep {axes} --trials 1").out
+    assert "units bipolar, unscaled no" in out
+    assert "units bipolar, unscaled yes" in out
+
+
+def test_long_labels_keep_the_vertical_axis_straight(cli):
+    options = "--size 20x20 --p 3 --temperature 0.5 --measure updates --trials 2"
+    out = cli(f"sweep --vary noise=0,0.1 {options}").out
+    columns = {line.index(mark) for line in out.splitlines() for mark in "┤│└" if mark in line}
+    assert len(columns) == 1
+    assert "e+" not in out
+
+
 def test_the_report_keeps_to_its_own_job(cli):
     for line in ("capacity --p 1-3", "capacity letters", "census letters", "examples digits"):
         assert "report" not in cli(f"{line} --trials 4").out

@@ -199,9 +199,12 @@ def test_it_follows_the_window_and_says_when_it_is_too_small():
 def test_everything_in_a_dialog_takes_clicks_and_the_wheel():
     with Terminal("--seed", 1) as terminal:
         terminal.click("rule hebb").expect("how the memories are stored")
-        terminal.click("bipolar   ").click("binary" + " " * 12).expect("a cell's two values").click("OK")
+        terminal.click("bipolar   ").click("binary" + " " * 12).expect("a cell's two values").click(
+            "OK"
+        )
         terminal.expect("hebb  binary").press("m").click("[ ] 1 cross").click("[ ] 3 stairs")
-        terminal.expect("+cross +stairs").click("[+] 3", "wheel").click("Subtract").click("Mix  ")
+        terminal.expect("+cross +stairs").click("[+] 3", "wheel").click("Subtract")
+        terminal.click("Superpose  ")
         terminal.expect("Superposed +cross +stairs -arrow").click("Open").click("digits (bundled)")
         terminal.expect("10 patterns").click("Cancel").expect("q Quit", "4 memories of")
         terminal.press(":", "nxtrul").click("Next learning rule").expect(
