@@ -17,7 +17,7 @@ from hoptui.base.kinds import Choice, Many, Whole
 from hoptui.experiments import theory
 from hoptui.experiments.axes import AXES, Vary, setting_of
 from hoptui.experiments.charting import MOST_ROWS, describe_sweep
-from hoptui.experiments.experiment import ORDER, Experiment, Loaded, trials
+from hoptui.experiments.experiment import ORDER, Experiment, Loaded, trials, with_stand_in
 from hoptui.experiments.measures import MEASURES, NO_ENERGY
 from hoptui.experiments.points import (
     Point,
@@ -34,7 +34,6 @@ from hoptui.model.patterns import check_limits, likely_shape
 from hoptui.model.rules import traits_of
 from hoptui.model.settings import refuse_unused
 from hoptui.model.start import NOISE
-from hoptui.model.wiring import all_on, stand_in_facts
 from hoptui.options import DENSITY, RANDOM, SIZE
 from hoptui.results.table import Row, Table
 
@@ -56,10 +55,7 @@ def measure(given: Patterns | None, settings: Settings, errors: str, **options: 
     """
     vary = Vary().check("vary", options["vary"])
     measures = {name: MEASURES[name] for name in options["measure"]}
-    stand_in = {}
-    if not options["random"]:
-        stand_in = stand_in_facts(given)
-        given = all_on(given, settings)
+    given, stand_in_facts = with_stand_in(given, settings, options)
     _check_options(given, settings, options)
     points = list(_points(vary, given, settings, options))
     _check_points(points, options)
@@ -73,7 +69,7 @@ def measure(given: Patterns | None, settings: Settings, errors: str, **options: 
                 point.varied[name] = value
 
     facts = _facts(points, given, options) | {"seed": settings.seed, "errors": errors}
-    facts |= stand_in
+    facts |= stand_in_facts
     by_values = {_key(point.varied, vary): point for point in points}
 
     def table(rows: list[Row]) -> Table:
@@ -258,7 +254,7 @@ def _check_points(points: list[Point], options: Row) -> None:
 
 def load(row: Row, given: Patterns | None, settings: Settings, options: Row) -> Loaded:
     """Return a run at the row's point. It has the memories of the point's first trial."""
-    given = all_on(given, settings)
+    given, _ = with_stand_in(given, settings, options)
     only_this_row = {name: [row[name]] for name in options["vary"]}
     (point,) = _points(only_this_row, given, settings, options)
     memories = next(point.memory_sets())

@@ -8,14 +8,13 @@ from typing import Any
 from hoptui.base.kinds import Many, Whole
 from hoptui.experiments import theory
 from hoptui.experiments.charting import curves, stand_in_note
-from hoptui.experiments.experiment import Experiment, recorded, trials
+from hoptui.experiments.experiment import Experiment, recorded, trials, with_stand_in
 from hoptui.experiments.measures import MEASURES
 from hoptui.experiments.points import Point, count_of_memories, trials_made
 from hoptui.experiments.trials import measure_points
 from hoptui.model import SETTINGS, Patterns, Setting, Settings
 from hoptui.model.patterns import check_limits
 from hoptui.model.settings import THERMAL_SWEEPS
-from hoptui.model.wiring import all_on, stand_in_facts
 from hoptui.options import DENSITY, RANDOM, SIZE
 from hoptui.results.blocks import Block, Headline, TextTable
 from hoptui.results.error_bars import figure, series, to_compare
@@ -38,10 +37,7 @@ def measure(given: Patterns | None, settings: Settings, errors: str, **options: 
     holds a value for every option that is declared at the end of this file.
     """
     sweeps = options["sweeps"]
-    stand_in = {}
-    if not options["random"]:
-        stand_in = stand_in_facts(given)
-        given = all_on(given, settings)
+    given, stand_in_facts = with_stand_in(given, settings, options)
     count = count_of_memories(given, options["random"])
     shape = options["shape"]
     if given:
@@ -56,7 +52,7 @@ def measure(given: Patterns | None, settings: Settings, errors: str, **options: 
     listed = list(points.values())
     trials = trials_made(listed, list(MEASURED.values()), options["trials"])
     facts = {"seed": settings.seed, "errors": errors, "trials": trials, "sweeps": sweeps}
-    facts |= stand_in
+    facts |= stand_in_facts
 
     def table(rows: list[Row]) -> Table:
         """Make the result from the rows so far. Each gets the theory's overlap, or else None."""

@@ -10,6 +10,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
+import numpy as np
 from numpy.typing import ArrayLike
 
 from hoptui.base.errors import HoptuiError
@@ -147,6 +148,25 @@ def _refuse_unknown_settings(names: Iterable[str]) -> None:
         if name in SETTINGS:
             default = SETTINGS[name].default
         DEFAULTS.given({name: default}, NETWORK, UPDATE)  # With a default, only the name can fail.
+
+
+def with_stand_in(
+    given: Patterns | None, settings: Settings, options: Row
+) -> tuple[Patterns | None, Row]:
+    """Return the memories to start from, and the facts that the result must record about them.
+
+    Given weights, such as a magnet's, may come with an empty set. One pattern with every cell on
+    then stands in for the memories, unless the options ask for random ones.
+    """
+    if given is None or len(given) > 0 or options["random"]:
+        return given, {}
+    if settings.weights is None:
+        raise HoptuiError(
+            "There are no memories to measure. Store a memory, or use random memories."
+        )
+    name = "all on"
+    all_on = Patterns(np.ones((1, *given.shape)), [name])
+    return all_on, {"stand_in": name}
 
 
 def recorded(settings: Settings) -> Row:

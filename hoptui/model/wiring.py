@@ -22,7 +22,6 @@ from hoptui.model.seeds import Stream, stream
 from hoptui.model.settings import SETTINGS, Settings
 
 USUAL_RULE = RULES[SETTINGS["rule"].default]
-ALL_ON = "all on"  # the name of the pattern that stands in for an empty set of memories
 
 
 def wire(memories: Patterns, settings: Settings) -> tuple[Couplings, Couplings]:
@@ -132,25 +131,3 @@ def no_memories(settings: Settings, shape: Shape | None) -> Patterns:
         shape = (10, 10)
     check_limits(0, shape)
     return Patterns(np.ones((0, *shape)))
-
-
-def stand_in_facts(memories: Patterns | None) -> dict[str, str]:
-    """Return the fact that a result must record if `all_on` replaces these memories."""
-    if memories is None or memories:
-        return {}
-    return {"stand_in": ALL_ON}
-
-
-def all_on(memories: Patterns | None, settings: Settings) -> Patterns | None:
-    """Return the memories for an experiment to start from.
-
-    Given weights, such as a magnet's, may come with an empty set. One pattern with every cell on
-    then stands in for the memories. None, which means random memories, is returned as it is.
-    """
-    if memories is None or memories:
-        return memories
-    if settings.weights is None:
-        raise HoptuiError(
-            "There are no memories to measure. Store a memory, or use random memories."
-        )
-    return Patterns(np.ones((1, *memories.shape)), [ALL_ON])

@@ -7,7 +7,8 @@ import pytest
 
 import hoptui
 from hoptui.base.progress import watching
-from hoptui.experiments import sweep, theory
+from hoptui.experiments import _sweep, sweep, theory
+from hoptui.model import DEFAULTS
 
 LOADS = [12, 24, 48, 70, 100, 120]
 
@@ -138,3 +139,13 @@ def test_recovered_is_the_number_that_come_back(more):
     for row in hoptui.experiments.sweep(vary={"p": [3, 16]}, **asked, **more):
         for end in ("", "_low", "_high"):
             assert row[f"recovered{end}"] == pytest.approx(row["p"] * row[f"recalled{end}"])
+
+
+@pytest.mark.parametrize("weights", [None, "lattice"])
+def test_a_row_opens_with_only_the_random_memories_that_were_measured(weights):
+    empty = hoptui.Patterns(np.ones((0, 4, 4)))
+    settings = DEFAULTS.changed(weights=weights)
+    options = {"vary": {"noise": [0, 0.1]}, "random": 3, "trials": 1}
+    rows = _sweep.sweep.run(empty, settings, options)
+    loaded = _sweep.load(rows[0], empty, settings, _sweep.sweep.completed(options))
+    assert loaded.memories.names == ("1", "2", "3")
